@@ -1,0 +1,36 @@
+"""Turn vectors into points whose plain Euclidean distance follows the chosen metric."""
+
+import numpy as np
+
+from reseed.arrays import Floats
+
+METRICS = ("cosine", "euclidean")
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    """Rows scaled to length 1, as float32. A zero row stays zero."""
+    # Dividing by the largest entry first keeps the squares from overflowing or vanishing.
+    peak = np.maximum(vectors.max(axis=1), -vectors.min(axis=1))[:, None]
+    scaled = (vectors / np.where(peak > 0, peak, 1)).astype(np.float32, copy=False)
+    length = np.sqrt(np.einsum("ij,ij->i", scaled, scaled))[:, None]
+    scaled /= np.where(length > 0, length, 1)
+    return scaled
+
+
+def as_points(vectors: Floats, metric: str) -> Floats:
+    """The float32 points that maps and checks work on.
+
+    Under cosine they are unit vectors, so that squared distance is 2 - 2 cosine. Zero vectors get
+    a dimension of their own: that gives them cosine 0 with every other vector, where at the origin
+    they would be everybody's near neighbour. Under Euclidean distance the points are centred and
+    scaled as a whole, which keeps every ratio of distances and makes float32 safe.
+    """
+    if metric == "cosine":
+        points = unit_rows(vectors)
+        zero = ~points.any(axis=1)
+        if zero.any():
+            points = np.column_stack([points, zero.astype(np.float32)])
+        return np.ascontiguousarray(points)
+    centred = vectors - vectors.mean(axis=0, dtype=np.float64)
+    centred /= np.sqrt(np.einsum("ij,ij->", centred, centred) / len(centred)) or 1.0
+    return np.ascontiguousarray(centred, dtype=np.float32)

@@ -1,0 +1,43 @@
+"""A space: vectors with their labels and metadata."""
+
+from dataclasses import KW_ONLY, dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from reseed.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Space:
+    """A table of vectors, held in memory. `reseed.load` makes one."""
+
+    vectors: Floats
+    """float32, one finite row for each point, as stored."""
+    labels: list[str] | None = None
+    metadata: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """The other columns, with one row for each point."""
+    warnings: list[str] = field(default_factory=list)
+    """What was dropped or guessed while reading."""
+    _: KW_ONLY
+    name: str = "vectors"
+    description: str = ""
+    """What the vectors are and whom to credit, where that is known."""
+    ranked: bool = False
+    """Whether the most common rows come first, as in a table of word vectors."""
+
+    def __len__(self) -> int:
+        return len(self.vectors)
+
+    def __repr__(self) -> str:
+        return f"<Space {self.name!r}: {len(self):,} x {self.vectors.shape[1]:,}>"
+
+    def take(self, rows: Ints) -> "Space":
+        """The space made of these rows, in this order."""
+        metadata = self.metadata.iloc[rows] if len(self.metadata) else pd.DataFrame(index=np.asarray(rows))
+        return replace(
+            self,
+            vectors=self.vectors[rows],
+            labels=None if self.labels is None else [self.labels[row] for row in rows],
+            metadata=metadata.reset_index(drop=True),
+        )

@@ -1,0 +1,1 @@
+"""Verdicts on clusters: candidates, persistence across maps, and support in the full space."""

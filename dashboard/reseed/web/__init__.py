@@ -1,0 +1,1 @@
+"""The dashboard. This is the only package that imports Dash."""
