@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from reseed.arrays import Floats, Ints
+from reseed.reading import Reading
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,6 +26,8 @@ class Space:
     """What the vectors are and whom to credit, where that is known."""
     ranked: bool = False
     """Whether the most common rows come first, as in a table of word vectors."""
+    reading: Reading = field(default_factory=Reading)
+    """How the source was read."""
 
     def __len__(self) -> int:
         return len(self.vectors)

@@ -1,0 +1,99 @@
+"""The rules that every source passes through: float32, finite rows, and a word on scales."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from reseed.arrays import Floats, Mask
+from reseed.errors import InputError
+from reseed.reading import listing
+from reseed.space import Space
+
+_BAD_VALUE = "a value that is missing (NaN), infinite or too large for float32"
+_UNEVEN_SPREAD = 20
+_BLOCK_VALUES = 1 << 18  # whole-table temporaries would double the peak memory
+
+
+def finish(space: Space, *, standardize: bool = False, drop_bad_rows: bool = True) -> Space:
+    """Make what a reader found, which may have any number type and gaps, into a true space."""
+    if 0 in space.vectors.shape:
+        raise InputError("There are no vectors: the table is empty.")
+    with np.errstate(over="ignore"):
+        vectors = np.ascontiguousarray(space.vectors, dtype=np.float32)
+    metadata = space.metadata if len(space.metadata) else pd.DataFrame(index=pd.RangeIndex(len(vectors)))
+    space = _without_bad_rows(replace(space, vectors=vectors, metadata=metadata), drop_bad_rows)
+    space = _scaled(space, standardize)
+    if zeros := int(np.count_nonzero(~space.vectors.any(axis=1))):
+        space = warned(space, f"Kept {_rows(zeros)} of zeros. A zero vector has cosine 0 with every row.")
+    return replace(space, warnings=list(dict.fromkeys(space.warnings)))
+
+
+def warned(space: Space, *warnings: str) -> Space:
+    return replace(space, warnings=[*space.warnings, *warnings])
+
+
+def noted(space: Space, **facts: object) -> Space:
+    """The space with more fields of its reading filled in."""
+    return replace(space, reading=replace(space.reading, **facts))  # type: ignore[arg-type]
+
+
+def _rows(count: int) -> str:
+    return f"{count:,} row{'s' * (count != 1)}"
+
+
+def _blocks(vectors: Floats) -> list[Floats]:
+    step = max(1, _BLOCK_VALUES // vectors.shape[1])
+    return [vectors[start : start + step] for start in range(0, len(vectors), step)]
+
+
+def _without_bad_rows(space: Space, drop: bool) -> Space:
+    finite: Mask = np.concatenate([np.isfinite(block).all(axis=1) for block in _blocks(space.vectors)])
+    bad = np.flatnonzero(~finite)
+    if not len(bad):
+        return space
+    if not drop:
+        raise InputError(
+            f"Row {bad[0]} (counting from 0) has {_BAD_VALUE}: fill in or remove the {_rows(len(bad))} "
+            "like this, or pass the data through reseed.load, which drops them."
+        )
+    if not finite.any():
+        raise InputError(
+            f"Every row has {_BAD_VALUE}: fill in or rescale the values, or choose other columns."
+        )
+    names = [f"row {row + 1}" + (f" ({space.labels[row][:30]!r})" if space.labels else "") for row in bad[:4]]
+    more = ", ..." * (len(bad) > len(names))
+    warning = f"Dropped {_rows(len(bad))} with {_BAD_VALUE}: {listing(names)}{more}."
+    return warned(space.take(np.flatnonzero(finite)), warning)
+
+
+def _scaled(space: Space, standardize: bool) -> Space:
+    vectors = space.vectors
+    sample = vectors[:: max(1, vectors.size // _BLOCK_VALUES)]
+    uneven = _has_uneven_scales(sample.std(axis=0, dtype=np.float64))
+    space = noted(space, standardize_advised=uneven, standardize=standardize or space.reading.standardize)
+    if standardize:
+        return replace(space, vectors=_standardized(vectors))
+    if uneven:
+        return warned(
+            space,
+            "The columns have very different scales, so the largest will decide the map. "
+            "The standardize option gives each the same weight.",
+        )
+    return space
+
+
+def _has_uneven_scales(spreads: Floats) -> bool:
+    """Against the median, so that the nearly blank border pixels of an image do not count."""
+    varying = np.sort(spreads[spreads > 0])
+    return len(varying) > 1 and bool(varying[-1] > _UNEVEN_SPREAD * varying[(len(varying) - 1) // 2])
+
+
+def _standardized(vectors: Floats) -> Floats:
+    mean = vectors.mean(axis=0, dtype=np.float64)
+    spread = np.sqrt(sum(((block - mean) ** 2).sum(axis=0) for block in _blocks(vectors)) / len(vectors))
+    spread[spread == 0] = 1
+    result = np.empty_like(vectors)
+    for block, target in zip(_blocks(vectors), _blocks(result), strict=True):
+        target[:] = (block - mean) / spread
+    return result

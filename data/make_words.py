@@ -1,0 +1,23 @@
+"""Make words.npy and words.txt, the built-in `words` data set. Needs the `text` extra."""
+
+from pathlib import Path
+
+import numpy as np
+from huggingface_hub import hf_hub_download
+
+from reseed.sources.sentences import REPOSITORY, embed_sentences
+
+COUNT = 10_000
+
+
+def common_words() -> list[str]:
+    """The vocabulary opens with special tokens and single characters, and is in frequency order from "the"."""
+    tokens = Path(hf_hub_download(REPOSITORY, "vocab.txt")).read_text(encoding="utf-8").split("\n")
+    return [token for token in tokens[tokens.index("the") :] if token.isalpha()][:COUNT]
+
+
+if __name__ == "__main__":
+    folder = Path(__file__).parent
+    words = common_words()
+    np.save(folder / "words.npy", embed_sentences(words).astype(np.float16))
+    (folder / "words.txt").write_text("\n".join(words) + "\n", encoding="utf-8", newline="\n")
