@@ -7,3 +7,7 @@ class InputError(ValueError):
 
 class Cancelled(Exception):
     """Work was stopped on request, before it had a result."""
+
+
+class FitError(RuntimeError):
+    """A map could not be computed. The message is written for the user."""

@@ -3,6 +3,7 @@
 import numpy as np
 
 from reseed.arrays import Floats
+from reseed.errors import InputError
 
 METRICS = ("cosine", "euclidean")
 
@@ -34,3 +35,18 @@ def as_points(vectors: Floats, metric: str) -> Floats:
     centred = vectors - vectors.mean(axis=0, dtype=np.float64)
     centred /= np.sqrt(np.einsum("ij,ij->", centred, centred) / len(centred)) or 1.0
     return np.ascontiguousarray(centred, dtype=np.float32)
+
+
+def check_mappable(points: Floats, dimensions: int, metric: str) -> None:
+    """Refuse points that have nothing to show. `dimensions` is the width of the original vectors."""
+    if metric == "cosine" and dimensions == 1:
+        raise InputError(
+            "The vectors have one dimension, so cosine sees only their sign: use the Euclidean metric."
+        )
+    if np.ptp(points, axis=0).max(initial=0) > 1e-6:
+        return
+    if metric == "cosine":
+        raise InputError(
+            f"All {len(points):,} rows are identical or point the same way, so by cosine there is nothing to map."
+        )
+    raise InputError(f"All {len(points):,} rows are identical, so there is nothing to map.")

@@ -1,0 +1,81 @@
+"""`sweep` and `audit`: the Python API's two verbs."""
+
+import warnings
+from collections.abc import Callable, Iterable
+from numbers import Integral
+from os import PathLike
+from typing import Any, TypeVar
+
+from reseed.errors import InputError
+from reseed.maps.cache import MapCache
+from reseed.maps.settings import PERPLEXITIES, SEEDS, Settings, settings_for
+from reseed.results import Audit, Maps
+from reseed.sources import as_space, load
+from reseed.space import Space
+from reseed.study import Study
+from reseed.threads import available_threads
+
+Progress = Callable[[int, int], object]
+Result = TypeVar("Result", bound=Maps)
+
+
+def sweep(
+    space: Any,
+    *,
+    perplexities: Iterable[float] = PERPLEXITIES,
+    seeds: int | Iterable[int] = SEEDS,
+    metric: str = "cosine",
+    method: str = "tsne",
+    threads: int | None = None,
+    cache: bool = True,
+    progress: Progress | None = None,
+) -> Maps:
+    """Map every row of a space, array or DataFrame at each perplexity and seed, from random starts.
+
+    `seeds` is a count, or the seeds themselves. `metric` is "cosine" or "euclidean". `method` is
+    "tsne" or "umap"; for UMAP, `perplexities` holds the values of `n_neighbors`. The maps do not
+    depend on `threads`, which defaults to every core. `progress` is called with (maps done, maps in all).
+    """
+    space = _space_of(space)
+    settings = settings_for(len(space), method=method, perplexities=perplexities, seeds=seeds, metric=metric)
+    return _complete(Maps, space, settings, threads, cache, progress)
+
+
+def audit(
+    space: Any,
+    *,
+    perplexities: Iterable[float] = PERPLEXITIES,
+    seeds: int | Iterable[int] = SEEDS,
+    metric: str = "cosine",
+    method: str = "tsne",
+    threads: int | None = None,
+    cache: bool = True,
+    progress: Progress | None = None,
+) -> Audit:
+    """The maps of `sweep`, which takes the same arguments, and a verdict on every cluster in them."""
+    space = _space_of(space)
+    settings = settings_for(len(space), method=method, perplexities=perplexities, seeds=seeds, metric=metric)
+    return _complete(Audit, space, settings, threads, cache, progress)
+
+
+def _space_of(data: Any) -> Space:
+    # Dropping rows from an array would shift the row numbers that results are given in.
+    return load(data) if isinstance(data, str | PathLike) else as_space(data, drop_bad_rows=False)
+
+
+def _complete(
+    kind: type[Result],
+    space: Space,
+    settings: Settings,
+    threads: int | None,
+    cache: bool,
+    progress: Progress | None,
+) -> Result:
+    if threads is not None and (not isinstance(threads, Integral) or threads < 1):
+        raise InputError(f"The number of threads must be a whole number of 1 or more, not {threads!r}.")
+    threads = threads or available_threads()
+    result = kind(Study(space, settings, cache=MapCache() if cache else None, threads=threads), threads)
+    result._fill(settings.runs(), progress)
+    for text in result.warnings:
+        warnings.warn(text, stacklevel=3)
+    return result

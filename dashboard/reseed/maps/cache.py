@@ -1,0 +1,104 @@
+"""Finished maps on disk. An entry is read whole and checked, or not at all."""
+
+import contextlib
+import hashlib
+import os
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+import numpy as np
+
+from reseed._version import __version__
+from reseed.arrays import Floats
+from reseed.paths import cache_root
+
+FORMAT = 1  # raise it whenever the same settings come to give other maps
+MOST_BYTES = 1_000_000_000
+_DIGEST = hashlib.sha256().digest_size
+_ABANDONED_AFTER = 3_600  # seconds, for a file that a killed process was still writing
+
+
+def fingerprint(*parts: object) -> str:
+    """A key for arrays, by their content, and for anything else, by its repr."""
+    digest = hashlib.sha256(f"reseed {__version__} format {FORMAT}".encode())
+    for part in parts:
+        if isinstance(part, np.ndarray):
+            digest.update(f"|{part.dtype}{part.shape}".encode())
+            digest.update(np.ascontiguousarray(part).data)
+        else:
+            digest.update(f"|{part!r}".encode(errors="backslashreplace"))
+    return digest.hexdigest()
+
+
+class MapCache:
+    """One file for each map: a checksum of the key and the numbers, then the numbers as float32.
+
+    Files are written under another name and then renamed, so several processes can share a folder.
+    A folder that cannot be written costs only time; `problem` then says why.
+    """
+
+    def __init__(self, folder: Path | None = None, most_bytes: int = MOST_BYTES) -> None:
+        self.folder = folder or cache_root() / "maps"
+        self.problem: str | None = None
+        self._most_bytes = most_bytes
+        self._until_trim = 0
+        self._lock = threading.Lock()
+
+    def read(self, key: str, shape: tuple[int, int]) -> Floats | None:
+        path = self.folder / f"{key}.map"
+        try:
+            with path.open("rb") as file:
+                checksum, body = file.read(_DIGEST), file.read(4 * shape[0] * shape[1] + 1)
+        except OSError:
+            return None
+        if len(body) != 4 * shape[0] * shape[1] or checksum != _checksum(key, body):
+            return None
+        with contextlib.suppress(OSError):
+            path.touch()
+        return np.frombuffer(body, "<f4").reshape(shape)
+
+    def write(self, key: str, layout: Floats) -> None:
+        body, partial = layout.astype("<f4").tobytes(), None
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            handle, name = tempfile.mkstemp(dir=self.folder, suffix=".part")
+            partial = Path(name)
+            with os.fdopen(handle, "wb") as file:
+                file.write(_checksum(key, body) + body)
+            partial.replace(self.folder / f"{key}.map")
+        except OSError as error:
+            self.problem = (
+                f"Maps are not being saved, because {self.folder} cannot be written ({error.strerror}); "
+                "set RESEED_CACHE_DIR to use another folder."
+            )
+            if partial:
+                with contextlib.suppress(OSError):
+                    partial.unlink()
+            return
+        with self._lock:
+            self._until_trim -= len(body)
+            if self._until_trim < 0:
+                self._until_trim = self._most_bytes // 20
+                self._trim(self._most_bytes - self._until_trim)
+
+    def _trim(self, room: int) -> None:
+        """Keep the most recently used entries that fit."""
+        entries = []
+        for path in self.folder.glob("*.*"):
+            with contextlib.suppress(OSError):  # another process may be trimming too
+                status = path.stat()
+                if path.suffix == ".map":
+                    entries.append((status.st_mtime_ns, status.st_size, path))
+                elif path.suffix == ".part" and status.st_mtime < time.time() - _ABANDONED_AFTER:
+                    path.unlink()
+        for _, size, path in sorted(entries, reverse=True):
+            room -= size
+            if room < 0:
+                with contextlib.suppress(OSError):
+                    path.unlink()
+
+
+def _checksum(key: str, body: bytes) -> bytes:
+    return hashlib.sha256(key.encode() + body).digest()

@@ -1,0 +1,143 @@
+"""The settings of a sweep, and the checks that make them fit the data."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from numbers import Integral, Real
+from typing import Any
+
+from reseed.errors import InputError
+from reseed.maps.geometry import METRICS
+from reseed.maps.run import Run
+
+METHODS = {"tsne": "t-SNE", "umap": "UMAP"}
+PERPLEXITIES = (5, 10, 30, 50, 100)
+SEEDS = 5
+LOWEST_PERPLEXITY = 2
+FEWEST_ROWS = 10
+MOST_SEEDS = 1_000
+_USUAL_PERPLEXITY = 30
+
+
+def ladder_word(method: str) -> str:
+    """What the method calls the setting that the sweep varies."""
+    return "n_neighbors" if method == "umap" else "perplexity"
+
+
+def _require(value: Any, name: str, low: float, high: float, kind: type = Real) -> None:
+    if isinstance(value, bool) or not isinstance(value, kind) or not low <= value <= high:  # type: ignore[operator]
+        what = "a whole number" if kind is Integral else "a number"
+        raise InputError(f"{name} must be {what} from {low:,} to {high:,}, not {value!r}.")
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """How t-SNE descends. None stands for a value chosen from the number of points."""
+
+    steps: int | None = None
+    exaggeration: float = 12.0
+    learning_rate: float | None = None
+    dimensions: int = 2
+
+    def __post_init__(self) -> None:
+        if self.steps is not None:
+            _require(self.steps, "Steps", 1, 100_000, Integral)
+        _require(self.exaggeration, "Exaggeration", 1, 100)
+        if self.learning_rate is not None:
+            _require(self.learning_rate, "The learning rate", 0.001, 10_000_000)
+        _require(self.dimensions, "The map's dimensions", 2, 3, Integral)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What a sweep computes. `settings_for` makes one that has been checked against the data."""
+
+    method: str = "tsne"
+    perplexities: tuple[float, ...] = PERPLEXITIES
+    seeds: tuple[int, ...] = tuple(range(SEEDS))
+    metric: str = "cosine"
+    tuning: Tuning = Tuning()
+    warnings: tuple[str, ...] = field(default=(), compare=False)
+    """What was changed to suit the data."""
+
+    @property
+    def home(self) -> Run:
+        """The map that is shown first, and that the others are aligned to."""
+        return Run(min(self.perplexities, key=lambda p: abs(math.log(p / _USUAL_PERPLEXITY))), self.seeds[0])
+
+    def runs(self, first: Run | None = None) -> list[Run]:
+        """Every run, in the order that suits someone looking at `first`: that map, the home map, its
+        reseeds, and then the other perplexities from the nearest outward."""
+        first = first or self.home
+        ladder = sorted(
+            {first.perplexity, *self.perplexities}, key=lambda p: abs(math.log(p / first.perplexity))
+        )
+        return list(dict.fromkeys([first, self.home, *(Run(p, s) for p in ladder for s in self.seeds)]))
+
+
+def check_perplexity(value: Any, n: int, method: str) -> float:
+    """The value as a plain number, an int where it is whole."""
+    word = ladder_word(method)
+    if isinstance(value, bool) or not isinstance(value, Real) or math.isnan(value):
+        raise InputError(f"The {word} must be a number, not {value!r}.")
+    number = float(value)
+    if not LOWEST_PERPLEXITY <= number <= n - 1:
+        raise InputError(
+            f"The {word} {number:g} does not suit {n:,} points: choose one from {LOWEST_PERPLEXITY} to {n - 1:,}."
+        )
+    if method == "umap" and not number.is_integer():
+        raise InputError(f"The {word} must be a whole number, not {number:g}.")
+    return int(number) if number.is_integer() else number
+
+
+def check_seed(value: Any) -> int:
+    _require(value, "A seed", 0, 2**32 - 1, Integral)
+    return int(value)
+
+
+def default_ladder(n: int) -> tuple[float, ...]:
+    """The usual perplexities, cut down so that each point can have three times as many neighbours."""
+    top = (n - 1) // 3
+    rungs = [p for p in PERPLEXITIES if p <= top]
+    if top < PERPLEXITIES[-1] and top >= 1.3 * max(rungs, default=0):
+        rungs.append(top)
+    lower = [p for p in (3, LOWEST_PERPLEXITY) if p < rungs[0]]
+    return tuple(sorted(rungs + lower[: max(0, 3 - len(rungs))]))
+
+
+def _listed(values: Any) -> list[Any]:
+    return list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+
+
+def settings_for(
+    n: int,
+    *,
+    method: str = "tsne",
+    perplexities: Iterable[float] = PERPLEXITIES,
+    seeds: int | Iterable[int] = SEEDS,
+    metric: str = "cosine",
+    tuning: Tuning | None = None,
+) -> Settings:
+    """Settings for n points. Only the default ladder is cut down to fit; any other must fit as given."""
+    for name, value, choices in (("method", method, METHODS), ("metric", metric, METRICS)):
+        if not isinstance(value, str) or value not in choices:
+            raise InputError(f"The {name} must be {' or '.join(map(repr, choices))}, not {value!r}.")
+    if n < FEWEST_ROWS:
+        raise InputError(f"Too few rows: a map needs at least {FEWEST_ROWS}, and there are {n}.")
+
+    ladder, warnings = _listed(perplexities), []
+    if ladder == list(PERPLEXITIES) and default_ladder(n) != PERPLEXITIES:
+        ladder = list(default_ladder(n))
+        warnings.append(
+            f"With only {n} points, the {ladder_word(method)} ladder is {', '.join(map(str, ladder))} "
+            f"instead of {', '.join(map(str, PERPLEXITIES))}."
+        )
+    rungs = tuple(sorted({check_perplexity(p, n, method) for p in ladder}))
+
+    if not isinstance(seeds, Iterable):
+        _require(seeds, "The number of seeds", 1, MOST_SEEDS, Integral)
+        seeds = range(seeds)
+    chosen = tuple(dict.fromkeys(map(check_seed, _listed(seeds))))
+    if not rungs or not chosen:
+        raise InputError(f"A sweep needs at least one {ladder_word(method)} and one seed.")
+    return Settings(method, rungs, chosen, metric, tuning or Tuning(), tuple(warnings))

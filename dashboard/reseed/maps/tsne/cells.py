@@ -1,0 +1,149 @@
+"""A tree of cells over a map, and which cells each block of points must feel.
+
+This is Barnes-Hut with two changes that suit vector instructions. The tree is a balanced k-d tree,
+whose points fall in blocks of 16 that share one list of cells. And a list stays in use for several
+steps, while only the cells' centres are brought up to date.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from reseed.arrays import Floats, Ints
+from reseed.compiled import kernel
+from reseed.maps.tsne.lanes import WIDTH
+
+
+class Cells(NamedTuple):
+    """Cells 0 to n - 1 are single points, in the order of `order`. The rest follow, the root last."""
+
+    order: Ints
+    first: Ints
+    """Each cell holds the points `order[first : first + mass]`."""
+    mass: Floats
+    halves: Ints
+    """The two cells that each larger cell is made of. Both come before it."""
+    centre: Floats
+    """One row for each axis."""
+
+
+def empty_cells(n: int, dimensions: int) -> Cells:
+    """The shape of the tree, which depends only on n."""
+    ids, total = np.array([2 * n - 2]), 2 * n - 1
+    first, mass, halves = np.arange(total), np.ones(total, np.int64), np.zeros((total, 2), np.int64)
+    first[-1], mass[-1] = 0, n
+    while len(ids):
+        size = mass[ids]
+        # Cells larger than a block are cut between blocks.
+        cut = np.where(size > WIDTH, (-(-size // WIDTH) + 1) // 2 * WIDTH, size // 2)
+        starts = np.column_stack([first[ids], first[ids] + cut]).ravel()
+        sizes = np.column_stack([cut, size - cut]).ravel()
+        large = sizes > 1
+        children = np.where(large, ids.min() - np.cumsum(large), starts)
+        halves[ids] = children.reshape(-1, 2)
+        first[children], mass[children] = starts, sizes
+        ids = children[large]
+    centre = np.zeros((dimensions, total + WIDTH), np.float32)
+    return Cells(np.arange(n), first, mass.astype(np.float32), halves, centre)
+
+
+@kernel
+def _select(keys: Floats, order: Ints, low: int, high: int, cut: int) -> None:
+    """Rearrange order[low : high + 1] so that no key before `cut` exceeds one from there on."""
+    while low < high:
+        pivot, i, j = keys[order[cut]], low, high
+        while i <= j:
+            while keys[order[i]] < pivot:
+                i += 1
+            while keys[order[j]] > pivot:
+                j -= 1
+            if i <= j:
+                order[i], order[j] = order[j], order[i]
+                i += 1
+                j -= 1
+        if j < cut:
+            low = i
+        if cut < i:
+            high = j
+
+
+@kernel
+def sort_points(position: Floats, cells: Cells) -> None:
+    """Share out the points, halving every cell across its longest side."""
+    order, first, mass, halves, _ = cells
+    for cell in range(len(mass) - 1, len(order) - 1, -1):
+        if mass[cell] < 3:
+            continue
+        start, stop = first[cell], first[cell] + int(mass[cell])
+        longest, extent = 0, -1.0
+        for axis in range(len(position)):
+            low = high = position[axis, order[start]]
+            for k in range(start + 1, stop, 1 + (stop - start) // 32):  # a sample is enough
+                low, high = min(low, position[axis, order[k]]), max(high, position[axis, order[k]])
+            if high - low > extent:
+                longest, extent = axis, high - low
+        _select(position[longest], order, start, stop - 1, first[halves[cell, 1]])
+
+
+@kernel
+def find_centres(position: Floats, cells: Cells) -> None:
+    order, _, mass, halves, centre = cells
+    for axis in range(len(position)):
+        along, source = centre[axis], position[axis]
+        for k in range(len(order)):
+            along[k] = source[np.uint32(order[k])]
+        for cell in range(len(order), len(mass)):
+            a, b = np.uint32(halves[cell, 0]), np.uint32(halves[cell, 1])
+            along[cell] = (mass[a] * along[a] + mass[b] * along[b]) / mass[cell]
+
+
+@kernel
+def list_cells(cells: Cells, angle: float) -> tuple[Ints, Ints]:
+    """For block b, `listed[starts[b] : starts[b + 1]]` are cells that cover every point once.
+
+    A cell stands for its points if its radius (root mean square) is under `angle` times its distance
+    from the block. With an angle of 0 only single points are listed, and the sum is exact.
+    """
+    order, _, mass, halves, centre = cells
+    n, axes = len(order), len(centre)
+    spread = np.zeros(len(mass), np.float32)
+    for cell in range(n, len(mass)):
+        a, b = halves[cell, 0], halves[cell, 1]
+        apart = 0.0
+        for axis in range(axes):
+            apart += (centre[axis, a] - centre[axis, b]) ** 2
+        spread[cell] = (
+            mass[a] * spread[a] + mass[b] * spread[b] + mass[a] * mass[b] / mass[cell] * apart
+        ) / mass[cell]
+
+    blocks = -(-n // WIDTH)
+    starts, listed = np.zeros(blocks + 1, np.int64), np.empty(16 * n, np.uint32)
+    box, queue = np.empty((axes, 2), np.float32), np.empty(2 * n + 2, np.uint32)
+    limit = np.float32(angle * angle)
+    for block in range(blocks):
+        count = starts[block]
+        if count + n >= len(listed):
+            grown = np.empty(2 * len(listed), np.uint32)
+            for k in range(count):
+                grown[k] = listed[k]
+            listed = grown
+        for axis in range(axes):
+            low = high = centre[axis, block * WIDTH]
+            for k in range(block * WIDTH, min(n, (block + 1) * WIDTH)):
+                low, high = min(low, centre[axis, k]), max(high, centre[axis, k])
+            box[axis, 0], box[axis, 1] = low, high
+        queue[0], head, tail = len(mass) - 1, 0, 1
+        while head < tail:
+            cell = queue[head]
+            head += 1
+            reach = np.float32(1)  # the kernel is 1 / (1 + d^2): it is smooth below distance 1
+            for axis in range(axes):
+                gap = max(box[axis, 0] - centre[axis, cell], centre[axis, cell] - box[axis, 1], np.float32(0))
+                reach += gap * gap
+            # Both outcomes are written and one is kept, because a branch here is unpredictable.
+            whole = (cell < n) | (spread[cell] < limit * reach)
+            listed[count], queue[tail], queue[tail + 1] = cell, halves[cell, 0], halves[cell, 1]
+            count += whole
+            tail += 2 - 2 * whole
+        starts[block + 1] = count
+    return starts, listed

@@ -1,0 +1,49 @@
+"""The push of every point on every other."""
+
+import numpy as np
+
+from reseed.arrays import Floats, Ints
+from reseed.compiled import kernel
+from reseed.maps.tsne.cells import Cells
+from reseed.maps.tsne.lanes import WIDTH, load, store, zeros
+
+
+@kernel
+def repel(cells: Cells, starts: Ints, listed: Ints, push: Floats) -> float:
+    """With q_ij = 1 / (1 + |y_i - y_j|^2): push[:, i] = sum over j of q_ij^2 (y_i - y_j).
+
+    Returns the sum of q_ij over all pairs. Each listed cell counts as `mass` points at its centre.
+    """
+    order, _, mass, _, centre = cells
+    deep = len(centre) == 3
+    xs, ys, zs = centre[0], centre[1], centre[-1]
+    sums = np.empty(4 * WIDTH, np.float32)
+    total = 0.0
+    for block in range(len(starts) - 1):
+        first = block * WIDTH
+        x, y, z = load(xs, first), load(ys, first), load(zs, first)
+        fx = fy = fz = dz = closeness = zeros()
+        for k in range(np.uint64(starts[block]), np.uint64(starts[block + 1])):
+            cell = listed[k]
+            dx, dy = x - xs[cell], y - ys[cell]
+            stretch = 1 + dx * dx + dy * dy
+            if deep:
+                dz = z - zs[cell]
+                stretch += dz * dz
+            q = 1 / stretch
+            weighted = q * mass[cell]
+            closeness += weighted
+            force = weighted * q
+            fx += force * dx
+            fy += force * dy
+            if deep:
+                fz += force * dz
+        store(sums, 0, fx)
+        store(sums, WIDTH, fy)
+        store(sums, 2 * WIDTH, fz)
+        store(sums, 3 * WIDTH, closeness)
+        for lane in range(min(WIDTH, len(order) - first)):
+            for axis in range(len(push)):
+                push[axis, order[first + lane]] = sums[axis * WIDTH + lane]
+            total += sums[3 * WIDTH + lane] - 1.0  # a point is listed for itself, with q = 1
+    return total

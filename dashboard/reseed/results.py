@@ -1,0 +1,119 @@
+"""What `sweep` and `audit` return."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from reseed.arrays import Floats, Ints
+from reseed.errors import InputError
+from reseed.maps.run import Run, Watch
+from reseed.maps.settings import METHODS, check_perplexity, check_seed
+from reseed.records import cluster_table
+from reseed.space import Space
+from reseed.study import Study
+from reseed.threads import run_all
+from reseed.trust.verdict import Cluster
+
+
+class Maps:
+    """The maps of one sweep.
+
+    Wherever a perplexity or seed is left out, the rung nearest 30 and the first seed are meant.
+    One that is not part of the sweep is computed on demand.
+    """
+
+    def __init__(self, study: Study, threads: int) -> None:
+        self._study, self._threads = study, threads
+
+    @property
+    def space(self) -> Space:
+        return self._study.space
+
+    @property
+    def perplexities(self) -> tuple[float, ...]:
+        return self._study.settings.perplexities
+
+    @property
+    def seeds(self) -> tuple[int, ...]:
+        return self._study.settings.seeds
+
+    @property
+    def warnings(self) -> list[str]:
+        """What was changed to suit the data, and anything that kept the maps from being cached."""
+        cache = self._study.sweep.cache
+        return [*self._study.settings.warnings, *([cache.problem] if cache and cache.problem else [])]
+
+    def layout(self, perplexity: float | None = None, seed: int | None = None) -> Floats:
+        """One map, n x 2, turned to face the same way as the others."""
+        return self._study.layout(self._run(perplexity, seed))
+
+    def __repr__(self) -> str:
+        method = METHODS[self._study.settings.method]
+        grid = f"{len(self.perplexities)} x {len(self.seeds)}"
+        return f"<{type(self).__name__} of {self.space.name!r}: {len(self.space):,} points, {grid} {method} maps>"
+
+    def _run(self, perplexity: float | None, seed: int | None) -> Run:
+        settings = self._study.settings
+        if perplexity is not None:
+            perplexity = check_perplexity(perplexity, len(self.space), settings.method)
+        return Run(
+            perplexity or settings.home.perplexity, settings.home.seed if seed is None else check_seed(seed)
+        )
+
+    def _finish(self, run: Run, watch: Watch) -> None:
+        self._study.sweep.compute(run, watch)
+
+    def _fill(self, runs: Iterable[Run], progress: Callable[[int, int], object] | None = None) -> None:
+        if missing := [run for run in runs if run not in self._study.finished]:
+            run_all(self._finish, missing, self._threads, progress)
+
+
+class Audit(Maps):
+    """The maps of one sweep, with verdicts."""
+
+    def clusters(self, perplexity: float | None = None, seed: int | None = None) -> list[Cluster]:
+        """The clusters that one map shows, each with its verdict. One may lie inside another."""
+        return self._study.clusters(self._ready(perplexity, seed))
+
+    def judge(self, rows: Any, perplexity: float | None = None, seed: int | None = None) -> Cluster:
+        """The verdict on any group: row numbers, or one boolean for each row.
+
+        Name the map in which the group was picked, because that map is not counted as evidence.
+        """
+        return self._study.judge(_row_numbers(rows, len(self.space)), self._ready(perplexity, seed))
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row for each cluster in each map of the sweep."""
+        found: dict[Run, list[Cluster]] = {}
+        runs = sorted(self._study.settings.runs())
+        run_all(lambda run, _: found.update({run: self._study.clusters(run)}), runs, self._threads)
+        return cluster_table({run: found[run] for run in runs})
+
+    def _finish(self, run: Run, watch: Watch) -> None:
+        self._study.finish(run, watch)
+
+    def _ready(self, perplexity: float | None, seed: int | None) -> Run:
+        run = self._run(perplexity, seed)
+        self._fill(self._study.settings.runs(run))
+        return run
+
+
+def _row_numbers(rows: Any, n: int) -> Ints:
+    chosen = np.asarray(
+        list(rows) if isinstance(rows, Iterable) and not isinstance(rows, np.ndarray) else rows
+    )
+    if chosen.dtype == bool:
+        if chosen.shape != (n,):
+            raise InputError(
+                f"A mask needs one value for each of the {n:,} rows, but this has {chosen.size:,}."
+            )
+        chosen = np.flatnonzero(chosen)
+    if chosen.size == 0:
+        raise InputError("The group is empty: give at least one row.")
+    if chosen.dtype.kind not in "iu" or chosen.ndim != 1:
+        raise InputError("Give the group as a list of row numbers, or as one boolean for each row.")
+    if (outside := chosen[(chosen < 0) | (chosen >= n)]).size:
+        raise InputError(f"There is no row {outside[0]}: rows are numbered from 0 to {n - 1:,}.")
+    return np.unique(chosen).astype(np.int64)
