@@ -12,7 +12,7 @@ class Check:
     """One check's result."""
 
     name: str
-    """"seed", "perplexity", "cosine" or "size". "cosine" is the full-space check under either metric."""
+    """One of "seed", "perplexity", "cosine" (the full-space check, under either metric) and "size"."""
     value: float | None
     """None while maps that it needs are unfinished, or when it cannot be measured."""
     threshold: float
@@ -40,6 +40,14 @@ class Cluster:
     """How far the group stands apart in the full space."""
     chance: tuple[float, ...]
     """The separations that the same search reaches in data without clusters."""
+    evidence: tuple[Check, ...] = ()
+    """The parts of the full-space check, "support" and "gap", each with its number and threshold."""
+    runs_into: str | None = None
+    """The name of the adjoining rows from which no gap separates the group, if there are any."""
+    depth: int = 0
+    """How many other clusters of the same map hold this one."""
+    parent: "Cluster | None" = None
+    """The smallest of them."""
 
     @property
     def flags(self) -> frozenset[str]:

@@ -1,0 +1,71 @@
+"""A short name for a group of rows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from reseed.arrays import Floats, Ints
+
+NAME_LABELS = 3
+LABEL_LENGTH = 24
+"""Longer labels, such as sentences, are cut to this many characters."""
+DOMINANT_SHARE = 0.7
+"""A category names a group when it holds this share of it, and clearly less of the other rows."""
+ROWS_PER_CATEGORY = 5
+"""A column with fewer rows than this for each value holds identifiers or measurements."""
+
+
+class Namer:
+    """Names groups by their central members' labels, else by a dominant category, else by size."""
+
+    def __init__(self, points: Floats, labels: Sequence[str] | None, metadata: pd.DataFrame | None) -> None:
+        self._points = points
+        self._labels = labels
+        self._columns = [] if metadata is None else _categories(metadata)
+
+    def name(self, members: Ints) -> str:
+        return self._by_labels(members) or self._by_category(members) or f"cluster of {len(members):,}"
+
+    def describe(self, rows: Ints) -> str | None:
+        """The name of some rows, if their labels or metadata give one."""
+        return self._by_labels(rows) or self._by_category(rows)
+
+    def _by_labels(self, members: Ints) -> str | None:
+        if self._labels is None or not len(members):
+            return None
+        offsets = self._points[members]
+        offsets -= offsets.mean(axis=0)
+        central = members[np.argsort(np.einsum("ij,ij->i", offsets, offsets), kind="stable")]
+        # Labels that repeat are classes: the few nearest the centre say which the group is made of.
+        texts = (_shorten(self._labels[row]) for row in central[: 3 * NAME_LABELS])
+        return ", ".join(list(dict.fromkeys(filter(None, texts)))[:NAME_LABELS]) or None
+
+    def _by_category(self, members: Ints) -> str | None:
+        best, name = 0.0, None
+        for title, codes, values, totals in self._columns:
+            counts = np.bincount(codes[members], minlength=len(totals))
+            code = 1 + int(counts[1:].argmax())
+            share = counts[code] / max(len(members), 1)
+            elsewhere = (totals[code] - counts[code]) / max(len(codes) - len(members), 1)
+            if share >= DOMINANT_SHARE and share - elsewhere > max(best, 1 - DOMINANT_SHARE):
+                best, name = share - elsewhere, f"{_shorten(title)} {_shorten(str(values[code - 1]))}"
+        return name
+
+
+def _categories(metadata: pd.DataFrame) -> list[tuple[str, Ints, pd.Index, Ints]]:
+    """Each categorical column's title, codes (0 for missing), values and counts."""
+    columns: list[tuple[str, Ints, pd.Index, Ints]] = []
+    for title, column in metadata.items():
+        try:
+            codes, values = pd.factorize(column)
+        except TypeError:  # cells that hold lists or dictionaries
+            continue
+        if 0 < len(values) <= len(column) / ROWS_PER_CATEGORY:
+            columns.append((str(title), codes + 1, values, np.bincount(codes + 1)))
+    return columns
+
+
+def _shorten(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= LABEL_LENGTH else text[: LABEL_LENGTH - 1].rstrip() + "…"
