@@ -11,7 +11,7 @@ COUNT = 10_000
 
 
 def common_words() -> list[str]:
-    """The vocabulary opens with special tokens and single characters, and is in frequency order from "the"."""
+    """Special tokens and single characters come first. From "the" onward, the order is by frequency."""
     tokens = Path(hf_hub_download(REPOSITORY, "vocab.txt")).read_text(encoding="utf-8").split("\n")
     return [token for token in tokens[tokens.index("the") :] if token.isalpha()][:COUNT]
 

@@ -1,6 +1,6 @@
 """Turn texts into vectors with a sentence model, through ONNX Runtime."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -8,6 +8,8 @@ import numpy as np
 
 from reseed.arrays import Floats
 from reseed.sources import extras
+from reseed.sources.downloads import hub_file
+from reseed.sources.files import Progress
 
 MODEL = "all-MiniLM-L6-v2"
 REPOSITORY = f"Xenova/{MODEL}"
@@ -16,7 +18,7 @@ _BATCH = 32
 _PURPOSE = "Embedding text"
 
 
-def embed_sentences(texts: Sequence[str], *, progress: Callable[[int, int], None] | None = None) -> Floats:
+def embed_sentences(texts: Sequence[str], *, progress: Progress | None = None) -> Floats:
     """One unit vector of 384 numbers for each text. The model, 90 MB, is downloaded on first use."""
     tokenizer, session = _model()
     vectors = np.empty((len(texts), session.get_outputs()[0].shape[-1]), np.float32)
@@ -45,10 +47,8 @@ def _model() -> tuple[Any, Any]:
     tokenizers = extras.require("tokenizers", extra="text", purpose=_PURPOSE)
     if not hasattr(tokenizers, "CompiledTokenizer"):  # older than 1.0
         raise extras.missing("text", _PURPOSE)
-    from huggingface_hub import hf_hub_download as fetch
-
-    tokenizer = tokenizers.Tokenizer.from_file(fetch(REPOSITORY, "tokenizer.json"))
+    tokenizer = tokenizers.Tokenizer.from_file(str(hub_file(REPOSITORY, "tokenizer.json")))
     tokenizer.truncation = tokenizers.Truncation(max_length=_MAX_TOKENS)
     tokenizer.padding = tokenizers.Padding()
-    weights = fetch(REPOSITORY, "onnx/model.onnx")
+    weights = str(hub_file(REPOSITORY, "onnx/model.onnx"))
     return tokenizer.compile(), onnxruntime.InferenceSession(weights, providers=["CPUExecutionProvider"])

@@ -1,0 +1,127 @@
+"""From arrays to a space: one matrix alone, or one chosen among named arrays."""
+
+import math
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from reseed.errors import InputError
+from reseed.sources import limits, roles
+from reseed.sources.columns import as_texts
+from reseed.sources.corrections import Corrections, choose
+from reseed.sources.finishing import noted
+from reseed.sources.table import Table
+from reseed.sources.tables import examine_all, metadata_frame, pick_label, table_space
+from reseed.space import Space
+
+_VECTORS_NAME = re.compile(r"(.*[/_.])?(x|vectors?|vecs|embeddings?|embs?|features|data|matrix)", re.I)
+
+
+@dataclass(frozen=True)
+class Stored:
+    """An array in a container, not read yet."""
+
+    shape: tuple[int, ...]
+    numeric: bool
+    read: Callable[[], Any]
+
+    @property
+    def is_matrix(self) -> bool:
+        return self.numeric and len(self.shape) > 1 and sum(size != 1 for size in self.shape[1:]) == 1
+
+
+def check_matrix(shape: tuple[int, ...]) -> None:
+    """Axes of length one, as in n x 1 x d, do no harm."""
+    if len(shape) < 2 or sum(size != 1 for size in shape[1:]) > 1:
+        remedy = (
+            "stack several vectors" if len(shape) < 2 else "pool or flatten it, as in x.reshape(len(x), -1)"
+        )
+        raise InputError(
+            f"The array has shape {shape}, not the two dimensions of rows and columns: {remedy}."
+        )
+    limits.check_shape(shape[0], math.prod(shape[1:]))
+
+
+def matrix_space(array: Any, corrections: Corrections) -> Space:
+    if hasattr(array, "toarray"):
+        check_matrix(array.shape)
+        with np.errstate(over="ignore"):
+            array = array.astype(np.float32) if array.dtype.kind != "c" else array
+        array = array.toarray()
+    if array.dtype.names:
+        return table_space(array_table(array), corrections)
+    if array.dtype.kind == "O" and array.ndim == 1 and len(array) and np.ndim(array[0]):
+        return table_space(Table({"vector": pd.Series(array)}), corrections)
+    check_matrix(array.shape)
+    array = array.reshape(len(array), math.prod(array.shape[1:]))
+    if array.dtype.kind in "OUS":
+        names = [f"column {position + 1}" for position in range(array.shape[1])]
+        return table_space(Table.of(pd.DataFrame(array, columns=names)), corrections)
+    if not np.can_cast(array.dtype, np.longdouble) and not np.can_cast(array.dtype, np.float32):
+        raise InputError(f"The array holds {array.dtype} values: convert them to real numbers.")
+    return Space(array)
+
+
+def named_arrays_space(arrays: Mapping[str, Stored], corrections: Corrections) -> Space:
+    """One matrix gives the vectors, and the arrays with a value for each of its rows give the rest."""
+    matrices = [name for name, array in arrays.items() if array.is_matrix]
+    if not matrices:
+        shapes = "; ".join(f"{name} has shape {array.shape}" for name, array in list(arrays.items())[:4])
+        raise InputError(
+            f"There are no vectors ({shapes or 'it is empty'}): save a matrix with a row for each point."
+        )
+    likely = [name for name in matrices if _VECTORS_NAME.fullmatch(name)]
+    entry = choose("entry", corrections.entry, matrices, likely, noun="array")
+    check_matrix(arrays[entry].shape)
+    space = noted(matrix_space(arrays[entry].read(), corrections), entry=entry, entries=tuple(matrices))
+    beside = {
+        name: array for name, array in arrays.items() if array.shape in ((len(space),), (len(space), 1))
+    }
+    for name, array in arrays.items():
+        if not array.numeric and len(array.shape) == 1 and name not in beside:
+            space.warnings.append(
+                f"Left out {name}, which has {array.shape[0]:,} values for {len(space):,} vectors."
+            )
+    table = Table({name: _series(np.ravel(array.read())) for name, array in beside.items()})
+    return with_columns(space, table, corrections)
+
+
+def with_columns(space: Space, table: Table, corrections: Corrections) -> Space:
+    """Labels and metadata from a table that has a row for each vector."""
+    if not table.columns:
+        return space
+    columns = examine_all(table)
+    # Here no column is a dimension, so numbers that were stored as text are labels like any other.
+    columns |= {
+        name: replace(column, kind="text")
+        for name, column in columns.items()
+        if column.kind == "number" and table.header is None and isinstance(column.cells.iloc[0], str)
+    }
+    aside = roles.set_aside(list(columns.values()))
+    label = pick_label(columns, corrections, aside)
+    labels = label.texts() if label else None
+    rest = [column for column in columns.values() if column is not label or roles.is_category(labels or ())]
+    space = replace(space, labels=labels, metadata=metadata_frame(rest, aside))
+    return noted(space, columns=tuple(columns), label_column=label.name if label else None)
+
+
+def array_table(array: Any) -> Table:
+    """The fields of a structured array, the columns of a matrix, or a list of labels."""
+    array = np.atleast_1d(array)
+    if array.dtype.names:
+        return Table({name: _series(array[name]) for name in array.dtype.names})
+    if array.size == len(array):
+        return Table({"label": pd.Series(as_texts(array.ravel()), dtype=object)})
+    return Table({f"column {column + 1}": _series(array[:, column]) for column in range(array.shape[1])})
+
+
+def _series(values: Any) -> pd.Series:
+    if values.ndim > 1:
+        return pd.Series(list(values))
+    if values.dtype.kind in "OSUTV":
+        return pd.Series(as_texts(values), dtype=object)
+    return pd.Series(values.astype(values.dtype.newbyteorder("=")))

@@ -1,0 +1,182 @@
+"""What one column holds: numbers, vectors or text."""
+
+import re
+from dataclasses import dataclass
+from numbers import Number
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from reseed.arrays import Floats
+from reseed.errors import InputError
+from reseed.sources import cells, limits
+from reseed.sources.table import Table
+
+_SAMPLE = 60
+_NUMERIC_SHARE = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    cells: pd.Series
+    kind: Literal["number", "vector", "text", "other", "empty"]
+    values: Floats
+    """For a column of numbers, all of them. For a column of vectors, a typical vector."""
+    unreadable: tuple[int, ...] = ()
+    """The rows of a column of numbers that hold something else."""
+
+    @property
+    def key(self) -> str:
+        """The name in the form that lists of usual names have."""
+        return re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", self.name)).strip("_").lower()
+
+    @property
+    def unnamed(self) -> bool:
+        return bool(re.fullmatch(r"(column|unnamed|index_level)_\d+(_\d+)?", self.key))
+
+    def texts(self) -> list[str]:
+        return as_texts(self.cells)
+
+    def as_metadata(self) -> pd.Series:
+        if self.cells.dtype.kind != "O" or isinstance(self.cells.dtype, pd.CategoricalDtype):
+            return self.cells.copy()
+        texts = pd.Series(self.texts(), dtype=str)
+        # 007 and a twenty-digit code would not survive as numbers.
+        if self.kind != "number" or self.unreadable or texts.str.match(r"\s*(0\d|\d{16})").any():
+            return texts
+        whole = (np.abs(self.values) < 2**53).all() and (self.values % 1 == 0).all()
+        return pd.Series(self.values.astype(np.int64) if whole else self.values)
+
+
+def as_texts(values: Any) -> list[str]:
+    """Only a value that is absent becomes empty: the words "nan" and "None" are words."""
+    return [_text(value) for value in (values.tolist() if hasattr(values, "tolist") else values)]
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bytes):
+        return value.decode("utf-8", "replace")
+    if isinstance(value, np.ndarray):
+        return str(value.tolist())
+    text = "" if _is_absent(value) else str(value)
+    # JSON can spell half of a surrogate pair, which no browser or file can be sent.
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _is_absent(value: object) -> bool:
+    return value is None or value is pd.NA or value is pd.NaT or (isinstance(value, float) and value != value)
+
+
+def examine(name: str, series: pd.Series, decimal: str = ".") -> Column:
+    nothing = np.empty(0)
+    if series.dtype.kind in "iuf":
+        values = series.to_numpy(np.float32 if series.dtype == np.float32 else np.float64, na_value=np.nan)
+        return Column(name, series, "empty" if np.isnan(values).all() else "number", values)
+    if series.dtype.kind not in "OUS":
+        return Column(name, series, "other", nothing)
+    sample = _sample(series)
+    if not sample:
+        return Column(name, series, "empty", nothing)
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        return Column(name, series, "text" if isinstance(sample[0], str) else "other", nothing)
+    if 2 * sum(_is_number(cell, decimal) for cell in sample) > len(sample):
+        values, unreadable = as_numbers(series, decimal)
+        readable = np.count_nonzero(~np.isnan(values))
+        if readable >= _NUMERIC_SHARE * (readable + len(unreadable)):
+            return Column(name, series, "number", values, tuple(unreadable))
+    vectors = [vector for cell in sample[:12] if (vector := _sampled_vector(cell)) is not None]
+    if 2 * len(vectors) > len(sample[:12]):
+        return Column(name, series, "vector", vectors[0])
+    return Column(
+        name, series, "text" if any(isinstance(cell, str | bytes) for cell in sample) else "other", nothing
+    )
+
+
+def as_numbers(series: pd.Series, decimal: str) -> tuple[Floats, list[int]]:
+    if series.dtype.kind in "biuf":
+        return series.to_numpy(np.float64, na_value=np.nan), []
+    strings = series.array if isinstance(series.dtype, pd.StringDtype) else as_texts(series)
+    return cells.numbers(pa.array(strings, pa.large_string()), decimal)
+
+
+def _sample(series: pd.Series) -> list[Any]:
+    """Cells that are there, from all over the column."""
+    for step in (max(1, len(series) // _SAMPLE), 1):
+        picked = series.array[::step].tolist()
+        present = [c for c in picked if not (cells.is_missing(c) if isinstance(c, str) else _is_absent(c))]
+        if len(present) > 3 or step == 1:
+            break
+    return present[: 2 * _SAMPLE]
+
+
+def _is_number(cell: object, decimal: str) -> bool:
+    if isinstance(cell, str):
+        return cells.number(cell, decimal) is not None
+    return isinstance(cell, Number) and not isinstance(cell, bool | complex)
+
+
+def _items(cell: Any) -> Any:
+    """The items of a cell that holds a list, in any spelling, or None."""
+    if isinstance(cell, str):
+        return cells.vector_fields(cell)
+    if isinstance(cell, list | tuple) or np.ndim(cell) > 0:
+        return _items(cell[0]) if len(cell) == 1 and np.ndim(cell[0]) == 1 else cell
+    return None
+
+
+def _floats(items: Any) -> Floats:
+    try:
+        return np.asarray(items, np.float64)
+    except ValueError:
+        return np.asarray([None if cells.is_missing(str(item)) else item for item in items], np.float64)
+
+
+def _sampled_vector(cell: object) -> Floats | None:
+    try:
+        items = _items(cell)
+        if items is None or len(items) < 2:
+            return None
+        vector = _floats([item for item in items if item != "..."] if isinstance(cell, str) else items)
+    except (ValueError, TypeError, OverflowError):
+        return None
+    return vector if vector.ndim == 1 else None
+
+
+def stack_vectors(column: Column, table: Table) -> Floats:
+    """A missing vector becomes a row of NaN."""
+    matrix, first = np.empty((0, 0), np.float32), None
+    for row, cell in enumerate(column.cells):
+        vector = _vector(cell, f"in {column.name!r} on {table.place(row)}")
+        if vector is None:
+            continue
+        if first is None:
+            limits.check_shape(len(table), len(vector))
+            matrix, first = np.full((len(table), len(vector)), np.nan, np.float32), row
+        if len(vector) != matrix.shape[1]:
+            raise InputError(
+                f"The vector on {table.place(row)} has length {len(vector):,}, but the one on "
+                f"{table.place(first)} has length {matrix.shape[1]:,}: keep only the vectors of one model."
+            )
+        with np.errstate(over="ignore"):
+            matrix[row] = vector
+    return matrix
+
+
+def _vector(cell: Any, where: str) -> Floats | None:
+    if _is_absent(cell) or (isinstance(cell, str) and cells.is_missing(cell.strip("[]"))):
+        return None
+    if isinstance(cell, str) and ("..." in cell or "…" in cell):
+        raise InputError(
+            f"The vector {where} was shortened with '...' when it was saved, so its numbers are lost: "
+            "save the vectors again as lists (array.tolist()), or as Parquet or .npy."
+        )
+    try:
+        items = _items(cell)
+        if items is not None and (vector := _floats(items)).ndim == 1:
+            return vector if len(vector) else None
+    except (ValueError, TypeError, OverflowError):
+        pass
+    raise InputError(f"The cell {where} is not a list of numbers ({str(cell)[:40]!r}): correct or remove it.")

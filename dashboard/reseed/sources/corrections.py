@@ -1,0 +1,106 @@
+"""The options with which a user overrules a guess."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from reseed.errors import InputError
+from reseed.reading import FORMATS, SEPARATORS, listing
+
+
+def _option(text: str, kind: type = str, choices: Sequence[str] = (), default: object = None) -> Any:
+    return field(default=default, metadata={"help": text, "kind": kind, "choices": tuple(choices)})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Corrections:
+    """The keyword options of `reseed.load`. None means "guess".
+
+    Each field's metadata has a `help` sentence, a `kind` (str, bool or list) and the usual `choices`, if
+    they do not depend on the file. Those that do are in `space.reading`.
+    """
+
+    format: str | None = _option("The file's format.", choices=list(FORMATS))
+    member: str | None = _option("The file that holds the vectors, in a zip archive, folder or upload.")
+    entry: str | None = _option("The sheet, array, tensor or obsm entry that holds the vectors.")
+    label_column: str | None = _option("The column that names the points. An empty name means no labels.")
+    vector_columns: Sequence[str] | None = _option(
+        "The columns of numbers, where FIRST:LAST is a range, or the one column of vectors.", list
+    )
+    separator: str | None = _option(
+        "What separates columns: a name or one character.", choices=list(SEPARATORS)
+    )
+    decimal: str | None = _option("The decimal mark.", choices=[".", ","])
+    encoding: str | None = _option("The text encoding, such as utf-8, cp1252 or shift_jis.")
+    header: bool | None = _option("Whether the first row is a header.", bool)
+    standardize: bool = _option("Give each dimension mean 0 and standard deviation 1.", bool, default=False)
+    text_column: str | None = _option("Make the vectors by embedding this column with a sentence model.")
+    corpus: bool = _option("Make the vectors by training word2vec on this plain text.", bool, default=False)
+
+    def __post_init__(self) -> None:
+        for option in fields(self):
+            _check_kind(option.name, getattr(self, option.name), option.metadata["kind"])
+        if isinstance(self.vector_columns, str):
+            object.__setattr__(self, "vector_columns", [self.vector_columns])
+        object.__setattr__(self, "vector_columns", tuple(map(str, self.vector_columns or ())) or None)
+        object.__setattr__(self, "separator", _separator(self.separator))
+        if self.format not in (None, *FORMATS):
+            raise InputError(f"There is no format {self.format!r}: choose one of {', '.join(FORMATS)}.")
+        if self.decimal not in (None, ".", ","):
+            raise InputError(f"The decimal mark must be '.' or ',', not {self.decimal!r}.")
+        if self.text_column is not None and (self.vector_columns or self.corpus):
+            raise InputError("The text_column option goes with neither vector_columns nor corpus: give one.")
+        if self.encoding is not None:
+            _check_encoding(self.encoding)
+
+
+class ChoiceNeeded(InputError):
+    """Reading can go on once the option named `option` is set to one of `choices`."""
+
+    def __init__(self, message: str, option: str = "", choices: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.option = option
+        self.choices = tuple(choices)
+
+
+def ask(problem: str, option: str, choices: Sequence[str]) -> ChoiceNeeded:
+    message = f"{problem}: set the {option} option to one of {listing(choices, most=12)}."
+    return ChoiceNeeded(message, option, choices)
+
+
+def choose(
+    option: str, wanted: str | None, choices: Sequence[str], likely: Sequence[str] = (), *, noun: str
+) -> str:
+    """The user's choice, or else the only likely one."""
+    if wanted is not None:
+        if wanted not in choices:
+            raise ask(f"There is no {noun} {wanted!r}", option, choices)
+        return wanted
+    candidates = likely or choices
+    if len(candidates) > 1:
+        raise ask(f"More than one {noun} could hold the vectors", option, candidates)
+    return candidates[0]
+
+
+def _check_kind(name: str, value: object, kind: type) -> None:
+    allowed = (list, tuple, str) if kind is list else kind
+    if value is not None and not isinstance(value, allowed):
+        raise InputError(f"The {name} option must be a {kind.__name__}, not {value!r}.")
+
+
+def _separator(given: str | None) -> str | None:
+    if given is None:
+        return None
+    mark = {**SEPARATORS, "\\t": "\t"}.get(given, given)
+    if len(mark) != 1 or mark in '"\r\n':
+        raise InputError(
+            f"The separator must be one character or one of {', '.join(SEPARATORS)}, not {given!r}."
+        )
+    return mark
+
+
+def _check_encoding(name: str) -> None:
+    try:
+        b"text".decode(name, "replace")
+    except (LookupError, ValueError) as error:
+        raise InputError(f"There is no text encoding {name!r}: try utf-8, utf-16 or cp1252.") from error

@@ -1,0 +1,108 @@
+"""Fetch files by name: word vectors from gensim-data's releases, and models from the Hugging Face Hub."""
+
+import io
+import os
+import tempfile
+from collections.abc import Mapping
+from http.client import HTTPException
+from pathlib import Path
+from types import MappingProxyType
+from typing import IO, Any
+from urllib.request import urlopen
+
+from reseed.errors import Cancelled, InputError
+from reseed.paths import cache_root
+from reseed.sources import limits
+from reseed.sources.files import Progress
+
+_RELEASES = "https://github.com/RaRe-Technologies/gensim-data/releases/download"
+_TIMEOUT_SECONDS = 30
+DOWNLOADS: Mapping[str, str] = MappingProxyType(
+    {
+        **{f"glove-twitter-{d}": "GloVe, trained on 2 billion tweets" for d in (25, 50, 100, 200)},
+        **{
+            f"glove-wiki-gigaword-{d}": "GloVe, trained on Wikipedia and Gigaword"
+            for d in (50, 100, 200, 300)
+        },
+        "word2vec-google-news-300": "word2vec, trained on Google News",
+        "word2vec-ruscorpora-300": "word2vec, trained on the Russian National Corpus",
+        "fasttext-wiki-news-subwords-300": "fastText, trained on Wikipedia, web pages and news",
+        "conceptnet-numberbatch-17-06-300": "ConceptNet Numberbatch",
+    }
+)
+
+
+class NotOnHub(InputError):
+    """The model is there, but this file of it is not."""
+
+
+def release_file(name: str, progress: Progress | None = None) -> Path:
+    """The cached copy, which is only ever there whole."""
+    target = cache_root() / "downloads" / f"{name}.gz"
+    if target.is_file():
+        return target
+    url = f"{os.environ.get('RESEED_DOWNLOAD_URL', _RELEASES).rstrip('/')}/{name}/{name}.gz"
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        folder = tempfile.TemporaryDirectory(dir=target.parent)
+    except OSError as error:
+        raise InputError(
+            f"Cannot write to {target.parent} ({error.strerror}): set RESEED_CACHE_DIR to a folder of yours."
+        ) from error
+    with folder:
+        part = Path(folder.name) / target.name
+        try:
+            with urlopen(url, timeout=_TIMEOUT_SECONDS) as response, part.open("wb") as stream:
+                _copy(response, stream, progress)
+            part.replace(target)
+        except (OSError, HTTPException) as error:
+            raise InputError(
+                f"Could not download {name} ({error}): try again, or fetch {url} yourself and open that file."
+            ) from error
+    return target
+
+
+def _copy(response: Any, stream: IO[bytes], progress: Progress | None) -> None:
+    total, done = response.length or 0, 0
+    while block := response.read(1 << 18):
+        if not done and not block.startswith(b"\x1f\x8b"):
+            raise OSError("the answer is not a gzip file")
+        done += stream.write(block)
+        limits.check_bytes(max(done, total), limits.MAX_BYTES, "The download")
+        if progress:
+            progress(done, max(done, total))
+    if done < max(1, total):
+        raise OSError(f"the connection closed after {done:,} of {total:,} bytes")
+
+
+def hub_file(model: str, name: str, progress: Progress | None = None) -> Path:
+    """A file of a model, through the Hub's own client and cache."""
+    from huggingface_hub import errors, hf_hub_download
+
+    try:
+        return Path(hf_hub_download(model, name, tqdm_class=progress and _bar_class(progress)))
+    except errors.RemoteEntryNotFoundError as error:
+        raise NotOnHub(f"{model} has no file {name}.") from error
+    except Cancelled:
+        raise
+    except Exception as error:  # its own errors, its HTTP library's and the disk's have no common base
+        raise InputError(
+            f"Could not get {model} from the Hugging Face Hub ({type(error).__name__}): check the name, "
+            "as in openai-community/gpt2, and the connection, and log in if the model is gated."
+        ) from error
+
+
+def _bar_class(progress: Progress) -> type:
+    from tqdm import tqdm
+
+    class Bar(tqdm):
+        def __init__(self, **options: Any) -> None:
+            super().__init__(
+                total=options.get("total"), initial=options.get("initial", 0), file=io.StringIO()
+            )
+
+        def update(self, n: float | None = 1) -> None:
+            self.n += n or 0
+            progress(int(self.n), int(max(self.n, self.total or 0)))
+
+    return Bar

@@ -1,0 +1,45 @@
+"""CSV, TSV and other text tables."""
+
+import csv
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from reseed.errors import InputError
+from reseed.sources.corrections import Corrections
+from reseed.sources.finishing import noted
+from reseed.sources.formats.dialect import guess_separator, split_rows, uses_quotes
+from reseed.sources.grid import Row, read_grid
+from reseed.sources.table import Table
+from reseed.sources.tables import table_space
+from reseed.sources.text import Text
+from reseed.space import Space
+
+
+def read(text: Text, corrections: Corrections) -> Space:
+    separator = corrections.separator or guess_separator(text.sample()) or ","
+    table = read_table(text, separator, corrections)
+    return noted(table_space(table, corrections, text.file.progress), separator=separator)
+
+
+def read_table(text: Text, separator: str, corrections: Corrections) -> Table:
+    def parse(*, quoted: bool) -> Table:
+        rows = split_rows(text.lines(report=True), separator, quoted=quoted, strict=True, padded=padded)
+        return read_grid(_trimmed(rows) if padded else rows, corrections, separator)
+
+    padded = separator != "\t" and text.head.count(separator + " ") > 0.9 * text.head.count(separator)
+    if not uses_quotes(text.head, separator):
+        return parse(quoted=False)
+    try:
+        return parse(quoted=True)
+    except csv.Error as error:
+        with suppress(InputError):  # the quote marks may be plain text after all
+            return parse(quoted=False)
+        raise InputError(
+            f"The row on line {error} has a quote mark that is not closed, or a stray line break: "
+            'put quotes around the cell and write a quote mark inside it as "".'
+        ) from error
+
+
+def _trimmed(rows: Iterable[Row]) -> Iterator[Row]:
+    """Where a space follows every separator, spaces are layout and not part of a label."""
+    return ((line, [cell.strip(" ") for cell in row]) for line, row in rows)

@@ -1,0 +1,89 @@
+"""Guess how a text table separates and quotes its cells."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+
+from reseed.reading import SEPARATORS
+from reseed.sources import cells, limits
+from reseed.sources.grid import Row, usual_length
+
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
+
+
+def split_rows(
+    lines: Iterable[str], separator: str, *, quoted: bool, strict: bool = False, padded: bool = True
+) -> Iterator[Row]:
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip(" \r\n") + "\n" for line in lines)
+    if not quoted:
+        for number, line in enumerate(lines, start=1):
+            row = line.rstrip("\r\n").split(separator)
+            yield number, [cell for cell in row if cell] if separator == " " else row
+        return
+    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_CHARACTERS))
+    reader = csv.reader(
+        lines, delimiter=separator, skipinitialspace=separator == " " or padded, strict=strict
+    )
+    start = 1
+    try:
+        for row in reader:
+            yield start, row
+            start = reader.line_num + 1
+    except csv.Error as error:
+        if strict:
+            raise csv.Error(start) from error
+
+
+def guess_separator(sample: list[str]) -> str | None:
+    """The separator that brings out the most numbers, or else the most even columns. None for plain text."""
+    parses = {mark: _parses(sample, mark) for mark in SEPARATORS.values()}
+    scores = {mark: max(map(numbers_per_row, parses[mark])) for mark in parses}
+    best = max(scores, key=lambda mark: (scores[mark], _is_even(parses[mark][0])))
+    if scores[best] >= 2:
+        return best
+    return next((mark for mark in parses if mark != " " and any(map(_is_even, parses[mark]))), None)
+
+
+def numbers_per_row(rows: list[list[str]]) -> int:
+    """How many numbers a typical row holds. A cell with a vector counts for its length."""
+    typical = rows[len(rows) // 3 :]
+    counts = sorted(sum(map(_numbers_in, row)) for row in typical[:: max(1, len(typical) // 7)])
+    return counts[len(counts) // 2] if counts else 0
+
+
+def uses_quotes(head: str, separator: str) -> bool:
+    """Whether quote marks wrap cells, as in CSV, or are part of the text, as in the Projector's TSV."""
+    if '"' not in head or separator == " ":
+        return True
+    rows = [line.rstrip("\r").split(separator) for line in head.split("\n") if line.strip()]
+    rows = rows[:-1] if len(rows) > 1 and not head.endswith("\n") else rows
+    width = usual_length(rows)
+    first = next(position for position, row in enumerate(rows) if len(row) == width)
+    if width < 2 or any(len(row) != width for row in rows[first:]):
+        return True
+    marked = [cell.strip() for row in rows[first:] for cell in row if '"' in cell]
+    if separator != "\t":
+        return '"' not in marked
+    if not all(map(_QUOTED.fullmatch, marked)):
+        return False
+    return not marked or len(marked) >= len(rows) - first - 1 or any('""' in cell for cell in marked)
+
+
+def _parses(sample: list[str], separator: str) -> list[list[list[str]]]:
+    return [
+        [row for _, row in split_rows(sample, separator, quoted=quoted) if any(map(str.strip, row))]
+        for quoted in (True, False)[: 1 + any('"' in line for line in sample)]
+    ]
+
+
+def _numbers_in(cell: str) -> int:
+    return 1 if cells.is_number(cell) else len(cells.vector_fields(cell) or ())
+
+
+def _is_even(rows: list[list[str]]) -> bool:
+    """Whether the rows under any title all have the same two or more cells."""
+    width = usual_length(rows)
+    lengths = [len(row) for row in rows]
+    body = lengths[lengths.index(width) : -1] if rows else []
+    return width > 1 and len(body) + 1 >= len(rows) / 2 and all(length == width for length in body)

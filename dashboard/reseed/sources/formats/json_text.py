@@ -1,0 +1,117 @@
+"""Parse JSON and JSON Lines within the limits."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from reseed.errors import InputError
+from reseed.sources import limits
+from reseed.sources.text import Text
+
+_START = re.compile(r'\s*(\{\s*["}]|\[\s*([\[{"\]]|(-?\d[\d.eE+-]*|NaN|null)\s*[,\]]))')
+_STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"', re.S)
+_BLANK = re.compile(r"\s*")
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+
+
+class Members(dict[str, Any]):
+    """A JSON object. `pairs` keeps a key that is repeated, as a label may be."""
+
+    pairs: list[tuple[str, Any]] | None = None
+
+
+def fits(head: str) -> bool:
+    return bool(_START.match(head))
+
+
+def parse(text: Text) -> tuple[list[Any], list[int]]:
+    """Every value at the top of the file, with its line. Plain JSON has one."""
+    _check_depth(text.head)
+    values, lines = [], []
+    for line, source in _pieces(text):
+        _check_depth(source)
+        for start, value in _values(source, line):
+            values.append(value)
+            lines.append(start)
+        limits.check_shape(len(values), 1)
+    return values, lines
+
+
+def _members(pairs: list[tuple[str, Any]]) -> Members:
+    pairs = [(key, _compact(value)) for key, value in pairs]
+    members = Members(pairs)
+    if len(members) < len(pairs):
+        members.pairs = pairs
+    return members
+
+
+def _compact(value: Any) -> Any:
+    """An array takes a quarter of the memory of a list of floats."""
+    if type(value) is list and len(value) > 16 and set(map(type, value)) == {float}:
+        return np.array(value)
+    return value
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_members, strict=False)
+
+
+def _pieces(text: Text) -> Iterator[tuple[int, str]]:
+    """JSON Lines line by line, and anything else whole."""
+    first, _, rest = text.head.lstrip().partition("\n")
+    if rest.strip() and _is_whole(first):
+        yield from enumerate(text.lines(report=True), start=1)
+        return
+    if text.file.plain:
+        limits.check_bytes(text.file.path.stat().st_size, limits.MAX_JSON_BYTES, "A single JSON document")
+    with text.open(report=True) as stream:
+        parts, size = [], 0
+        while part := stream.read(1 << 20):
+            parts.append(part)
+            size += len(part)
+            limits.check_bytes(size, limits.MAX_JSON_BYTES, "A single JSON document")
+    source = "".join(parts)
+    del parts
+    yield 1, source
+
+
+def _is_whole(line: str) -> bool:
+    try:
+        _DECODER.decode(line)
+    except ValueError:
+        return False
+    return True
+
+
+def _values(source: str, line: int) -> Iterator[tuple[int, Any]]:
+    counted, end, first = 0, 0, line
+    while (start := _BLANK.match(source, end).end()) < len(source):  # type: ignore[union-attr]
+        line, counted = line + source.count("\n", counted, start), start
+        try:
+            value, end = _DECODER.raw_decode(source, start)
+        except ValueError as error:
+            line = first + source.rstrip().count("\n", 0, getattr(error, "pos", start))
+            cause = (
+                getattr(error, "msg", "a number is too long").removesuffix(" at").removesuffix(" starting")
+            )
+            raise InputError(
+                f"The JSON is invalid or incomplete on line {line} ({cause}): correct it or save it again."
+            ) from error
+        yield line, value
+
+
+def _check_depth(source: str) -> None:
+    if source.count("[") + source.count("{") <= limits.MAX_JSON_DEPTH:
+        return
+    outside_strings = _STRING.sub("", source).partition('"')[0]
+    brackets = np.frombuffer(
+        outside_strings.encode("ascii", "ignore").translate(None, _NOT_BRACKETS), np.uint8
+    )
+    steps = np.where((brackets == ord("[")) | (brackets == ord("{")), np.int8(1), np.int8(-1))
+    if steps.cumsum(dtype=np.int32).max(initial=0) > limits.MAX_JSON_DEPTH:
+        raise InputError(
+            f"The JSON is nested deeper than the limit of {limits.MAX_JSON_DEPTH} levels: "
+            "save it as flat records."
+        )

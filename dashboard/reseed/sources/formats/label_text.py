@@ -1,0 +1,108 @@
+"""A labels file in text: one label a line, or a table. The number of vectors settles what is unclear."""
+
+import csv
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+import pandas as pd
+
+from reseed.errors import InputError
+from reseed.sources import limits, roles
+from reseed.sources.cells import guess_decimal, is_number
+from reseed.sources.formats.dialect import split_rows, uses_quotes
+from reseed.sources.grid import Row, ragged, usual_length
+from reseed.sources.table import Table, unique_names
+from reseed.sources.text import Text
+
+
+def label_table(text: Text, count: int, own_labels: list[str] | None) -> Table:
+    lines = []
+    for line in text.lines():
+        lines.append(line)
+        limits.check_shape(len(lines), 1)
+    is_csv = bool(re.search(r"\.csv(\.\w+)?$", text.file.name, re.I))
+    for separator in "\t,;|":
+        rows = _rows(lines, separator, text.head)
+        width = usual_length([row for _, row in rows])
+        if width > 1 and (separator == "\t" or is_csv or _is_table(rows, width, count, own_labels)):
+            return replace(_many_columns(rows, count), warnings=text.warnings)
+    labels = [line.removesuffix("\n").removesuffix("\r") for line in lines]
+    if is_csv:
+        with suppress(csv.Error):
+            labels = [
+                ",".join(row) for _, row in split_rows(lines, ",", quoted=True, strict=True, padded=False)
+            ]
+    return replace(_one_column(labels, count, any_heading=is_csv), warnings=text.warnings)
+
+
+def sheet_table(rows: list[Row], count: int) -> Table:
+    width = max(len(row) for _, row in rows)
+    if width == 1:
+        return _one_column([row[0] for _, row in rows], count, any_heading=True)
+    first = next(position for position, (_, row) in enumerate(rows) if len(row) > 1)
+    return _many_columns([(line, row + [""] * (width - len(row))) for line, row in rows[first:]], count)
+
+
+def _rows(lines: list[str], separator: str, head: str) -> list[Row]:
+    if separator not in head:
+        return []
+    try:
+        rows = list(
+            split_rows(lines, separator, quoted=uses_quotes(head, separator), strict=True, padded=False)
+        )
+    except csv.Error:
+        rows = list(split_rows(lines, separator, quoted=False))
+    return [(line, row) for line, row in rows if any(row)]
+
+
+def _is_table(rows: list[Row], width: int, count: int, own_labels: list[str] | None) -> bool:
+    """Sentences have commas too, but no header and seldom the same number of them."""
+    if any(len(row) != width for _, row in rows):
+        return False
+    return len(rows) == count + 1 or (own_labels is not None and any(map(roles.is_heading, rows[0][1])))
+
+
+def _one_column(labels: list[str], count: int, *, any_heading: bool) -> Table:
+    """A blank line is a label only if the count needs it."""
+    end = len(labels)
+    while end > count and not labels[end - 1].strip(" \t"):
+        end -= 1
+    filled = [label for label in labels if label.strip(" \t")]
+    for candidate in (labels[:end], filled):
+        if len(candidate) == count + 1 and (roles.is_heading(candidate[0]) or (any_heading and candidate[0])):
+            return Table({candidate[0].strip(): pd.Series(candidate[1:], dtype=object)})
+        if len(candidate) == count:
+            return Table({"label": pd.Series(candidate, dtype=object)})
+    return Table({"label": pd.Series(filled, dtype=object)})
+
+
+def _many_columns(rows: list[Row], count: int) -> Table:
+    width = usual_length([row for _, row in rows])
+    rows = rows[next(position for position, (_, row) in enumerate(rows) if len(row) == width) :]
+    while len(rows) > count + 1 and not any(rows[0][1][1:]):  # a title, padded by a spreadsheet
+        rows = rows[1:]
+    for line, row in rows:
+        if len(row) != width:
+            raise ragged(line, row, width)
+    first, *body = (row for _, row in rows)
+    if not body:
+        raise InputError("There is only one row: give one row for each vector.")
+    header = len(rows) != count or _looks_like_header(first, body)
+    body = body if header else [first, *body]
+    names = unique_names(first if header else [""] * width)
+    columns = {
+        name: pd.Series(cells, dtype=object)
+        for name, cells in zip(names, zip(*body, strict=True), strict=True)
+    }
+    decimal, _ = guess_decimal((cell for row in body[:100] for cell in row), None)
+    return Table(columns, decimal=decimal, header=header)
+
+
+def _looks_like_header(first: list[str], body: list[list[str]]) -> bool:
+    """With as many rows as vectors, a header means that a row is missing and labels would slip."""
+    return any(
+        (not is_number(heading) and heading.strip() and all(is_number(row[column]) for row in body[:20]))
+        or (roles.is_heading(heading) and all(row[column] != heading for row in body))
+        for column, heading in enumerate(first)
+    )

@@ -1,0 +1,82 @@
+"""TensorBoard's projector_config.pbtxt, which names the files of each embedding."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from reseed.errors import InputError
+from reseed.sources.arrays import check_matrix
+from reseed.sources.files import File, damaged
+from reseed.sources.text import Text
+from reseed.space import Space
+
+CONFIG = "projector_config.pbtxt"
+_TOKEN = re.compile(r"""#.*|(\w+)\s*:?\s*("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\[[\d,\s]*\]|\d+|[{<])""")
+
+
+@dataclass(frozen=True)
+class Embedding:
+    tensor_path: str | None
+    metadata_path: str | None
+    shape: tuple[int, ...]
+
+
+def read_config(file: File) -> dict[str, Embedding]:
+    blocks: list[dict[str, list[str]]] = []
+    for key, value in _TOKEN.findall(Text.of(file).head):
+        if key == "embeddings":
+            blocks.append({})
+        elif key and blocks:
+            blocks[-1].setdefault(key, []).append(value)
+    if not blocks:
+        raise InputError(f"{CONFIG} lists no embeddings: open the vectors file itself.")
+    return {
+        _string(block, "tensor_name") or f"embedding {position}": Embedding(
+            _string(block, "tensor_path"),
+            _string(block, "metadata_path"),
+            tuple(int(size) for size in re.findall(r"\d{1,18}", " ".join(block.get("tensor_shape", ())))),
+        )
+        for position, block in enumerate(blocks, start=1)
+    }
+
+
+def _string(block: dict[str, list[str]], key: str) -> str | None:
+    if key not in block:
+        return None
+    escaped = block[key][0][1:-1].encode()
+    return re.sub(rb"\\([0-3][0-7]{2}|.)", _unescaped, escaped).decode("utf-8", "replace")
+
+
+def _unescaped(match: re.Match[bytes]) -> bytes:
+    return bytes([int(match[1], 8)]) if len(match[1]) == 3 else match[1]
+
+
+def locate(path: str | None, files: Mapping[str, File]) -> File:
+    """The given file whose name shares the longest ending with `path`, which itself is never opened."""
+    if path is None:
+        raise InputError(
+            "The vectors are in a TensorFlow checkpoint, which Reseed does not read: "
+            "save them with numpy.save or numpy.savetxt, and open that file with the metadata as its labels."
+        )
+    parts = path.replace("\\", "/").split("/")
+    for start in range(max(0, len(parts) - 8), len(parts)):
+        ending = "/" + "/".join(parts[start:])
+        matches = [name for name in files if f"/{name}".endswith(ending)]
+        if len(matches) == 1 or ending[1:] in matches:
+            return files[min(matches, key=len)]
+    raise InputError(f"{CONFIG} names {path}, which is not among the files with it: put that file beside it.")
+
+
+def read_raw(file: File, shape: tuple[int, ...]) -> Space:
+    """A .bytes tensor: float32 values and nothing else."""
+    check_matrix(shape)
+    size = 4 * int(np.prod(shape))
+    data = bytearray()
+    with file.open(report=True) as stream:
+        while len(data) <= size and (block := stream.read(1 << 20)):
+            data += block
+    if len(data) != size:
+        raise damaged("tensor", f"its size does not fit tensor_shape {shape}")
+    return Space(np.frombuffer(data, "<f4").reshape(shape[0], -1))

@@ -1,0 +1,203 @@
+"""Find the table in rows of text cells, under titles and among blank lines. For CSV and Excel alike."""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, pairwise
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from reseed.errors import InputError
+from reseed.reading import listing
+from reseed.sources import cells, limits
+from reseed.sources.corrections import Corrections
+from reseed.sources.table import Table, unique_names
+
+Row = tuple[int, list[str]]
+"""A line number and the line's cells."""
+
+_SAMPLE_CELLS = 20_000
+_BATCH_CELLS = 500_000
+
+
+def read_grid(rows: Iterable[Row], corrections: Corrections, separator: str | None = None) -> Table:
+    rows = (row for row in rows if any(map(str.strip, row[1])))
+    sample = _sample(rows)
+    width = _width([row for _, row in sample])
+    limits.check_shape(1, width - 1)
+    heading, start = _find_header([row for _, row in sample], width, corrections.header)
+    skipped = [row for position, row in enumerate(sample[:start]) if position != heading]
+    _refuse_skipped_data(skipped, width)
+    names = unique_names([""] * width if heading is None else _headings(sample[heading][1], width))
+    decimal, doubt = (corrections.decimal, None)
+    if decimal is None:
+        decimal, doubt = cells.guess_decimal((cell for _, row in sample[start:] for cell in row), separator)
+    columns, lines = _collect(_full_rows(chain(sample[start:], rows), width, skipped), width)
+    warnings = [doubt] if doubt else []
+    if skipped:
+        places = listing([str(line) for line, _ in skipped])
+        warnings.append(
+            f"Skipped what looks like a title or note on line{'s' * (len(skipped) > 1)} {places}."
+        )
+    return Table(dict(zip(names, columns, strict=True)), lines, decimal, heading is not None, tuple(warnings))
+
+
+def usual_length(rows: list[list[str]]) -> int:
+    """The row length that accounts for most cells, so that short title lines cannot outvote the table."""
+    counts = Counter(map(len, rows))
+    return max(counts, key=lambda length: (counts[length] * length * (counts[length] > 1), length), default=0)
+
+
+def _sample(rows: Iterator[Row]) -> list[Row]:
+    sample = list(islice(rows, 8))
+    if not sample:
+        raise InputError("There are no rows: the table is empty.")
+    return sample + list(islice(rows, min(200, _SAMPLE_CELLS // len(sample[-1][1]))))
+
+
+def _width(rows: list[list[str]]) -> int:
+    """Without the empty columns that a separator at the end of each line makes."""
+    width = usual_length(rows)
+    while width > 1 and not any(row[width - 1].strip() for row in rows if len(row) >= width):
+        width -= 1
+    return width
+
+
+def _kind(cell: str) -> str:
+    if cells.is_missing(cell):
+        return "missing"
+    return "number" if cells.is_number(cell) else "vector" if cells.vector_fields(cell) else "word"
+
+
+def _find_header(rows: list[list[str]], width: int, header: bool | None) -> tuple[int | None, int]:
+    """The position of the header, if any, and of the first row of data."""
+    kinds = [[_kind(cell) for cell in row[:width]] + ["missing"] * (width - len(row)) for row in rows]
+    body = [kind for kind, row in zip(kinds, rows, strict=True) if len(row) >= width]
+    numeric = _numeric_columns(body[len(body) // 3 :])
+    sizes = [len({cell for cell in row[:width] if not cells.is_missing(cell)}) for row in rows]
+    first_full = next((row for row, size in enumerate(sizes) if size >= min(width, max(2, width / 2))), 0)
+    if not numeric:
+        return (None, first_full) if header is False else (first_full, first_full + 1)
+    start = next((row for row, kind in enumerate(kinds) if _is_data(kind, numeric)), 0)
+    above = [
+        row
+        for row in range(start)
+        if len(rows[row]) >= width - 1
+        and 2 * sum(kinds[row][column] == "word" for column in numeric) > len(numeric)
+        and not any(map(str.strip, rows[row][width:]))
+    ]
+    if header is False:
+        return None, start
+    numbered = "vector" not in numeric.values() and _is_numbered_header(rows[start:], list(numeric), width)
+    if (numbered or header) and not above:
+        return start, start + 1
+    # Of a header and its row of units or groups, the header has more different names.
+    return max(reversed(above), key=sizes.__getitem__, default=None), start
+
+
+def _numeric_columns(body: list[list[str]]) -> dict[int, str]:
+    usual = [
+        Counter(kind for kind in column if kind != "missing").most_common(1)
+        for column in zip(*body, strict=True)
+    ]
+    return {column: top[0][0] for column, top in enumerate(usual) if top and top[0][0] != "word"}
+
+
+def _is_data(kinds: list[str], numeric: dict[int, str]) -> bool:
+    fitting = sum(kinds[column] == kind for column, kind in numeric.items())
+    words = sum(kinds[column] == "word" for column in numeric)
+    return fitting > words and 2 * fitting >= len(numeric)
+
+
+def _is_numbered_header(rows: list[list[str]], numeric: list[int], width: int) -> bool:
+    """A header such as pandas's 0, 1, 2, or years, or wavelengths."""
+    if len(rows) < 2 or len(rows[0]) < width - 1:
+        return False
+    top = _headings(rows[0], width)
+    columns = [column for column in numeric if cells.is_number(top[column])]
+    first, *below = (
+        [cells.number(row[column].replace(",", ".")) for column in columns]
+        for row in [top, *rows[1:9]]
+        if len(row) >= width
+    )
+    heads = [head for head in first if head is not None]
+    if len(heads) < 2 or not all(left < right for left, right in pairwise(heads)):
+        return False
+    if not top[0].strip() or len(columns) < sum(not cells.is_missing(top[column]) for column in numeric):
+        return True
+    if not all(top[column].strip().isdigit() for column in columns):
+        return False
+    fractional = np.array(below, np.float64) % 1 > 0
+    if fractional.any() and fractional.mean() > 0.5:
+        return len(heads) > 2 or heads == [0, 1]
+    return (
+        heads == list(range(len(heads)))
+        and len(heads) > 3
+        and not np.all(np.diff(np.array(below[:1], float)) == 1)
+    )
+
+
+def _headings(row: list[str], width: int) -> list[str]:
+    """R gives its row names no heading, and NumPy starts its header with a hash."""
+    row = [row[0].removeprefix("# "), *row[1:width]]
+    return [""] * (width - len(row)) + row
+
+
+def _is_note(row: list[str]) -> bool:
+    filled = [cell for cell in row if cell.strip()]
+    return row[0].startswith("#") or 2 * sum(map(cells.is_number, filled)) <= len(filled)
+
+
+def _refuse_skipped_data(skipped: list[Row], width: int) -> None:
+    for line, row in skipped:
+        if len(row) != width and len(row) > 2 and not _is_note(row):
+            raise ragged(line, row, width)
+
+
+def _full_rows(rows: Iterable[Row], width: int, skipped: list[Row]) -> Iterator[Row]:
+    """Rows of exactly `width` cells. Comments, and notes under the table, go to `skipped`."""
+    footer: list[Row] = []
+    for line, row in rows:
+        if len(row) > width and not any(map(str.strip, row[width:])):
+            row = row[:width]
+        if len(row) == width:
+            if footer:
+                raise ragged(*footer[0], width)
+            yield line, row
+        elif row[0].startswith("#") and len(skipped) < 1000:
+            skipped.append((line, row))
+        elif (
+            len(row) < width
+            and (len(row) == 1 or 2 * len(row) <= width)
+            and _is_note(row)
+            and len(footer) < 20
+        ):
+            footer.append((line, row))
+        else:
+            raise ragged(*(footer[0] if footer else (line, row)), width)
+    skipped += footer
+
+
+def ragged(line: int, row: list[str], width: int) -> InputError:
+    remedy = (
+        "put quotes around text that holds the separator" if len(row) > width else "complete or remove it"
+    )
+    return InputError(
+        f"The row on line {line} has length {len(row):,} where the others have {width:,} columns: "
+        f"{remedy}, or set the separator option."
+    )
+
+
+def _collect(rows: Iterator[Row], width: int) -> tuple[list[pd.Series], "array[int]"]:
+    """Batch by batch into Arrow, where a short string takes a fifth of the memory that Python needs."""
+    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
+    lines = array("q")
+    while batch := list(islice(rows, max(50, min(5000, _BATCH_CELLS // width)))):
+        lines.extend(line for line, _ in batch)
+        limits.check_shape(len(lines), width - 1)
+        for column, values in zip(chunks, zip(*(row for _, row in batch), strict=True), strict=True):
+            column.append(pa.array(values, pa.large_string()))
+    arrays = (pa.chunked_array(column, pa.large_string()) for column in chunks)
+    return [pd.Series(pd.arrays.ArrowStringArray(values)) for values in arrays], lines

@@ -1,0 +1,139 @@
+"""The three doors: anything by name or object, data already in Python, and uploads."""
+
+import difflib
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from reseed.errors import InputError
+from reseed.sources import hub
+from reseed.sources.builtin import BUILT_IN, load_built_in
+from reseed.sources.bundles import folder_files
+from reseed.sources.corrections import Corrections
+from reseed.sources.downloads import DOWNLOADS, release_file
+from reseed.sources.files import File, Progress
+from reseed.sources.finishing import finish
+from reseed.sources.formats.projector import CONFIG
+from reseed.sources.labels import Guessed, with_labels
+from reseed.sources.memory import python_space
+from reseed.sources.opening import open_bundle, open_file
+from reseed.space import Space
+
+
+def load(source: Any, labels: Any = None, *, progress: Progress | None = None, **options: Any) -> Space:
+    """Read vectors, or raise `InputError` with the cause and the remedy.
+
+    `source` is a path to a file or folder, a built-in name, the name of a download, "hf:MODEL", or anything
+    that `as_space` takes. `labels` is a path, a list or a DataFrame. The `options` are the fields of
+    `Corrections`, and overrule the guesses that `space.reading` reports. `progress(done, total)` is called
+    during each long step, and starts again for the next.
+    """
+    corrections = Corrections(**options)
+    with _failures_explained():
+        labels = _labels_argument(labels)
+        if isinstance(source, str | os.PathLike):
+            space = _open_named(source, labels, corrections, progress)
+        else:
+            space = with_labels(lambda own: python_space(source, own, progress), labels, corrections)
+        return finish(space, standardize=corrections.standardize)
+
+
+def as_space(data: Any, labels: Any = None, *, drop_bad_rows: bool = True) -> Space:
+    """A space from a Space, array, nested list, sparse matrix, DataFrame or gensim KeyedVectors.
+
+    Where row numbers must not change, `drop_bad_rows=False` refuses NaN and inf instead of dropping them.
+    The data is never changed, but a float32 array is shared and not copied.
+    """
+    with _failures_explained():
+        space = with_labels(lambda own: python_space(data, own), _labels_argument(labels), Corrections())
+        return finish(space, drop_bad_rows=drop_bad_rows)
+
+
+def open_upload(files: Mapping[str, Path], *, progress: Progress | None = None, **options: Any) -> Space:
+    """Read uploaded files, given as {the name to show: where the server stored it}.
+
+    Only those paths are opened. The names, the `options` and the content may all come from a stranger.
+    """
+    corrections = Corrections(**options)
+    with _failures_explained():
+        members = [File.at(Path(path), name, progress) for name, path in files.items()]
+        if len(members) == 1 and members[0].name != CONFIG:
+            space = open_file(members[0], None, corrections)
+        else:
+            space = open_bundle(members, None, corrections, all_meant=True)
+        name = space.reading.member if len(members) > 1 and space.reading.member else members[0].name
+        return finish(replace(space, name=name), standardize=corrections.standardize)
+
+
+def _open_named(source: Any, labels: Any, corrections: Corrections, progress: Progress | None) -> Space:
+    """Only a string can be a name: a Path is always a path."""
+    if isinstance(source, str):
+        if source in BUILT_IN:
+            return with_labels(lambda _: load_built_in(source), labels, corrections)
+        if source in DOWNLOADS:
+            return _open_download(source, labels, corrections, progress)
+        if source.startswith(hub.PREFIX):
+            return _open_model(source.removeprefix(hub.PREFIX), labels, corrections, progress)
+    path = _existing(source, [*BUILT_IN, *DOWNLOADS])
+    if path.name == CONFIG:
+        path = path.parent
+    if path.is_dir():
+        space = open_bundle(folder_files(path, progress), labels, corrections)
+    else:
+        space = open_file(File.at(path, progress=progress), labels, corrections)
+    return replace(space, name=path.absolute().name)
+
+
+def _open_download(name: str, labels: Any, corrections: Corrections, progress: Progress | None) -> Space:
+    path = release_file(name, progress)
+    try:
+        space = open_file(File.at(path, progress=progress), labels, corrections)
+    except InputError as error:
+        if labels is None and corrections == Corrections():
+            path.unlink(missing_ok=True)  # the copy is damaged, so the next try fetches a new one
+        raise InputError(f"In the download {name}: {error}") from error
+    return replace(space, name=name, description=f"{DOWNLOADS[name]}, as published by gensim-data.")
+
+
+def _open_model(model: str, labels: Any, corrections: Corrections, progress: Progress | None) -> Space:
+    weights = hub.weights_file(model, corrections.entry, progress)
+    if labels is None and (vocabulary := hub.vocabulary_file(model)):
+        labels = Guessed(vocabulary)
+    space = open_file(weights, labels, corrections)
+    description = f"The table {space.reading.entry} of the Hugging Face model {model}."
+    return replace(space, name=hub.PREFIX + model, description=description)
+
+
+def _labels_argument(labels: Any) -> Any:
+    return File.at(_existing(labels)) if isinstance(labels, str | os.PathLike) else labels
+
+
+def _existing(given: Any, names: Sequence[str] = ()) -> Path:
+    text = os.fsdecode(given)
+    path = Path(os.path.expanduser(text))  # noqa: PTH111  (Path.expanduser raises on "~$book.xlsx")
+    if text and (path.is_file() or path.is_dir()):
+        return path
+    if "://" in text:
+        raise InputError(f"Reseed does not fetch addresses: download {text} and open the file.")
+    if path.exists() and text:
+        raise InputError(f"{text} is a pipe or a device, which cannot be read twice: save it as a file.")
+    close = difflib.get_close_matches(text, names, n=3) or list(BUILT_IN)
+    remedy = f", or give a name such as {', '.join(close)}" if names else ""
+    raise InputError(f"There is no file {text!r}: check the path{remedy}.")
+
+
+@contextmanager
+def _failures_explained() -> Iterator[None]:
+    try:
+        yield
+    except MemoryError as error:
+        raise InputError(
+            "There is not enough memory for this data: keep fewer rows or dimensions."
+        ) from error
+    except OSError as error:
+        raise InputError(
+            f"Could not read the file ({error.strerror or error}): check it and try again."
+        ) from error

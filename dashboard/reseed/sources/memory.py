@@ -1,0 +1,67 @@
+"""Vectors that are already in Python. Nothing here changes the caller's data."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from reseed.errors import InputError
+from reseed.sources.arrays import check_matrix, matrix_space
+from reseed.sources.columns import as_texts
+from reseed.sources.corrections import Corrections
+from reseed.sources.files import Progress
+from reseed.sources.formats.json_tables import document_space
+from reseed.sources.table import Table
+from reseed.sources.tables import table_space
+from reseed.space import Space
+
+
+def python_space(data: Any, corrections: Corrections, progress: Progress | None = None) -> Space:
+    if isinstance(data, Space):
+        return _checked(data)
+    if isinstance(data, pd.DataFrame | pd.Series):
+        return table_space(Table.of(pd.DataFrame(data)), corrections, progress)
+    if hasattr(data, "to_pandas"):  # Polars and Arrow
+        return python_space(data.to_pandas(), corrections, progress)
+    if hasattr(getattr(data, "wv", data), "index_to_key"):  # a gensim model or its KeyedVectors
+        keyed = getattr(data, "wv", data)
+        words = as_texts(keyed.index_to_key)
+        return Space(keyed.vectors[: len(words)], words, ranked=True)
+    if isinstance(data, Mapping) or (isinstance(data, list | tuple) and not _is_numeric(data)):
+        return document_space(data, corrections, progress)
+    return matrix_space(data if hasattr(data, "toarray") else _array(data), corrections)
+
+
+def _checked(space: Space) -> Space:
+    """A Space may have been put together by hand."""
+    vectors = _array(space.vectors)
+    check_matrix(vectors.shape)
+    for what, values in (("labels", space.labels), ("rows of metadata", space.metadata)):
+        if values is not None and len(values) not in (0, len(vectors)):
+            raise InputError(
+                f"There are {len(vectors):,} vectors but {len(values):,} {what}: give one for each."
+            )
+    return replace(space, vectors=vectors, warnings=list(space.warnings))
+
+
+def _is_numeric(rows: Any) -> bool:
+    try:
+        return np.asarray(rows).dtype.kind in "biufc"
+    except ValueError:  # rows of different lengths
+        return False
+
+
+def _array(data: Any) -> Any:
+    if np.ma.isMaskedArray(data):
+        return np.ma.filled(data.astype(np.float64), np.nan)
+    if hasattr(data, "detach"):  # a PyTorch tensor, wherever it lives
+        data = data.detach().cpu().float()
+    array = np.asarray(data)
+    if not array.ndim:
+        raise InputError(
+            f"Cannot take vectors from {type(data).__name__}: give a path, an array, a sparse matrix, "
+            "a DataFrame or gensim's KeyedVectors."
+        )
+    return array

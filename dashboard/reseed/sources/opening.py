@@ -1,0 +1,112 @@
+"""Open files: hand each to its reader, and put vectors and labels together.
+
+Nothing here opens a path that it was not handed, which is what makes it safe for uploads.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from reseed.errors import InputError
+from reseed.reading import listing
+from reseed.sources import bundles, corpus
+from reseed.sources.corrections import Corrections, choose
+from reseed.sources.detection import ZIP, Found, detect
+from reseed.sources.files import File
+from reseed.sources.finishing import noted, warned
+from reseed.sources.formats import (
+    delimited,
+    hdf5,
+    json_tables,
+    numpy_files,
+    parquet,
+    plain_text,
+    projector,
+    tensors,
+    word_binary,
+    word_text,
+    workbook,
+)
+from reseed.sources.labels import Guessed, with_labels
+from reseed.sources.text import Text
+from reseed.space import Space
+
+_TEXT_READERS: dict[str, Callable[[Text, Corrections], Space]] = {
+    "word-text": word_text.read,
+    "delimited": delimited.read,
+    "lines": plain_text.read,
+    "json": json_tables.read,
+}
+_BINARY_READERS: dict[str, Callable[[File, Corrections], Space]] = {
+    "word-binary": word_binary.read,
+    "excel": workbook.read,
+    "parquet": parquet.read,
+    "npy": numpy_files.read_npy,
+    "npz": numpy_files.read_npz,
+    "safetensors": tensors.read,
+    "hdf5": hdf5.read,
+}
+
+
+def open_file(file: File, labels: Any, corrections: Corrections) -> Space:
+    found = detect(file, corrections)
+    if found.format == ZIP:
+        with found.file.on_disk() as plain:
+            return open_bundle(plain.zip_members(), labels, corrections)
+    space = with_labels(lambda own: _read(found, own), labels, corrections)
+    return _with_encoding_note(noted(space, format=found.format, packing=found.file.packing))
+
+
+def open_bundle(
+    members: list[File], labels: Any, corrections: Corrections, *, all_meant: bool = False
+) -> Space:
+    """With `all_meant`, the user handed over each file, so the second of two must be the labels."""
+    files = bundles.without_clutter(members)
+    configs = [name for name in files if name.rpartition("/")[2] == projector.CONFIG]
+    if configs and corrections.member is None:
+        return _open_projector(files[min(configs, key=len)], files, labels, corrections)
+    member = bundles.pick_vectors(files, corrections)
+    others = [name for name in files if name != member]
+    if labels is None:
+        beside = others[0] if all_meant and len(others) == 1 else bundles.pick_labels(files, member)
+        labels = beside and (files[beside] if all_meant else Guessed(files[beside]))
+    space = open_file(files[member], labels, replace(corrections, member=None))
+    if all_meant and (unused := [name for name in others if name != space.reading.labels_file]):
+        space = warned(space, f"Did not use {listing(unused)}.")
+    return noted(space, member=member, members=tuple(files))
+
+
+def _open_projector(config: File, files: bundles.Bundle, labels: Any, corrections: Corrections) -> Space:
+    embeddings = projector.read_config(config)
+    entry = choose("entry", corrections.entry, list(embeddings), noun="embedding")
+    embedding = embeddings[entry]
+    file = projector.locate(embedding.tensor_path, files)
+    if labels is None and embedding.metadata_path:
+        labels = projector.locate(embedding.metadata_path, files)
+    if file.name.endswith(".bytes"):
+        space = with_labels(lambda _: projector.read_raw(file, embedding.shape), labels, corrections)
+    else:
+        space = open_file(file, labels, replace(corrections, entry=None))
+    return noted(space, entry=entry, entries=tuple(embeddings))
+
+
+def _read(found: Found, corrections: Corrections) -> Space:
+    if found.text is None:
+        if corrections.corpus:
+            raise InputError("The corpus option needs a file of plain text: leave it out for this file.")
+        return _BINARY_READERS[found.format](found.file, corrections)
+    if corrections.corpus:
+        space = corpus.train(found.text.passages, found.file.progress)
+    else:
+        space = _TEXT_READERS[found.format](found.text, corrections)
+    return warned(noted(space, encoding=found.text.encoding), *found.text.warnings)
+
+
+def _with_encoding_note(space: Space) -> Space:
+    if space.reading.encoding and (broken := sum("\ufffd" in label for label in space.labels or ())):
+        return warned(
+            space,
+            f"In {broken:,} of the labels, \ufffd stands for bytes that are not valid "
+            f"{space.reading.encoding}. If there are many, set the encoding option.",
+        )
+    return space

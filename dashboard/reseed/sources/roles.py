@@ -1,0 +1,152 @@
+"""Guess what each column is for, from its name and its values."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from reseed.sources.columns import Column
+
+# The best first.
+_LABEL_NAMES = [
+    "label",
+    "word",
+    "token",
+    "term",
+    "name",
+    "text",
+    "sentence",
+    "title",
+    "phrase",
+    "document",
+    "content",
+    "vocab",
+    "vocabulary",
+]
+_CLASS_NAMES = {
+    "label",
+    "class",
+    "target",
+    "cluster",
+    "group",
+    "category",
+    "digit",
+    "species",
+    "type",
+    "topic",
+    "fold",
+    "split",
+    "batch",
+}
+_CLASS_NAMES |= {"y", "outcome", "leiden", "louvain", "classe", "klasse"}
+_ID_NAMES = {"id", "index", "idx", "row", "no", "nr", "key", "rowid", "rownames", "zip", "zipcode"}
+_VECTOR_NAME = re.compile(r"emb|vec|feature|values")
+_MOST_CLASSES = 30
+
+
+def label_rank(key: str) -> int:
+    """Lower for a name that is more likely to head the labels."""
+    words = [key, key.removesuffix("s"), key.rpartition("_")[2]]
+    return next((_LABEL_NAMES.index(word) for word in words if word in _LABEL_NAMES), len(_LABEL_NAMES))
+
+
+def is_heading(text: str) -> bool:
+    key = text.strip().lower().replace(" ", "_")
+    return bool(
+        {key, key.removesuffix("s"), key.removesuffix("es")} & {*_LABEL_NAMES, *_CLASS_NAMES, *_ID_NAMES}
+    )
+
+
+def is_category(texts: Sequence[object]) -> bool:
+    """Whether the values repeat so much that they name groups and not points."""
+    return 2 * len(set(texts)) <= len(texts)
+
+
+def is_counter(column: Column) -> bool:
+    values = column.values[~np.isnan(column.values)]
+    return (
+        column.kind == "number"
+        and len(values) > 2
+        and values[0] in (0, 1)
+        and bool((np.diff(values) == 1).all())
+    )
+
+
+def guess_label(columns: Sequence[Column], identifiers: Sequence[Column] = ()) -> Column | None:
+    """Text that tells the points apart, or else a number that does, or else a category."""
+    texts = [column for column in columns if column.kind == "text"]
+    texts.sort(key=lambda column: label_rank(column.key))
+    distinct = (column for column in texts if not is_category(column.cells.iloc[:5000].astype(str).tolist()))
+    numbered = (
+        column for column in identifiers if not is_counter(column) and not is_category(column.values.tolist())
+    )
+    return next(distinct, None) or next(numbered, None) or next(iter(texts), None)
+
+
+def guess_vector_column(columns: Sequence[Column]) -> Column | None:
+    """Lists of whole numbers, such as token ids, and short lists beside a wide table come last."""
+    lists = [column for column in columns if column.kind == "vector"]
+    best = max(
+        lists,
+        key=lambda c: (_is_fractional(c), bool(_VECTOR_NAME.search(c.key)), len(c.values)),
+        default=None,
+    )
+    wide = sum(column.kind == "number" and _is_fractional(column) for column in columns)
+    return best if best and (len(best.values) >= wide or _VECTOR_NAME.search(best.key)) else None
+
+
+def set_aside(columns: Sequence[Column]) -> dict[str, str]:
+    """The columns of numbers that are not dimensions, each as "identifier", "class" or "extra"."""
+    numeric = [column for column in columns if column.kind == "number"]
+    family = _numbered_family(numeric)
+    whole = [column for column in numeric if not _is_fractional(column)]
+    # Among measurements, a column of whole numbers stands out. Among counts or pixels it does not.
+    rare = 3 * len(whole) <= len(numeric) or len(whole) == 1 < len(numeric)
+    coordinates = any(column.key == "x" for column in numeric)
+    roles = {}
+    for column in whole:
+        at_edge = column is numeric[0] or column is numeric[-1]
+        if column.name in family and not (rare and at_edge and column.name.isdigit()):
+            continue
+        if _is_identifier(column, first=column is columns[0], rare=rare):
+            roles[column.name] = "identifier"
+        elif _is_class(column, rare) and not (coordinates and column.key == "y"):
+            roles[column.name] = "class"
+    others = [column.name for column in numeric if column.name not in family and column.name not in roles]
+    if len(family) >= 2 * len(others):
+        roles.update(dict.fromkeys(others, "extra"))
+    return roles
+
+
+def _is_fractional(column: Column) -> bool:
+    values = column.values[np.isfinite(column.values)]
+    return bool((values != np.floor(values)).any())
+
+
+def _numbered_family(numeric: Sequence[Column]) -> set[str]:
+    """Names such as dim_0, dim_1, dim_2."""
+    stems = defaultdict(list)
+    for column in numeric:
+        if not column.unnamed and re.search(r"\d", column.name):
+            stems[re.sub(r"\d+", "#", column.name)].append(column.name)
+    return {name for names in stems.values() if len(names) >= 3 for name in names}
+
+
+def _is_identifier(column: Column, *, first: bool, rare: bool) -> bool:
+    values = column.values[~np.isnan(column.values)]
+    distinct = len(np.unique(values)) == len(values) > 2
+    if column.key in _ID_NAMES or column.key.startswith("unnamed_") or is_counter(column):
+        return True
+    if column.key.endswith("_id") or label_rank(column.key) < len(_LABEL_NAMES):
+        return not is_category(values.tolist())
+    return distinct and (
+        (rare and first and column.unnamed) or ((rare or first) and bool((np.diff(values) == 1).all()))
+    )
+
+
+def _is_class(column: Column, rare: bool) -> bool:
+    if {column.key, column.key.rpartition("_")[2]} & {*_CLASS_NAMES, "id"}:
+        return True
+    count = len(np.unique(column.values))
+    return rare and 1 < count <= min(_MOST_CLASSES, len(column.values) / 2)
