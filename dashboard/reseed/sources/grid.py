@@ -85,7 +85,7 @@ def _find_header(rows: list[list[str]], width: int, header: bool | None) -> tupl
         row
         for row in range(start)
         if len(rows[row]) >= width - 1
-        and 2 * sum(kinds[row][column] == "word" for column in numeric) > len(numeric)
+        and 2 * sum(kinds[row][column] == "word" for column in numeric) >= len(numeric)
         and not any(map(str.strip, rows[row][width:]))
     ]
     if header is False:

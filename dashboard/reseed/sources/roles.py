@@ -104,7 +104,11 @@ def set_aside(columns: Sequence[Column]) -> dict[str, str]:
     # Among measurements, a column of whole numbers stands out. Among counts or pixels it does not.
     rare = 3 * len(whole) <= len(numeric) or len(whole) == 1 < len(numeric)
     coordinates = any(column.key == "x" for column in numeric)
-    roles = {}
+    roles = {
+        column.name: "identifier"
+        for column in numeric
+        if column.key in ("label", "word", "token", "name", "text")
+    }
     for column in whole:
         at_edge = column is numeric[0] or column is numeric[-1]
         if column.name in family and not (rare and at_edge and column.name.isdigit()):

@@ -20,7 +20,7 @@ from reseed.sources.tables import table_space
 from reseed.sources.text import Text
 from reseed.space import Space
 
-_KEY = "label"
+_KEY = "key"
 
 
 def read(text: Text, corrections: Corrections) -> Space:
