@@ -28,6 +28,7 @@ MANY_COLUMNS = {
     "table.tsv": TABLE.to_csv(sep="\t", index=False),
     "counter.csv": TABLE.to_csv(),
     "semicolon.txt": TABLE.to_csv(sep=";", index=False),
+    "typed.csv": TABLE.to_csv(index=False).replace(",", ", ") + "  \n",
     "title.csv": "Our things\n\n" + TABLE.to_csv(index=False),
     "records.jsonl": TABLE.to_json(orient="records", lines=True),
     "table.parquet": TABLE.to_parquet(),
@@ -65,6 +66,12 @@ def test_lines_are_labels_as_written(write, words):
 def test_classes_as_labels_can_also_colour_the_map(write):
     space = reseed.load(VECTORS, write("0\n1\n" * 6))
     assert space.labels == space.metadata["label"].tolist() == ["0", "1"] * 6
+
+
+@pytest.mark.parametrize("first", ["nan,nan,nan,nan\n", "1,,,\n"])
+def test_a_first_row_with_gaps_is_dropped_with_its_label(write, first):
+    vectors = write(first + pd.DataFrame(VECTORS).to_csv(header=False, index=False))
+    assert_example(reseed.load(vectors, ["vole", *WORDS]))
 
 
 def test_categories_do_not_replace_words(write):

@@ -16,9 +16,9 @@ def npy_claiming(shape):
     return saved(lambda buffer: np.lib.format.write_array_header_1_0(buffer, header)) + bytes(64)
 
 
-def hollow_hdf5(buffer):
+def hollow_hdf5(buffer, shape):
     with h5py.File(buffer, "w") as root:
-        root.create_dataset("X", (10**7, 10**4), "f4", chunks=(10, 10))
+        root.create_dataset("X", shape, "f4", chunks=(10, 10))
 
 
 OVERSIZED = {
@@ -26,11 +26,13 @@ OVERSIZED = {
     "npy dimensions": lambda: npy_claiming((10, 10**9)),
     "word2vec text": lambda: "999999999999 4\n" + glove(),
     "word2vec binary": lambda: word2vec_binary().replace(b"12 4", b"12 400000000", 1),
-    "hdf5": lambda: saved(hollow_hdf5),
+    "hdf5": lambda: saved(lambda buffer: hollow_hdf5(buffer, (10**7, 10**4))),
+    "hollow hdf5": lambda: saved(lambda buffer: hollow_hdf5(buffer, (10**6, 100))),
     "sparse": lambda: saved(lambda buffer: sparse.save_npz(buffer, sparse.coo_array((10**6, 10**5)))),
     "gzip": lambda: gzip.compress(b"a 1 2 3\n" * 6_000_000),
     "zip": lambda: zipped({"x": b"0" * 40_000_000}),
     "layers": lambda: gzip.compress(gzip.compress(gzip.compress(gzip.compress(glove().encode())))),
+    "wide line": lambda: "1," * 3_000_000,
     "nesting": lambda: "[" * 100_000,
     "late nesting": lambda: '{"v": [1, 2]}\n' * 20_000 + '{"v":' * 65 + "1" + "}" * 65,
 }

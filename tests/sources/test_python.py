@@ -61,7 +61,8 @@ def test_bad_rows_are_dropped_or_refused(value):
 def test_the_callers_data_is_left_alone():
     array, table = VECTORS.astype(np.float32), frame()
     reseed.load(array, standardize=True)
-    reseed.load(table, standardize=True).metadata.loc[0, "group"] = "changed"
+    metadata = reseed.load(table, standardize=True).metadata
+    metadata.loc[0, "group"] = "changed"
     np.testing.assert_array_equal(array, VECTORS.astype(np.float32))
     pd.testing.assert_frame_equal(table, frame())
 
@@ -144,6 +145,10 @@ def test_progress_reaches_the_end_and_can_cancel(write):
 def test_each_option_has_help_and_a_place_in_the_reading():
     assert all(option.metadata["help"].endswith(".") for option in fields(Corrections))
     assert {option.name for option in fields(Corrections)} <= {fact.name for fact in fields(Reading)}
+
+
+def test_an_option_that_does_not_apply_is_reported():
+    assert "label_column option does not apply" in reseed.load(VECTORS, label_column="word").warnings[0]
 
 
 def test_describe(write):

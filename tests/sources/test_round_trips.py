@@ -25,9 +25,10 @@ def words(without):
 
 
 @st.composite
-def spaces(draw, labels, values=st.floats(width=32, allow_nan=False, allow_infinity=False)):
+def spaces(draw, labels):
     """The example's rows come first, as the ordinary part that any real file has."""
     extra = draw(st.lists(labels, min_size=1, max_size=8))
+    values = st.floats(width=32, allow_nan=False, allow_infinity=False)
     vectors = draw(arrays(np.float32, (len(extra), 4), elements=values))
     return [f"w{row}" for row in range(12)] + extra, np.vstack([VECTORS.astype(np.float32), vectors])
 

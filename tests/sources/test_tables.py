@@ -63,6 +63,7 @@ def test_no_header_or_a_header_of_numbers(write, header):
         ("n", range(1, 13)),
         ("class", [0, 1, 2] * 4),
         ("quality", [3.0, 5.0] * 6),
+        ("year", range(1900, 2020, 10)),
         ("user_id", [1, 2, 3] * 4),
     ],
 )
@@ -103,6 +104,30 @@ def test_text_that_looks_like_numbers_stays_as_written(write):
     assert_example(reseed.load(write(frame().assign(word=codes).to_csv(index=False))), codes)
     prices = [f"{price:.2f}" for price in np.arange(12) / 2]
     assert_example(reseed.load(write(frame().assign(word=prices).to_csv(index=False))), prices)
+
+
+def test_zero_padded_row_numbers_are_labels(write):
+    codes = [f"{code:03}" for code in range(1, 13)]
+    assert_example(reseed.load(write(pd.DataFrame(VECTORS, codes).to_csv(index_label="id"))), codes)
+
+
+def test_a_mostly_blank_column_does_not_cost_the_rows():
+    assert_example(reseed.load(frame().assign(remeasured=[1.5, 2.5] + [None] * 10)))
+
+
+def test_a_line_break_in_a_cell_of_a_file_with_cr_line_ends(write):
+    words = ["two\nlines", *WORDS[1:]]
+    text = frame().assign(word=words).to_csv(lineterminator="\r", quoting=csv.QUOTE_NONNUMERIC)
+    assert_example(reseed.load(write(text)), words)
+
+
+def test_spaces_in_a_list_do_not_make_the_table_padded(write):
+    table = pd.DataFrame({"token": [" the", "the"], "v": [str([0.5] * 99)] * 2})
+    assert reseed.load(write(table.to_csv(index=False))).labels == [" the", "the"]
+
+
+def test_a_missing_value_in_json_drops_one_row(write):
+    assert_example(reseed.load(write(json.dumps({"vole": ["n/a", 1, 2, 3]} | BY_WORD))))
 
 
 def test_lone_quotes_in_a_tsv_are_labels(write):
@@ -243,6 +268,11 @@ def test_json_shapes(write, shape):
 def test_json_keeps_repeated_and_numeric_keys(write):
     assert reseed.load(write('{"01": [1, 2], "2": [3, 4], "01": [5, 6]}')).labels == ["01", "2", "01"]
     assert_example(reseed.load(write(json.dumps(VECTORS.tolist()))), None)
+
+
+def test_half_an_emoji_in_json_becomes_a_replacement_character(write):
+    path = write(r'{"\ud83d": [1, 2], "\ud83d\ude00": [3, 4], "\\ud83d": [5, 6]}')
+    assert reseed.load(path).labels == ["\ufffd", "\U0001f600", r"\ud83d"]
 
 
 def test_broken_json_names_its_line(write, refusal):

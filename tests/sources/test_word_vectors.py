@@ -18,6 +18,8 @@ SPELLINGS = {
     "header and tabs": "12 4\n" + glove().replace(" ", "\t"),
     "tab after the word": "".join(line.replace(" ", "\t", 1) for line in glove().splitlines(True)),
     "decimal comma": glove().replace(".", ","),
+    "printed arrays": "".join(f"{word} {vector}\n" for word, vector in zip(WORDS, VECTORS, strict=True)),
+    "printed lists": "".join(f"{word},{v.tolist()}\n" for word, v in zip(WORDS, VECTORS, strict=True)),
     "title": "Vectors trained in 2024\n" + glove(),
     "title and header": "# my model\n12 4\n" + glove(),
     "column names": "word a b c d\n" + glove(),
@@ -77,6 +79,10 @@ def test_a_broken_row_is_named(write, refusal, row, line):
     lines = glove().splitlines()
     lines[line - 1] = row
     assert f"line {line}" in refusal(write("\n".join(lines)))
+
+
+def test_two_models_in_one_file_are_refused(write, refusal):
+    assert "line 1 has length 4" in refusal(write(glove() + glove(vectors=np.tile(VECTORS, 3))))
 
 
 def test_a_header_with_other_dimensions_is_refused(write, refusal):

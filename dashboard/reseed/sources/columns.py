@@ -61,9 +61,7 @@ def _text(value: object) -> str:
         return value.decode("utf-8", "replace")
     if isinstance(value, np.ndarray):
         return str(value.tolist())
-    text = "" if _is_absent(value) else str(value)
-    # JSON can spell half of a surrogate pair, which no browser or file can be sent.
-    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return "" if _is_absent(value) else str(value)
 
 
 def _is_absent(value: object) -> bool:

@@ -1,11 +1,14 @@
 """The options with which a user overrules a guess."""
 
+import codecs
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
 from reseed.errors import InputError
 from reseed.reading import FORMATS, SEPARATORS, listing
+
+_NOT_FOR_FILES = {"punycode", "unicode-escape", "raw-unicode-escape", "utf-7"}
 
 
 def _option(text: str, kind: type = str, choices: Sequence[str] = (), default: object = None) -> Any:
@@ -102,5 +105,7 @@ def _separator(given: str | None) -> str | None:
 def _check_encoding(name: str) -> None:
     try:
         b"text".decode(name, "replace")
+        if codecs.lookup(name).name in _NOT_FOR_FILES:
+            raise LookupError(name)
     except (LookupError, ValueError) as error:
         raise InputError(f"There is no text encoding {name!r}: try utf-8, utf-16 or cp1252.") from error

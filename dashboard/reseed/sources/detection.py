@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from reseed.errors import InputError
+from reseed.reading import SEPARATORS
+from reseed.sources import limits
 from reseed.sources.corrections import Corrections
 from reseed.sources.files import File
 from reseed.sources.formats import json_text, word_binary, word_text
@@ -93,6 +95,16 @@ def _is_binary(head: bytes) -> bool:
     return len(re.findall(rb"[\x00-\x08\x0e-\x1a]", head)) > max(2, len(head) / 30)
 
 
+def _is_endless_prose(line: str) -> bool:
+    """Guessing the layout of a line with millions of cells is slow, and as a vector it is past the limit."""
+    count = max(map(line.count, SEPARATORS.values()))
+    if count <= 2 * limits.MAX_DIMENSIONS:
+        return False
+    if not re.search(r"[^\W\deE]{2}", line[-200:]):
+        limits.check_shape(1, count)
+    return True
+
+
 def _text_format(text: Text, corrections: Corrections) -> str:
     if corrections.corpus:
         return "lines"
@@ -101,6 +113,8 @@ def _text_format(text: Text, corrections: Corrections) -> str:
     if json_text.fits(text.head):
         return "json"
     sample = text.sample()
+    if any(_is_endless_prose(line) for line in sample):
+        return "lines"
     if word_text.has_header(sample):
         return "word-text"
     separator = guess_separator(sample)

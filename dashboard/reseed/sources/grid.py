@@ -88,11 +88,13 @@ def _find_header(rows: list[list[str]], width: int, header: bool | None) -> tupl
         and 2 * sum(kinds[row][column] == "word" for column in numeric) >= len(numeric)
         and not any(map(str.strip, rows[row][width:]))
     ]
+    numbered = "vector" not in numeric.values() and _is_numbered_header(rows[start:], list(numeric), width)
+    if header is not False and (numbered or header) and not above:
+        return start, start + 1
+    while start and _is_data_with_gaps(rows[start - 1], kinds[start - 1], numeric, under_header=bool(above)):
+        start -= 1
     if header is False:
         return None, start
-    numbered = "vector" not in numeric.values() and _is_numbered_header(rows[start:], list(numeric), width)
-    if (numbered or header) and not above:
-        return start, start + 1
     # Of a header and its row of units or groups, the header has more different names.
     return max(reversed(above), key=sizes.__getitem__, default=None), start
 
@@ -109,6 +111,15 @@ def _is_data(kinds: list[str], numeric: dict[int, str]) -> bool:
     fitting = sum(kinds[column] == kind for column, kind in numeric.items())
     words = sum(kinds[column] == "word" for column in numeric)
     return fitting > words and 2 * fitting >= len(numeric)
+
+
+def _is_data_with_gaps(
+    row: list[str], kinds: list[str], numeric: dict[int, str], *, under_header: bool
+) -> bool:
+    """Such a row must be counted before it is dropped, or a labels file would no longer fit."""
+    if len(row) < len(kinds) or any(kinds[column] == "word" for column in numeric):
+        return False
+    return under_header or any(row[column].strip() for column in numeric)
 
 
 def _is_numbered_header(rows: list[list[str]], numeric: list[int], width: int) -> bool:
@@ -129,7 +140,7 @@ def _is_numbered_header(rows: list[list[str]], numeric: list[int], width: int) -
         return True
     if not all(top[column].strip().isdigit() for column in columns):
         return False
-    fractional = np.array(below, np.float64) % 1 > 0
+    fractional = np.modf(np.array(below, np.float64))[0] != 0
     if fractional.any() and fractional.mean() > 0.5:
         return len(heads) > 2 or heads == [0, 1]
     return (

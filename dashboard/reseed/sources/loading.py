@@ -15,7 +15,7 @@ from reseed.sources.bundles import folder_files
 from reseed.sources.corrections import Corrections
 from reseed.sources.downloads import DOWNLOADS, release_file
 from reseed.sources.files import File, Progress
-from reseed.sources.finishing import finish
+from reseed.sources.finishing import finish, warned
 from reseed.sources.formats.projector import CONFIG
 from reseed.sources.labels import Guessed, with_labels
 from reseed.sources.memory import python_space
@@ -38,7 +38,7 @@ def load(source: Any, labels: Any = None, *, progress: Progress | None = None, *
             space = _open_named(source, labels, corrections, progress)
         else:
             space = with_labels(lambda own: python_space(source, own, progress), labels, corrections)
-        return finish(space, standardize=corrections.standardize)
+        return _finished(space, corrections)
 
 
 def as_space(data: Any, labels: Any = None, *, drop_bad_rows: bool = True) -> Space:
@@ -65,7 +65,14 @@ def open_upload(files: Mapping[str, Path], *, progress: Progress | None = None, 
         else:
             space = open_bundle(members, None, corrections, all_meant=True)
         name = space.reading.member if len(members) > 1 and space.reading.member else members[0].name
-        return finish(replace(space, name=name), standardize=corrections.standardize)
+        return _finished(replace(space, name=name), corrections)
+
+
+def _finished(space: Space, corrections: Corrections) -> Space:
+    space = finish(space, standardize=corrections.standardize)
+    given = [name for name, value in vars(corrections).items() if value]
+    unused = [name for name in given if getattr(space.reading, name) in (None, ())]
+    return warned(space, *(f"The {name} option does not apply here, and was not used." for name in unused))
 
 
 def _open_named(source: Any, labels: Any, corrections: Corrections, progress: Progress | None) -> Space:

@@ -41,6 +41,7 @@ _CLASS_NAMES = {
 }
 _CLASS_NAMES |= {"y", "outcome", "leiden", "louvain", "classe", "klasse"}
 _ID_NAMES = {"id", "index", "idx", "row", "no", "nr", "key", "rowid", "rownames", "zip", "zipcode"}
+_NOTE_NAMES = {"year", "count", "freq", "frequency", "rank", "timestamp"}
 _VECTOR_NAME = re.compile(r"emb|vec|feature|values")
 _MOST_CLASSES = 30
 
@@ -78,10 +79,13 @@ def guess_label(columns: Sequence[Column], identifiers: Sequence[Column] = ()) -
     texts = [column for column in columns if column.kind == "text"]
     texts.sort(key=lambda column: label_rank(column.key))
     distinct = (column for column in texts if not is_category(column.cells.iloc[:5000].astype(str).tolist()))
-    numbered = (
-        column for column in identifiers if not is_counter(column) and not is_category(column.values.tolist())
-    )
+    numbered = (column for column in identifiers if _names_points(column))
     return next(distinct, None) or next(numbered, None) or next(iter(texts), None)
+
+
+def _names_points(column: Column) -> bool:
+    as_text = column.key in _LABEL_NAMES or str(column.cells.iloc[0]).startswith("00")
+    return (as_text or not is_counter(column)) and not is_category(column.values.tolist())
 
 
 def guess_vector_column(columns: Sequence[Column]) -> Column | None:
@@ -117,6 +121,10 @@ def set_aside(columns: Sequence[Column]) -> dict[str, str]:
             roles[column.name] = "identifier"
         elif _is_class(column, rare) and not (coordinates and column.key == "y"):
             roles[column.name] = "class"
+    roles |= {column.name: "extra" for column in whole if rare and column.key in _NOTE_NAMES}
+    # Using a column that is mostly blank would cost most of the rows.
+    gaps = {column.name: np.isnan(column.values).mean() for column in numeric}
+    roles |= {name: "extra" for name, share in gaps.items() if share > 0.5 + min(gaps.values())}
     others = [column.name for column in numeric if column.name not in family and column.name not in roles]
     if len(family) >= 2 * len(others):
         roles.update(dict.fromkeys(others, "extra"))

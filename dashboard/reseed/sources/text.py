@@ -32,7 +32,9 @@ class Text:
     encoding: str
     head: str
     """The first few hundred kilobytes, which may stop in the middle of a line."""
-    warnings: tuple[str, ...] = ()
+    cr_ends: bool
+    """Whether lines end at a bare CR. Elsewhere that can be part of a word."""
+    warnings: tuple[str, ...]
 
     @classmethod
     def of(cls, file: File, encoding: str | None = None) -> "Text":
@@ -42,16 +44,19 @@ class Text:
         warning = (
             f"The text is not UTF-8 and was read as {found}. If letters look wrong, set the encoding option."
         )
-        return cls(file, found, raw.decode(found, "replace").lstrip("\ufeff"), (warning,) * guessed)
+        head = raw.decode(found, "replace").lstrip("\ufeff")
+        cr_ends = head.count("\r") - head.count("\r\n") > head.count("\n")
+        return cls(
+            file, found, re.sub("\r\n?", "\n", head) if cr_ends else head, cr_ends, (warning,) * guessed
+        )
 
     @contextmanager
     def open(self, *, report: bool = False) -> Iterator[IO[str]]:
-        """Lines end at LF, or at CR in a file that has no LF. U+0085 and U+2028 are just characters."""
+        """U+0085 and U+2028 do not end a line."""
         encoding = "utf-8-sig" if codecs.lookup(self.encoding).name == "utf-8" else self.encoding
-        newline = None if "\r" in self.head and "\n" not in self.head else "\n"
         with self.file.open(report=report) as stream:
             try:
-                yield io.TextIOWrapper(stream, encoding, "replace", newline)
+                yield io.TextIOWrapper(stream, encoding, "replace", None if self.cr_ends else "\n")
             except UnicodeError as error:
                 raise InputError(f"The text is not {self.encoding}: set another encoding option.") from error
 

@@ -1,14 +1,13 @@
 """CSV, TSV and other text tables."""
 
 import csv
-from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from reseed.errors import InputError
 from reseed.sources.corrections import Corrections
 from reseed.sources.finishing import noted
-from reseed.sources.formats.dialect import guess_separator, split_rows, uses_quotes
-from reseed.sources.grid import Row, read_grid
+from reseed.sources.formats.dialect import guess_separator, is_padded, split_rows, uses_quotes
+from reseed.sources.grid import read_grid
 from reseed.sources.table import Table
 from reseed.sources.tables import table_space
 from reseed.sources.text import Text
@@ -24,9 +23,9 @@ def read(text: Text, corrections: Corrections) -> Space:
 def read_table(text: Text, separator: str, corrections: Corrections) -> Table:
     def parse(*, quoted: bool) -> Table:
         rows = split_rows(text.lines(report=True), separator, quoted=quoted, strict=True, padded=padded)
-        return read_grid(_trimmed(rows) if padded else rows, corrections, separator)
+        return read_grid(rows, corrections, separator)
 
-    padded = separator != "\t" and text.head.count(separator + " ") > 0.9 * text.head.count(separator)
+    padded = is_padded(text.head, separator)
     if not uses_quotes(text.head, separator):
         return parse(quoted=False)
     try:
@@ -38,8 +37,3 @@ def read_table(text: Text, separator: str, corrections: Corrections) -> Table:
             f"The row on line {error} has a quote mark that is not closed, or a stray line break: "
             'put quotes around the cell and write a quote mark inside it as "".'
         ) from error
-
-
-def _trimmed(rows: Iterable[Row]) -> Iterator[Row]:
-    """Where a space follows every separator, spaces are layout and not part of a label."""
-    return ((line, [cell.strip(" ") for cell in row]) for line, row in rows)

@@ -9,18 +9,25 @@ from reseed.sources import cells, limits
 from reseed.sources.grid import Row, usual_length
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
+_BARE_LIST = re.compile(r" *-?\d+\.[-+\d.eE, ]+\]\s*")
 
 
 def split_rows(
     lines: Iterable[str], separator: str, *, quoted: bool, strict: bool = False, padded: bool = True
 ) -> Iterator[Row]:
+    """In a `padded` table, the spaces around a cell are layout and not part of its text."""
+
+    def trim(row: list[str]) -> list[str]:
+        return [cell.strip(" ") for cell in row] if padded else row
+
     if separator == " ":
         lines = (line.replace("\t", " ").strip(" \r\n") + "\n" for line in lines)
     if not quoted:
         for number, line in enumerate(lines, start=1):
             row = line.rstrip("\r\n").split(separator)
-            yield number, [cell for cell in row if cell] if separator == " " else row
+            yield number, [cell for cell in row if cell] if separator == " " else trim(row)
         return
+    lines = (_with_list_quoted(line, separator) for line in lines)
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_CHARACTERS))
     reader = csv.reader(
         lines, delimiter=separator, skipinitialspace=separator == " " or padded, strict=strict
@@ -28,11 +35,20 @@ def split_rows(
     start = 1
     try:
         for row in reader:
-            yield start, row
+            yield start, trim(row)
             start = reader.line_num + 1
     except csv.Error as error:
         if strict:
             raise csv.Error(start) from error
+
+
+def _with_list_quoted(line: str, separator: str) -> str:
+    """A script that prints a word and then its list leaves the list without quotes."""
+    before, _, items = line.rpartition("[")
+    before = before if separator == " " else before.rstrip(" ")
+    if not before.endswith(separator) or '"' in before or not _BARE_LIST.fullmatch(items):
+        return line
+    return f'{before}"[{items.rstrip()}"\n'
 
 
 def guess_separator(sample: list[str]) -> str | None:
@@ -50,6 +66,12 @@ def numbers_per_row(rows: list[list[str]]) -> int:
     typical = rows[len(rows) // 3 :]
     counts = sorted(sum(map(_numbers_in, row)) for row in typical[:: max(1, len(typical) // 7)])
     return counts[len(counts) // 2] if counts else 0
+
+
+def is_padded(head: str, separator: str) -> bool:
+    """Whether a space follows every separator, as when a table is typed."""
+    unquoted = re.sub(rf'{re.escape(separator)}?"[^"]*"', "x", head)
+    return separator != "\t" and unquoted.count(separator + " ") > 0.9 * unquoted.count(separator)
 
 
 def uses_quotes(head: str, separator: str) -> bool:

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from reseed.errors import InputError
+from reseed.sources import limits
 from reseed.sources.arrays import Stored, check_matrix, matrix_space, named_arrays_space, with_columns
 from reseed.sources.columns import as_texts
 from reseed.sources.corrections import Corrections, choose
@@ -30,7 +31,7 @@ def read(file: File, corrections: Corrections) -> Space:
         if "obs" in root and ("X" in root or "obsm" in root):
             return _read_anndata(root, corrections)
         arrays = {
-            name: Stored(data.shape or (), data.dtype.kind in "biuf", partial(data.__getitem__, ()))
+            name: Stored(data.shape or (), data.dtype.kind in "biuf", partial(_whole, data))
             for name, data in datasets.items()
         }
         return named_arrays_space(arrays, corrections)
@@ -55,6 +56,12 @@ def _own_datasets(root: Any) -> dict[str, Any]:
             f"{outside[0]} is a link to another file, which is not followed: save the data in one file."
         )
     return datasets
+
+
+def _whole(dataset: Any) -> Any:
+    """A dataset may be compressed, or declared and never written."""
+    limits.check_unpacked(dataset.nbytes, dataset.file.id.get_filesize())
+    return dataset[()]
 
 
 def _read_anndata(root: Any, corrections: Corrections) -> Space:
@@ -89,12 +96,12 @@ def _shape(item: Any) -> tuple[int, ...]:
 
 def _matrix(item: Any) -> Any:
     if hasattr(item, "dtype"):
-        return item[()]
+        return _whole(item)
     from scipy import sparse
 
     layout = str(item.attrs.get("encoding-type", item.attrs.get("h5sparse_format")))
     kind = sparse.csc_array if "csc" in layout else sparse.csr_array
-    matrix = kind((item["data"][()], item["indices"][()], item["indptr"][()]), shape=_shape(item))
+    matrix = kind((_whole(item["data"]), _whole(item["indices"]), _whole(item["indptr"])), shape=_shape(item))
     matrix.check_format()  # SciPy trusts the indices, and would write outside the matrix
     return matrix
 
@@ -112,14 +119,14 @@ def _column(item: Any, obs: Any) -> pd.Series:
     if hasattr(item, "dtype"):
         if "categories" in item.attrs:  # anndata 0.7
             return _categorical(item, obs[item.attrs["categories"]], obs)
-        return _values(item[()])
+        return _values(_whole(item))
     if "codes" in item:
         return _categorical(item["codes"], item["categories"], obs)
-    return _values(item["values"][()]).mask(item["mask"][()])
+    return _values(_whole(item["values"])).mask(_whole(item["mask"]))
 
 
 def _categorical(codes: Any, categories: Any, obs: Any) -> pd.Series:
-    return pd.Series(pd.Categorical.from_codes(codes[()], pd.Index(_column(categories, obs))))
+    return pd.Series(pd.Categorical.from_codes(_whole(codes), pd.Index(_column(categories, obs))))
 
 
 def _values(array: Any) -> pd.Series:

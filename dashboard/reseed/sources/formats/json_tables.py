@@ -59,7 +59,8 @@ def document_table(document: Any) -> Table:
     if _is_by_column(document):
         index = list(pairs[0][1])
         return _table({"": index} | {name: list(cells.values()) for name, cells in pairs})
-    rows = rows_table([value for _, value in pairs])
+    values = [value for _, value in pairs]
+    rows = _table({"vector": values}) if all(map(_is_list, values)) else rows_table(values)
     names = unique_names([*rows.columns, _KEY])
     # A category never passes for numbers, so that keys such as "007" stay labels.
     keys = pd.Series([str(key) for key, _ in pairs], dtype=object).astype(pd.CategoricalDtype())
@@ -123,6 +124,11 @@ def _holds_rows(value: Any) -> bool:
     return _is_list(value) and len(value) > 1 and (_is_list(value[0]) or isinstance(value[0], Mapping))
 
 
+def _holds_words(values: Any) -> bool:
+    first = values[:20]
+    return 2 * sum(isinstance(value, str) and not is_number(value) for value in first) > len(first)
+
+
 def _is_one_pair_a_row(rows: Sequence[Any]) -> bool:
     """{"otter": [...]} on one line and {"plum": [...]} on the next."""
     single = len(rows) > 1 and all(isinstance(row, Mapping) and len(row) == 1 for row in rows)
@@ -156,9 +162,7 @@ def _parallel_lists(document: Mapping[str, Any]) -> dict[str, Any]:
     """The columns of {"words": [...], "vectors": [[...], ...]}, or nothing if the lists are all vectors."""
     lists = {name: value for name, value in document.items() if _is_list(value) and len(value)}
     telling = [value for value in lists.values() if _holds_rows(value)]
-    telling = telling or [
-        value for value in lists.values() if isinstance(value[0], str) and not is_number(value[0])
-    ]
+    telling = telling or [value for value in lists.values() if _holds_words(value)]
     if not telling:
         return {}
     count = len(telling[0])

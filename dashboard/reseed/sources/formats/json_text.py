@@ -13,6 +13,7 @@ from reseed.sources.text import Text
 
 _START = re.compile(r'\s*(\{\s*["}]|\[\s*([\[{"\]]|(-?\d[\d.eE+-]*|NaN|null)\s*[,\]]))')
 _STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"', re.S)
+_SURROGATES = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.I)
 _BLANK = re.compile(r"\s*")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 
@@ -33,11 +34,16 @@ def parse(text: Text) -> tuple[list[Any], list[int]]:
     values, lines = [], []
     for line, source in _pieces(text):
         _check_depth(source)
-        for start, value in _values(source, line):
+        for start, value in _values(_without_half_characters(source), line):
             values.append(value)
             lines.append(start)
         limits.check_shape(len(values), 1)
     return values, lines
+
+
+def _without_half_characters(source: str) -> str:
+    """Text cut in the middle of an emoji leaves half of a surrogate pair, which cannot be encoded again."""
+    return _SURROGATES.sub(lambda match: match[1] or "\ufffd", source) if "\\u" in source else source
 
 
 def _members(pairs: list[tuple[str, Any]]) -> Members:

@@ -4,13 +4,14 @@ import csv
 import re
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 
 from reseed.errors import InputError
 from reseed.sources import limits, roles
 from reseed.sources.cells import guess_decimal, is_number
-from reseed.sources.formats.dialect import split_rows, uses_quotes
+from reseed.sources.formats.dialect import is_padded, split_rows, uses_quotes
 from reseed.sources.grid import Row, ragged, usual_length
 from reseed.sources.table import Table, unique_names
 from reseed.sources.text import Text
@@ -47,13 +48,12 @@ def sheet_table(rows: list[Row], count: int) -> Table:
 def _rows(lines: list[str], separator: str, head: str) -> list[Row]:
     if separator not in head:
         return []
+    split = partial(split_rows, lines, separator, padded=is_padded(head, separator))
     try:
-        rows = list(
-            split_rows(lines, separator, quoted=uses_quotes(head, separator), strict=True, padded=False)
-        )
+        rows = list(split(quoted=uses_quotes(head, separator), strict=True))
     except csv.Error:
-        rows = list(split_rows(lines, separator, quoted=False))
-    return [(line, row) for line, row in rows if any(row)]
+        rows = list(split(quoted=False))
+    return [(line, row) for line, row in rows if any(cell.strip(" \t") for cell in row)]
 
 
 def _is_table(rows: list[Row], width: int, count: int, own_labels: list[str] | None) -> bool:

@@ -65,7 +65,11 @@ def read_array(file: File) -> Any:
                 raise damaged("array", f"it is cut short at {len(data):,} of {size:,} bytes")
             data += block
     with damage_reported("array"):
-        return np.frombuffer(data, dtype).reshape(shape, order="F" if fortran else "C")
+        array = np.frombuffer(data, dtype)
+        for part in [array[name] for name in dtype.names or ()] or [array]:
+            if part.dtype.kind == "U":  # NumPy does not check that these bytes are characters
+                part.astype(part.dtype.newbyteorder("<")).tobytes().decode("utf-32-le")
+        return array.reshape(shape, order="F" if fortran else "C")
 
 
 def _read_header(stream: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:

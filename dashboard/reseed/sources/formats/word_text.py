@@ -40,10 +40,9 @@ def fits(sample: list[str]) -> bool:
     start = next(
         (position for position, row in enumerate(rows) if _trailing_numbers(row) >= max(2, dimensions)), 0
     )
-    if dimensions < 1 or any(
-        len(row) in (dimensions, dimensions + 1) and len(row) > 2 and not _trailing_numbers(row)
-        for row in rows[max(0, start - 1) : start]
-    ):
+    above = rows[start - 1] if start else []
+    has_column_names = len(above) > 2 and len(above) - dimensions in (0, 1) and not _trailing_numbers(above)
+    if dimensions < 1 or has_column_names:
         return False
     if any(_header(line, dimensions) for line in sample[:10]):
         return True
@@ -118,16 +117,21 @@ def _header(line: str, dimensions: int) -> int | None:
     return int(match[1]) if match and int(match[2]) == dimensions else None
 
 
+def _is_data(fields: list[str], dimensions: int) -> bool:
+    """A row of the wrong length counts too, so that it is refused and not skipped as a title."""
+    if _header(" ".join(fields), dimensions):
+        return False
+    return (
+        2 * sum(map(_is_value, fields[1:])) > dimensions or _trailing_numbers(fields) == len(fields) - 1 > 1
+    )
+
+
 def _find_layout(sample: list[str], corrections: Corrections) -> _Layout:
     rows = [_fields(line) for line in sample]
     dimensions = _usual_dimensions(rows)
     if not dimensions:
         raise InputError("There are no vectors: no line has a word followed by numbers.")
-    start = next(
-        position
-        for position, row in enumerate(rows)
-        if 2 * sum(map(_is_value, row[1:])) > dimensions and not _header(sample[position], dimensions)
-    )
+    start = next((position for position, row in enumerate(rows) if _is_data(row, dimensions)), 0)
     promised = None
     for number, line in enumerate(sample[:start], start=1):
         if (match := _HEADER.fullmatch(line)) and corrections.header is not False:
