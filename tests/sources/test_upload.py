@@ -50,6 +50,13 @@ def test_labels_that_do_not_fit_are_refused_but_a_stray_file_in_a_zip_is_not(upl
     assert_example(upload({"x.zip": zipped({"x.npy": npy(), "notes.txt": "Hello\nthere"})}), None)
 
 
+def test_a_member_of_an_archive_that_came_with_labels(upload):
+    files = {"x.zip": zipped({"a.tsv": TENSORS * 2, "b.tsv": TENSORS}), "labels.txt": "\n".join(WORDS)}
+    with pytest.raises(ChoiceNeeded, match=r"a\.tsv, b\.tsv"):
+        upload(files)
+    assert_example(upload(files, member="b.tsv"))
+
+
 def test_a_projector_config_finds_uploaded_files(upload):
     config = 'embeddings { tensor_path: "0/default/t.tsv" metadata_path: "0/default/m.tsv" }'
     assert_example(upload({"projector_config.pbtxt": config, "t.tsv": TENSORS, "m.tsv": "\n".join(WORDS)}))

@@ -50,15 +50,15 @@ def folder_files(folder: Path, progress: Progress | None) -> list[File]:
     return files
 
 
-def pick_vectors(files: Bundle, corrections: Corrections) -> str:
+def pick_vectors(files: Bundle, wanted: str | None) -> str:
     if not files:
         raise InputError("There are no files to read: the archive or folder is empty.")
     likely: list[str] = []
-    if corrections.member is None and 1 < len(files) <= _MOST_EXAMINED:
+    if wanted is None and 1 < len(files) <= _MOST_EXAMINED:
         scores = {name: (_vector_evidence(file), _name_evidence(name)) for name, file in files.items()}
         best = max(scores.values())
         likely = [name for name in files if scores[name] == best]
-    return choose("member", corrections.member, list(files), likely, noun="file")
+    return choose("member", wanted, list(files), likely, noun="file")
 
 
 def pick_labels(files: Bundle, vectors: str) -> str | None:

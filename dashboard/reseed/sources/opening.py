@@ -65,15 +65,17 @@ def open_bundle(
     configs = [name for name in files if name.rpartition("/")[2] == projector.CONFIG]
     if configs and corrections.member is None:
         return _open_projector(files[min(configs, key=len)], files, labels, corrections)
-    member = bundles.pick_vectors(files, corrections)
+    # The member option may be meant for an archive among the files.
+    inner = corrections.member not in files and any(name.lower().endswith(".zip") for name in files)
+    member = bundles.pick_vectors(files, None if inner else corrections.member)
     others = [name for name in files if name != member]
     if labels is None:
         beside = others[0] if all_meant and len(others) == 1 else bundles.pick_labels(files, member)
         labels = beside and (files[beside] if all_meant else Guessed(files[beside]))
-    space = open_file(files[member], labels, replace(corrections, member=None))
+    space = open_file(files[member], labels, corrections if inner else replace(corrections, member=None))
     if all_meant and (unused := [name for name in others if name != space.reading.labels_file]):
         space = warned(space, f"Did not use {listing(unused)}.")
-    return noted(space, member=member, members=tuple(files))
+    return space if len(space.reading.members) > 1 else noted(space, member=member, members=tuple(files))
 
 
 def _open_projector(config: File, files: bundles.Bundle, labels: Any, corrections: Corrections) -> Space:
