@@ -2,18 +2,16 @@
 
 import warnings
 from collections.abc import Callable, Iterable
-from numbers import Integral
 from os import PathLike
 from typing import Any, TypeVar
 
-from reseed.errors import InputError
 from reseed.maps.cache import MapCache
 from reseed.maps.settings import PERPLEXITIES, SEEDS, Settings, settings_for
 from reseed.results import Audit, Maps
 from reseed.sources import as_space, load
 from reseed.space import Space
 from reseed.study import Study
-from reseed.threads import available_threads
+from reseed.threads import thread_count
 
 Progress = Callable[[int, int], object]
 Result = TypeVar("Result", bound=Maps)
@@ -71,9 +69,7 @@ def _complete(
     cache: bool,
     progress: Progress | None,
 ) -> Result:
-    if threads is not None and (not isinstance(threads, Integral) or threads < 1):
-        raise InputError(f"The number of threads must be a whole number of 1 or more, not {threads!r}.")
-    threads = threads or available_threads()
+    threads = thread_count(threads)
     result = kind(Study(space, settings, cache=MapCache() if cache else None, threads=threads), threads)
     result._fill(settings.runs(), progress)
     for text in result.warnings:

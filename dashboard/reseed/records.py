@@ -5,9 +5,13 @@ from typing import Any
 
 import pandas as pd
 
+from reseed._version import __version__
+from reseed.arrays import Ints
 from reseed.maps.run import Run
+from reseed.study import Study
 from reseed.trust.verdict import Cluster
 
+VERDICTS_FORMAT = 1  # fields may be added; none is ever removed or changed in meaning
 _MEASURED = ("seed", "perplexity", "cosine")
 _COLUMNS = ("name", "size", "trusted", "close_call", "flags", *(f"{c}_check" for c in _MEASURED), "sentence")
 
@@ -25,6 +29,27 @@ def cluster_record(cluster: Cluster) -> dict[str, Any]:
             for name, check in cluster.checks.items()
         },
         "members": cluster.members.tolist(),
+    }
+
+
+def verdict_document(study: Study, run: Run, rows: Ints) -> dict[str, Any]:
+    """One map's verdicts with their settings. `rows` turns points into row numbers of the whole source."""
+    settings = study.settings
+    return {
+        "format": "reseed-verdicts",
+        "version": VERDICTS_FORMAT,
+        "reseed": __version__,
+        "source": study.space.name,
+        "mapped_rows": len(rows),
+        "method": settings.method,
+        "metric": settings.metric,
+        "perplexities": list(settings.perplexities),
+        "seeds": list(settings.seeds),
+        **run._asdict(),
+        "clusters": [
+            cluster_record(cluster) | {"members": sorted(rows[cluster.members].tolist())}
+            for cluster in study.clusters(run)
+        ],
     }
 
 

@@ -52,7 +52,7 @@ class Maps:
     def __repr__(self) -> str:
         method = METHODS[self._study.settings.method]
         grid = f"{len(self.perplexities)} x {len(self.seeds)}"
-        return f"<{type(self).__name__} of {self.space.name!r}: {len(self.space):,} points, {grid} {method} maps>"
+        return f"<{type(self).__name__}: {grid} {method} maps of {self.space!r}>"
 
     def _run(self, perplexity: float | None, seed: int | None) -> Run:
         settings = self._study.settings

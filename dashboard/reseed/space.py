@@ -1,11 +1,13 @@
 """A space: vectors with their labels and metadata."""
 
 from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from reseed.arrays import Floats, Ints
+from reseed.lookup import Lookup
 from reseed.reading import Reading
 
 
@@ -35,6 +37,19 @@ class Space:
     def __repr__(self) -> str:
         return f"<Space {self.name!r}: {len(self):,} x {self.vectors.shape[1]:,}>"
 
+    @cached_property
+    def _lookup(self) -> Lookup:
+        return Lookup(self.vectors, self.labels)
+
+    def neighbors(self, word: str, k: int = 10) -> list[tuple[str, float]]:
+        """The k other rows nearest to a word, as (label, cosine)."""
+        row = self._lookup.row(word)
+        return self._labelled(*self._lookup.nearest(self.vectors[row], k, without=[row]))
+
+    def _labelled(self, rows: Ints, cosines: Floats) -> list[tuple[str, float]]:
+        assert self.labels
+        return [(self.labels[row], float(cosine)) for row, cosine in zip(rows, cosines, strict=True)]
+
     def take(self, rows: Ints) -> "Space":
         """The space made of these rows, in this order."""
         metadata = self.metadata.iloc[rows] if len(self.metadata) else pd.DataFrame(index=np.asarray(rows))
@@ -44,3 +59,8 @@ class Space:
             labels=None if self.labels is None else [self.labels[row] for row in rows],
             metadata=metadata.reset_index(drop=True),
         )
+
+
+def lookup_of(space: Space) -> Lookup:
+    """The space's search indexes, for Reseed's own modules."""
+    return space._lookup

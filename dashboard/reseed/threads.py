@@ -4,18 +4,24 @@ import os
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from numbers import Integral
 from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
 from reseed.arrays import Floats
-from reseed.errors import Cancelled
+from reseed.errors import Cancelled, InputError
 from reseed.maps.run import Watch
 
 T = TypeVar("T")
 
 
-def available_threads() -> int:
+def thread_count(wanted: int | None = None) -> int:
+    """The number asked for, or else one for each core that this process may use."""
+    if wanted is not None:
+        if not isinstance(wanted, Integral) or wanted < 1:
+            raise InputError(f"The number of threads must be a whole number of 1 or more, not {wanted!r}.")
+        return int(wanted)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

@@ -21,8 +21,13 @@ _ABANDONED_AFTER = 3_600  # seconds, for a file that a killed process was still 
 
 
 def fingerprint(*parts: object) -> str:
-    """A key for arrays, by their content, and for anything else, by its repr."""
-    digest = hashlib.sha256(f"reseed {__version__} format {FORMAT}".encode())
+    """A cache key, which no other version of Reseed shares."""
+    return content_hash(__version__, FORMAT, *parts)
+
+
+def content_hash(*parts: object) -> str:
+    """A hash of arrays, by their content, and of anything else, by its repr."""
+    digest = hashlib.sha256()
     for part in parts:
         if isinstance(part, np.ndarray):
             digest.update(f"|{part.dtype}{part.shape}".encode())

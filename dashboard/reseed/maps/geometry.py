@@ -8,6 +8,11 @@ from reseed.errors import InputError
 METRICS = ("cosine", "euclidean")
 
 
+def usual_metric(dimensions: int) -> str:
+    """Cosine, except for points in a line, plane or room, where direction alone says too little."""
+    return "cosine" if dimensions > 3 else "euclidean"
+
+
 def unit_rows(vectors: Floats) -> Floats:
     """Rows scaled to length 1, as float32. A zero row stays zero."""
     # Dividing by the largest entry first keeps the squares from overflowing or vanishing.
@@ -47,6 +52,6 @@ def check_mappable(points: Floats, dimensions: int, metric: str) -> None:
         return
     if metric == "cosine":
         raise InputError(
-            f"All {len(points):,} rows are identical or point the same way, so by cosine there is nothing to map."
+            f"All {len(points):,} rows are identical or point the same way, so cosine finds nothing to map."
         )
     raise InputError(f"All {len(points):,} rows are identical, so there is nothing to map.")

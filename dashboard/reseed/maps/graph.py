@@ -20,6 +20,9 @@ class Graph:
         self._affinities: dict[float, Affinities] = {}
         self._searching, self._weighing = threading.Lock(), threading.Lock()
 
+    def is_searched(self) -> bool:
+        return self._neighbors is not None
+
     def neighbors(self, k: int, tick: Callable[[], None] = lambda: None) -> Neighbors:
         """The k nearest neighbours. The search is repeated only if k is beyond any before it."""
         with self._searching:

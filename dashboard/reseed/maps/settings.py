@@ -83,7 +83,7 @@ def check_perplexity(value: Any, n: int, method: str) -> float:
     number = float(value)
     if not LOWEST_PERPLEXITY <= number <= n - 1:
         raise InputError(
-            f"The {word} {number:g} does not suit {n:,} points: choose one from {LOWEST_PERPLEXITY} to {n - 1:,}."
+            f"The {word} {number:g} does not suit {n:,} points: use {LOWEST_PERPLEXITY} to {n - 1:,}."
         )
     if method == "umap" and not number.is_integer():
         raise InputError(f"The {word} must be a whole number, not {number:g}.")

@@ -115,6 +115,11 @@ def _advance(
             find_centres(position, cells)
 
 
+def is_compiled() -> bool:
+    """Whether the next fit can start without waiting for the compiler or its cache."""
+    return bool(getattr(_advance, "signatures", True))
+
+
 def random_start(n: int, dimensions: int, seed: int) -> Floats:
     return np.random.default_rng(seed).normal(0, START_SPREAD, (n, dimensions))
 

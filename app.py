@@ -1,0 +1,16 @@
+"""`python app.py` does what the `reseed` command does, and `app:server` is the WSGI object."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent / "dashboard"))
+
+if __name__ == "__main__":
+    from reseed.cli import main
+
+    sys.exit(main())
+else:
+    from reseed.web.app import create_app
+    from reseed.web.hub import Hub
+
+    server = create_app(Hub()).server

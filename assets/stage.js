@@ -1,0 +1,168 @@
+// A stage joins one study to whichever linked views a page has: a large map, the grid, the cluster
+// list, the evidence and the progress bar.
+"use strict";
+{
+  const R = (window.Reseed ??= {});
+  const METHODS = { pca: "PCA", tsne: "t-SNE", umap: "UMAP" };
+
+  /** The latest answer to a question that keeps changing. At most one is under way. */
+  R.Latest = class {
+    constructor(onAnswer) {
+      this.onAnswer = onAnswer;
+    }
+
+    #busy = false;
+    #last = null;
+
+    /** {value} or {error} for `subject`, a list compared item by item. A new `version` asks again. */
+    get(subject, version, ask) {
+      const known = this.#last?.subject.every((item, i) => item === subject[i]) ? this.#last : null;
+      if (!this.#busy && !(known && known.version === version)) {
+        this.#busy = true;
+        ask()
+          .then((value) => ({ value }), (error) => ({ error: error.message }))
+          .then((answer) => {
+            [this.#last, this.#busy] = [{ subject, version, ...answer }, false];
+            this.onAnswer();
+          });
+      }
+      return known ?? {};
+    }
+  };
+
+  R.Stage = class {
+    /**
+     * `elements` may have map, grid, clusters, evidence and progress. The page owns the state, so the
+     * stage reports what the user does: `onChange` gets {selection} or {perplexity, seed}.
+     */
+    constructor(elements, { onChange, onDraw = () => {}, onHover }) {
+      Object.assign(this, { onDraw, study: null, state: {} });
+      const onSelect = (selection) => onChange({ selection });
+      this.map = elements.map && new R.MapView(elements.map, { onSelect, onHover });
+      this.grid = elements.grid && new R.Grid(elements.grid, onChange);
+      this.list = elements.clusters && new R.ClusterList(elements.clusters, onSelect);
+      this.progress = elements.progress && new R.Progress(elements.progress);
+      const onPoint = (...marks) => this.map?.mark(...marks);
+      this.evidence = elements.evidence && new R.Evidence(elements.evidence, { onClear: () => onSelect(null), onPoint });
+      addEventListener("reseed-theme", this.redraw);
+    }
+
+    redraw = R.batched(() => this.#draw());
+    #spec = null;
+    #paint = {};
+    #shown = null;
+    #verdict = new R.Latest(this.redraw);
+    #column = new R.Latest(this.redraw);
+
+    /**
+     * `spec` says which study (see `R.Study`). `state` may have `pca`, `perplexity`, `seed`, `selection`,
+     * and `color`: "verdict", "cluster", "column:NAME", or a function from the study and map key to a paint.
+     */
+    show(spec, state) {
+      this.state = state;
+      if (!R.same(spec, this.#spec)) this.#open(spec);
+      this.redraw();
+    }
+
+    /** The run in view. What the state leaves open is taken from the study's home map. */
+    get run() {
+      const { home } = this.study.info;
+      return { perplexity: this.state.perplexity ?? home.perplexity, seed: this.state.seed ?? home.seed };
+    }
+
+    get key() {
+      return this.state.pca ? "pca" : R.runKey(this.run);
+    }
+
+    async #open(spec) {
+      this.#spec = spec;
+      this.study?.close();
+      this.study = this.error = this.#shown = null;
+      const opened = await R.Study.open(spec, this.redraw).catch((error) => error);
+      if (spec !== this.#spec) return;
+      if (opened instanceof Error) this.error = opened.message;
+      else this.study = opened;
+      this.map?.plot.zoom(null);
+      this.map?.mark(null);
+      this.redraw();
+    }
+
+    #draw() {
+      const { study } = this;
+      this.progress?.show(study);
+      if (!study) {
+        this.map?.show(null);
+        for (const part of [this.grid, this.list, this.evidence]) part?.clear();
+        return this.onDraw();
+      }
+      const { key } = this;
+      study.look(key);
+      const verdicts = study.verdicts.get(key);
+      const selection = this.#selection();
+      const chosen = selection && verdicts?.clusters.find(({ members }) => sameRows(members, selection));
+      const { value: cluster = null, error } = !selection || chosen ? { value: chosen } : this.#judge(selection);
+      const mode = this.state.color === "cluster" ? "cluster" : "verdict";
+      const paint = this.#paintFor(verdicts, mode);
+
+      const picture = this.#picture();
+      const label = (point) => study.label(point);
+      this.map?.show(picture && {
+        ...picture,
+        paint,
+        mode,
+        selection,
+        chosen,
+        clusters: verdicts?.clusters,
+        name: label,
+        label: study.info.labels && label,
+      });
+      this.grid?.show(study, { key, paint, selection, overlaps: cluster?.overlaps });
+      this.list?.show(study.info, verdicts, { chosen, mode });
+      this.evidence?.show(study, { selection, cluster, error, origin: this.state.pca ? null : this.run });
+      this.onDraw();
+    }
+
+    #selection() {
+      const { selection } = this.state;
+      return selection?.length && selection.at(-1) < this.study.info.n ? selection : null;
+    }
+
+    #judge(selection) {
+      const { study, key } = this;
+      const ask = () => study.ask("judge", { rows: selection }, { run: key });
+      return this.#verdict.get([study, key, selection], study.status?.finished.length, ask);
+    }
+
+    /** The map to draw, with its caption. Until it is ready the last one stays, or else PCA stands in. */
+    #picture() {
+      const { study, key, run } = this;
+      const picture = study.picture(key);
+      if (!picture) return null;
+      const { method, ladder, explained } = study.info;
+      const title = key === "pca" ? "PCA, judged against the t-SNE sweep" : `${METHODS[method]}, ${ladder} ${run.perplexity}, seed ${run.seed}`;
+      const axes = explained.slice(0, 2).map((share, i) => `PC ${i + 1}: ${(100 * share).toFixed(1)}% of variance`);
+      const linear = { map: study.maps.get("pca"), caption: "PCA", axes };
+      if (picture.stage === "converging") return { map: picture.map, caption: `${title}: still converging` };
+      if (picture.stage === "done") return (this.#shown = key === "pca" ? { ...linear, caption: title } : { map: picture.map, caption: title });
+      const shown = this.#shown ?? linear;
+      return { ...shown, caption: [R.el("b", null, `Not ready yet: ${title}.`), ` Showing ${shown.caption}.`] };
+    }
+
+    /** The same object as long as nothing changes, which lets the views skip their drawing. */
+    #paintFor(verdicts, mode) {
+      const { study, state } = this;
+      if (typeof state.color === "function") return state.color(study, this.key);
+      const name = state.color?.startsWith?.("column:") ? state.color.slice("column:".length) : null;
+      const ask = () => study.ask("column", null, { name });
+      const column = study.info.columns.includes(name) && this.#column.get([study, name], 0, ask).value;
+      const sources = [study, column || verdicts, mode, R.css("lit")];
+      if (sources.some((source, i) => source !== this.#paint.sources?.[i])) {
+        const paint = column ? R.columnPaint(name, column) : R.clusterPaint(study.info.n, verdicts?.clusters, mode);
+        this.#paint = { sources, paint };
+      }
+      return this.#paint.paint;
+    }
+  };
+
+  const sameRows = (a, b) => a.length === b.length && a.every((row, i) => row === b[i]);
+}

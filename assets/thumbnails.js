@@ -1,0 +1,97 @@
+// The grid of all a sweep's maps, on plain canvases: a browser keeps too few WebGL contexts for 25 plots.
+"use strict";
+{
+  const R = (window.Reseed ??= {});
+  const MOST_DOTS = 12000; // more cannot be told apart in a thumbnail; a selection is always drawn whole
+
+  /** Draw a map small. With a selection, its points are lit and the rest fade. */
+  R.drawThumbnail = (canvas, { map, paint, selection }, size = canvas.clientWidth) => {
+    const context = R.freshContext(canvas, size, size);
+    if (!map) return;
+    const [half, reach] = [size / 2, size / 2 - 4];
+    const dots = (points, color, side, every = 1) => {
+      context.fillStyle = color;
+      for (let i = 0; i < points.length; i += every) {
+        const point = points[i];
+        context.fillRect(half + reach * map.x[point] - side / 2, half - reach * map.y[point] - side / 2, side, side);
+      }
+    };
+    const n = map.x.length;
+    const side = Math.max(0.7, Math.min(3, (0.55 * size) / Math.sqrt(n)));
+    const faded = selection?.length && R.css("point-loose");
+    R.paintGroups(paint).forEach((points, code) => {
+      dots(points, faded || paint.swatches[code].color, side, Math.ceil(n / MOST_DOTS));
+    });
+    if (faded) dots(selection, R.css("lit"), Math.max(side, selection.length < 5 ? 4 : selection.length < 150 ? 2.4 : 1.4));
+  };
+
+  R.Grid = class {
+    /** `onPick` gets {perplexity, seed}. */
+    constructor(element, onPick) {
+      Object.assign(this, { element, onPick });
+      element.classList.add("grid");
+      element.addEventListener("keydown", (event) => this.#moveByKey(event));
+      new ResizeObserver(() => this.#shown && this.show(...this.#shown)).observe(element);
+    }
+
+    #cells = [];
+    #shape = null;
+    #shown = null;
+
+    /** `key` is the map in view. `overlaps` says how well the selection holds together in each map. */
+    show(study, { key, paint, selection, overlaps }) {
+      this.#shown = [study, { key, paint, selection, overlaps }];
+      const { perplexities, seeds, ladder } = study.info;
+      if (!R.same(this.#shape, [perplexities, seeds, ladder])) this.#build(perplexities, seeds, ladder);
+      const size = this.#cells[0].canvas.clientWidth;
+      const entry = this.#cells.find((cell) => cell.key === key) ?? this.#cells[0];
+      for (const cell of this.#cells) {
+        const now = { map: study.maps.get(cell.key), paint: selection ? null : paint, selection, size, theme: R.css("lit") };
+        if (Object.keys(now).some((name) => now[name] !== cell.drawn?.[name])) {
+          R.drawThumbnail(cell.canvas, { map: now.map, paint, selection }, size);
+        }
+        cell.drawn = now;
+        cell.button.classList.toggle("waiting", !now.map);
+        cell.button.setAttribute("aria-pressed", cell.key === key);
+        cell.button.tabIndex = cell === entry ? 0 : -1;
+        const overlap = overlaps?.[cell.key];
+        cell.badge.textContent = overlap === undefined ? "" : R.percent(overlap);
+      }
+    }
+
+    clear() {
+      this.#shape = this.#shown = null;
+      R.fill(this.element);
+    }
+
+    #build(perplexities, seeds, ladder) {
+      this.#shape = [perplexities, seeds, ladder];
+      this.#cells = [];
+      const cell = (run) => {
+        const [canvas, badge] = [R.el("canvas"), R.el("span.badge")];
+        const title = `${ladder} ${run.perplexity}, seed ${run.seed}`;
+        const options = { title, "aria-label": title, "data-run": R.runKey(run), onclick: () => this.onPick(run) };
+        const button = R.el("button.thumbnail", options, canvas, badge);
+        this.#cells.push({ key: R.runKey(run), button, canvas, badge });
+        return button;
+      };
+      this.element.style.setProperty("--columns", perplexities.length);
+      this.element.style.setProperty("--rows", seeds.length);
+      R.fill(this.element, [
+        R.el("span.corner", null, "seed"),
+        perplexities.map((p, i) => R.el("span.column", null, i ? `${p}` : `${ladder === "perplexity" ? "perp." : "nbrs"} ${p}`)),
+        seeds.map((seed) => [R.el("span.line", null, `${seed}`), perplexities.map((perplexity) => cell({ perplexity, seed }))]),
+      ]);
+    }
+
+    #moveByKey(event) {
+      const columns = this.#shape[0].length;
+      const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[event.key];
+      const next = this.#cells[this.#cells.findIndex(({ button }) => button === event.target) + step];
+      if (!next) return;
+      event.preventDefault();
+      next.button.focus();
+      next.button.click();
+    }
+  };
+}

@@ -1,0 +1,44 @@
+"""The `reseed` command. Each module here is one subcommand, with `add_arguments` and `run`."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from reseed._version import __version__
+from reseed.errors import FitError, InputError
+
+COMMANDS = {
+    "audit": "print the verdicts on one map's clusters",
+    "inspect": "say how a file was read",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    name = words.pop(0) if words and words[0] in COMMANDS else "serve"
+    try:
+        command = import_module(f"reseed.cli.{name}")
+        others = "".join(f"\n  reseed {other:8} {summary}" for other, summary in COMMANDS.items())
+        parser = argparse.ArgumentParser(
+            prog="reseed" if name == "serve" else f"reseed {name}",
+            description=command.__doc__,
+            epilog=f"other commands:{others}" if name == "serve" else None,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,  # an abbreviation would break when a later flag shares it
+        )
+        parser.add_argument("--version", action="version", version=f"reseed {__version__}")
+        command.add_arguments(parser)
+        if hasattr(sys.stdout, "reconfigure"):
+            sys.stdout.reconfigure(errors="backslashreplace")  # labels may not fit the terminal's encoding
+        command.run(parser.parse_args(words))
+        sys.stdout.flush()
+    except (InputError, FitError) as error:
+        print(f"reseed: {error}", file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # as in `reseed audit words | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0

@@ -1,0 +1,33 @@
+"""Serve the dashboard: map vectors over perplexities and seeds, and see which clusters to believe."""
+
+import argparse
+import threading
+import webbrowser
+
+from threadpoolctl import threadpool_limits
+
+from reseed.cli.source import add_source_arguments, read_source, warn
+from reseed.sources import BUILT_IN
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_source_arguments(parser, default="words")
+    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
+    parser.add_argument("--port", type=int, help="the port (default: the first free one from 8050)")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from reseed.web.hub import Hub
+    from reseed.web.serve import Server, listen
+
+    with listen(arguments.host, arguments.port) as listener:  # first, so that a taken port wastes no reading
+        space = read_source(arguments)
+        warn(*space.warnings)
+        plain = arguments.source in BUILT_IN and not arguments.labels and not space.reading.standardize
+        server = Server(Hub(arguments.source if plain else space), listener)
+        print(f"Reseed is at {server.url} (Ctrl-C stops it)", flush=True)
+        if not arguments.no_browser:
+            threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
+        with threadpool_limits(1, user_api="blas"):  # the fits already fill the cores
+            server.run()

@@ -1,0 +1,60 @@
+"""The arguments that name a source and correct how it is read."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+from typing import Any
+
+from tqdm import tqdm
+
+from reseed.reading import _printable as printable
+from reseed.sources import BUILT_IN, Corrections, load
+from reseed.space import Space
+
+
+def add_source_arguments(parser: argparse.ArgumentParser, default: str | None = None) -> None:
+    parser.add_argument(
+        "source",
+        metavar="SOURCE",
+        nargs="?" if default else None,
+        default=default,
+        help=f"a file or folder, hf:MODEL, a download such as glove-twitter-100, or one of {', '.join(BUILT_IN)}",
+    )
+    group = parser.add_argument_group("reading a file")
+    group.add_argument(
+        "--labels", metavar="FILE", help="A labels or metadata file, with one row for each vector."
+    )
+    for option in fields(Corrections):
+        kind, choices = option.metadata["kind"], option.metadata["choices"]
+        how: dict[str, Any] = {"metavar": "|".join(choices) if 0 < len(choices) < 6 else "NAME"}
+        if kind is bool:
+            how = {"action": argparse.BooleanOptionalAction if option.default is None else "store_true"}
+        elif kind is list:
+            how["nargs"] = "+"
+        listed = f" One of {', '.join(choices)}." if len(choices) >= 6 else ""
+        group.add_argument(f"--{option.name.replace('_', '-')}", help=option.metadata["help"] + listed, **how)
+
+
+@contextmanager
+def progress_bar(title: str, **options: Any) -> Iterator[Callable[[int, int], None]]:
+    """A callback for (done, total) that draws on standard error."""
+    with tqdm(desc=title, file=sys.stderr, **options) as bar:
+
+        def advance(done: int, total: int) -> None:
+            bar.total = total or None
+            bar.update(done - bar.n)
+
+        yield advance
+
+
+def read_source(arguments: argparse.Namespace) -> Space:
+    corrections = {option.name: getattr(arguments, option.name) for option in fields(Corrections)}
+    with progress_bar("Reading", unit="", unit_scale=True, delay=1, leave=False) as progress:
+        return load(arguments.source, arguments.labels, progress=progress, **corrections)
+
+
+def warn(*warnings: str) -> None:
+    for warning in warnings:
+        print(f"Note: {printable(warning)}", file=sys.stderr)

@@ -1,0 +1,102 @@
+"""Which rows of a space are mapped. The whole space stays in memory for search."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from reseed.arrays import Ints
+from reseed.errors import InputError
+from reseed.space import Space, lookup_of
+
+KINDS = {
+    "first": "The first rows",
+    "sample": "A random sample",
+    "words": "A list of labels",
+    "filter": "Rows with given values",
+    "near": "A word's neighbourhood",
+}
+MAPPED_WHOLE = 5_000  # rows; a larger space starts with a part
+COMMON_WORDS = 1_000
+
+
+@dataclass(frozen=True)
+class Subset:
+    kind: str = "first"
+    count: int = COMMON_WORDS
+    """The most rows to take. A filter that matches more is sampled."""
+    seed: int = 0
+    column: str = ""
+    values: tuple[str, ...] = ()
+    """The labels of the list, the values of the filter, or the one word of the neighbourhood."""
+
+
+class Chosen(NamedTuple):
+    rows: Ints
+    how: str
+    """A few words, such as "the first 1,000"."""
+    warnings: tuple[str, ...] = ()
+
+
+def default_subset(space: Space) -> Subset:
+    """Everything, if that is quick. Otherwise the commonest words, or a sample: tables are often sorted."""
+    if len(space) <= MAPPED_WHOLE:
+        return Subset("first", len(space))
+    return Subset("first", COMMON_WORDS) if space.ranked else Subset("sample", MAPPED_WHOLE)
+
+
+def choose(space: Space, subset: Subset) -> Chosen:
+    if subset.count < 1:
+        raise InputError(f"The number of rows must be 1 or more, not {subset.count}.")
+    everything, count = np.arange(len(space)), min(subset.count, len(space))
+    match subset.kind:
+        case "first" | "sample" if count == len(space):
+            return Chosen(everything, "all rows")
+        case "first":
+            return Chosen(everything[:count], "the most common" if space.ranked else "the first rows")
+        case "sample":
+            return Chosen(_sample(everything, count, subset.seed), f"a sample, seed {subset.seed}")
+        case "words":
+            return _listed(space, subset.values)
+        case "filter":
+            return _filtered(space, subset)
+        case "near":
+            word, lookup = "".join(subset.values[:1]), lookup_of(space)
+            row = lookup.row(word)
+            near, _ = lookup.nearest(space.vectors[row], count - 1, without=[row])
+            return Chosen(np.concatenate([[row], near]), f"nearest to “{word}”")
+    raise InputError(f"Rows can be chosen by {', '.join(KINDS)}, not by {subset.kind!r}.")
+
+
+def _sample(rows: Ints, count: int, seed: int) -> Ints:
+    return (
+        rows
+        if len(rows) <= count
+        else np.sort(np.random.default_rng(seed).choice(rows, count, replace=False))
+    )
+
+
+def _listed(space: Space, words: tuple[str, ...]) -> Chosen:
+    if space.labels is None:
+        raise InputError("These vectors have no labels, so rows cannot be chosen by a list.")
+    found = {word: lookup_of(space).find(word) for word in words}
+    rows = list(dict.fromkeys(row for row in found.values() if row is not None))
+    unknown = [word for word, row in found.items() if row is None]
+    if not rows:
+        raise InputError("No label of the list is in this space.")
+    named = ", ".join(unknown[:8]) + (f" and {len(unknown) - 8:,} more" if len(unknown) > 8 else "")
+    return Chosen(
+        np.array(rows), "a list", (f"Not in this space, and left out: {named}.",) if unknown else ()
+    )
+
+
+def _filtered(space: Space, subset: Subset) -> Chosen:
+    columns = {str(name): column for name, column in space.metadata.items()}
+    if subset.column not in columns:
+        raise InputError(f"There is no metadata column “{subset.column}” to filter by.")
+    rows = np.flatnonzero(columns[subset.column].astype(str).isin(subset.values))
+    how = f"{subset.column} = {', '.join(subset.values)}"
+    if not len(rows):
+        raise InputError(f"No row has {how}." if subset.values else "Choose at least one value to filter by.")
+    sampled = f", a sample of {len(rows):,}" if len(rows) > subset.count else ""
+    return Chosen(_sample(rows, subset.count, subset.seed), how + sampled)

@@ -1,0 +1,68 @@
+"""Build the Dash app. Serving it is `serve.py`'s job."""
+
+import json
+from typing import Any
+
+from dash import Dash, Input, Output, dcc, html
+
+from reseed.paths import bundled
+from reseed.web import settings_dialog, shell
+from reseed.web.hub import Hub
+from reseed.web.pages import find_pages
+from reseed.web.routes import sweep_routes, verdict_routes
+
+# The theme is set before the first paint, so that a dark page does not flash white.
+_INDEX = """<!DOCTYPE html>
+<html lang="en">
+<head>{%metas%}<title>{%title%}</title>
+<link rel="icon" href="ICON" type="image/svg+xml">
+<script>
+document.documentElement.dataset.theme =
+  matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+try {
+  const chosen = JSON.parse(localStorage.getItem("reseed-theme"));
+  if (chosen) document.documentElement.dataset.theme = chosen;
+} catch {}
+window.Reseed = {root: ROOT};
+</script>
+{%css%}</head>
+<body><noscript>Reseed needs JavaScript.</noscript>{%app_entry%}
+<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
+</html>"""
+
+
+def create_app(hub: Hub, prefix: str = "/") -> Dash:
+    """`prefix` is the path under which a proxy shows the app to browsers."""
+    app = Dash(
+        "reseed",
+        title="Reseed",
+        update_title=None,
+        assets_folder=str(bundled("assets")),
+        requests_pathname_prefix=prefix,
+        routes_pathname_prefix="/",
+        index_string=_INDEX.replace("ICON", f"{prefix}assets/icon.svg").replace("ROOT", json.dumps(prefix)),
+        add_log_handler=False,
+        enable_mcp=False,
+    )
+    pages = find_pages()
+    tabs = {path: page.TITLE for path, page in pages.items()}
+    frame = [
+        dcc.Location(id="location"),
+        shell.header(hub, tabs, prefix),
+        html.Div(id="page"),
+        *shell.extras(),
+    ]
+    app.layout = html.Div([*frame, settings_dialog.layout()], className="frame")
+    app.validation_layout = html.Div([app.layout, *(page.layout(hub, "") for page in pages.values())])
+
+    # Links between pages load the document anew, so a page's scripts never have to tidy up.
+    @app.callback(Output("page", "children"), Input("location", "pathname"))
+    def show_page(pathname: str) -> Any:
+        first, _, rest = pathname.removeprefix(prefix.rstrip("/")).strip("/").partition("/")
+        return pages[first].layout(hub, rest) if first in pages else shell.not_found(prefix)
+
+    for routes in (sweep_routes, verdict_routes):
+        app.server.register_blueprint(routes(hub))
+    for part in (shell, settings_dialog, *pages.values()):
+        part.register(app, hub)
+    return app

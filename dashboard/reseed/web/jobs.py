@@ -1,0 +1,154 @@
+"""The queue: which task each worker thread takes next, and when a task is no longer wanted."""
+
+import itertools
+import logging
+import threading
+import time
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from reseed.arrays import Floats
+from reseed.errors import Cancelled, FitError, InputError
+from reseed.maps.run import Watch
+
+LEASE = 150  # seconds without a word from a browser; a hidden tab's timers run once a minute
+MOST_TICKETS, MOST_TICKETS_EACH = 600, 24
+LANES = ("quick", "long", "umap")
+"""Each lane has its own threads, so that a small sweep never waits behind a large one, or behind UMAP."""
+
+_log = logging.getLogger(__name__)
+
+
+class Busy(InputError):
+    """The queue is full."""
+
+
+class Work(Protocol):
+    """Something with tasks to do."""
+
+    lane: str
+    error: str | None
+
+    def ready(self, task: Any) -> bool:
+        """Whether the task is undone and can start now."""
+
+    def do(self, task: Any, watch: Watch) -> None: ...
+
+
+@dataclass
+class Progress:
+    share: float = 0
+    layout: Floats | None = None
+
+
+@dataclass
+class _Ticket:
+    work: Work
+    tasks: Sequence[Hashable]
+    seen: float
+
+
+class Jobs:
+    """A browser holds a ticket for the tasks it waits for, and renews it by asking again.
+
+    Visitors are served in turn. A task that several tickets name is done once, and it is stopped
+    only when the last of them is given up or lapses.
+    """
+
+    def __init__(self, threads: int) -> None:
+        self.threads = threads
+        self._tickets: dict[tuple[str, str], _Ticket] = {}
+        self._running: dict[tuple[Work, Hashable], Progress] = {}
+        self._served: dict[Hashable, int] = {}
+        self._turns = itertools.count(1)
+        self._workers: Counter[str] = Counter()
+        self._changed = threading.Condition()
+
+    def want(self, visitor: str, ticket: str, work: Work, tasks: Sequence[Hashable]) -> None:
+        """Replace what the ticket waits for. Tasks start in the order given."""
+        with self._changed:
+            self._forget_lapsed()
+            own = sum(holder == visitor for holder, _ in self._tickets)
+            full = len(self._tickets) >= MOST_TICKETS or own >= MOST_TICKETS_EACH
+            if full and (visitor, ticket) not in self._tickets:
+                raise Busy("The server is busy with other sweeps; this one starts when there is room.")
+            self._tickets[visitor, ticket] = _Ticket(work, tasks, time.monotonic())
+            while self._workers[work.lane] < self.threads:
+                self._workers[work.lane] += 1
+                threading.Thread(
+                    target=self._serve, args=(work.lane,), name="reseed-job", daemon=True
+                ).start()
+            self._changed.notify_all()
+
+    def drop(self, visitor: str, ticket: str) -> None:
+        with self._changed:
+            self._tickets.pop((visitor, ticket), None)
+
+    def drop_all(self) -> None:
+        with self._changed:
+            self._tickets.clear()
+
+    def running(self, work: Work) -> dict[Any, Progress]:
+        with self._changed:
+            return {task: progress for (owner, task), progress in self._running.items() if owner is work}
+
+    def is_wanted(self, work: Work, task: Hashable | None = None) -> bool:
+        with self._changed:
+            self._forget_lapsed()
+            return any(t.work is work and (task is None or task in t.tasks) for t in self._tickets.values())
+
+    def _forget_lapsed(self) -> None:
+        oldest = time.monotonic() - LEASE
+        self._tickets = {key: ticket for key, ticket in self._tickets.items() if ticket.seen > oldest}
+
+    def _next(self, lane: str) -> tuple[Work, Hashable] | None:
+        self._forget_lapsed()
+        served = self._served
+        for key in sorted(self._tickets, key=lambda key: (served.get(key[0], 0), served.get(key, 0))):
+            work = self._tickets[key].work
+            if work.lane != lane or work.error:
+                continue
+            for task in self._tickets[key].tasks:
+                if (work, task) not in self._running and work.ready(task):
+                    served[key[0]] = served[key] = next(self._turns)
+                    self._served = {
+                        k: served[k] for held in self._tickets for k in (held, held[0]) if k in served
+                    }
+                    return work, task
+        return None
+
+    def _serve(self, lane: str) -> None:
+        """Work until the lane has been idle for a while."""
+        while True:
+            with self._changed:
+                job = self._changed.wait_for(lambda: self._next(lane), timeout=10)
+                if job is None:
+                    self._workers[lane] -= 1
+                    return
+                self._running[job] = progress = Progress()
+            try:
+                self._do(*job, progress)
+            finally:
+                with self._changed:
+                    del self._running[job]
+                    self._changed.notify_all()
+
+    def _do(self, work: Work, task: Hashable, progress: Progress) -> None:
+        def watch(share: float, layout: Floats | None) -> None:
+            if not self.is_wanted(work, task):
+                raise Cancelled
+            progress.share, progress.layout = share, layout
+
+        try:
+            work.do(task, watch)
+        except Cancelled:
+            pass
+        except (FitError, InputError) as error:
+            work.error = str(error)
+        except MemoryError:
+            work.error = "The server ran out of memory: map fewer points, or use lower perplexities."
+        except Exception:
+            _log.exception("A task failed")
+            work.error = "The sweep failed unexpectedly; the server's log has the details."

@@ -1,0 +1,191 @@
+"""The routes from which the page's scripts fetch maps and verdicts. They are private to the page."""
+
+from dataclasses import asdict
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from flask import Blueprint, Response, request, send_file
+
+from reseed.arrays import Floats, Ints
+from reseed.errors import InputError
+from reseed.lookup import matching
+from reseed.maps.align import align
+from reseed.maps.run import Run
+from reseed.maps.settings import ladder_word
+from reseed.web.hub import Hub
+from reseed.web.jobs import Busy
+from reseed.web.live import Live, Task
+from reseed.web.payloads import cluster_payload, column_payload, members_payload
+from reseed.web.shelf import Gone
+from reseed.web.spec import field_of, highest_perplexity, list_of, parse_run, run_key
+
+PREFIX = "/_reseed"
+MOST_JSON_BYTES = 8_000_000
+_MATCHES = 8
+
+
+def blueprint(name: str) -> Blueprint:
+    """A group of routes whose refusals reach the page as `{"error": sentence}`."""
+    routes = Blueprint(name, __name__, url_prefix=PREFIX)
+
+    @routes.errorhandler(InputError)
+    def refuse(error: InputError) -> tuple[dict[str, str], int]:
+        return {"error": str(error)}, 410 if isinstance(error, Gone) else 503 if isinstance(
+            error, Busy
+        ) else 400
+
+    return routes
+
+
+def body() -> Any:
+    if (request.content_length or 0) > MOST_JSON_BYTES:
+        raise InputError(f"The request is over the limit of {MOST_JSON_BYTES // 10**6} MB.")
+    try:
+        return request.get_json(silent=True)
+    except RecursionError:
+        raise InputError("The request is nested too deeply.") from None
+
+
+def asked_run(live: Live) -> Run | None:
+    """The map that the request's `run` names. None is the PCA map."""
+    return parse_run(request.args.get("run", "pca"), len(live.study.space), live.study.settings.method)
+
+
+def finished_run(live: Live) -> Run | None:
+    run = asked_run(live)
+    if not live.has_map(run):
+        raise InputError(f"The map {run_key(run)} is not finished.")
+    return run
+
+
+def asked_rows(live: Live) -> Ints:
+    n = len(live.study.space)
+    rows = list_of(body(), "rows", (int,), n)
+    if not rows or min(rows) < 0 or max(rows) >= n:
+        raise InputError("The selection is empty, or names points that are not on this map.")
+    return np.unique(rows)
+
+
+def as_floats(values: Floats) -> Response:
+    return Response(values.astype("<f4").tobytes(), mimetype="application/octet-stream")
+
+
+def describe(live: Live) -> dict[str, Any]:
+    study, settings = live.study, live.study.settings
+    return {
+        "id": live.name,
+        "data": live.data,
+        "title": live.whole.name,
+        "description": live.whole.description,
+        "n": len(study.space),
+        "total": len(live.whole),
+        "dimensions": study.space.vectors.shape[1],
+        "axes": settings.tuning.dimensions,
+        "subset": asdict(live.subset),
+        "how": live.chosen.how,
+        "method": settings.method,
+        "metric": settings.metric,
+        "ladder": ladder_word(settings.method),
+        "perplexities": settings.perplexities,
+        "highest": highest_perplexity(len(study.space)),
+        "seeds": settings.seeds,
+        "home": settings.home._asdict(),
+        "explained": study.sweep.components().explained,
+        "columns": [str(name) for name in study.space.metadata.columns],
+        "labels": study.space.labels,
+        "rows": live.chosen.rows.tolist(),
+        "warnings": [*live.whole.warnings, *live.chosen.warnings, *settings.warnings],
+    }
+
+
+def sweep_routes(hub: Hub) -> Blueprint:
+    """Open a study, wait for its maps, and fetch them."""
+    routes = blueprint("sweep")
+
+    def holder() -> tuple[str, str]:
+        return field_of(body(), "visitor", str, "")[:64], field_of(body(), "ticket", str, "")[:64]
+
+    @routes.get("/plotly.js")
+    def plotly_script() -> Response:
+        return send_file(str(files("plotly") / "package_data" / "plotly.min.js"), max_age=86_400)
+
+    @routes.post("/study")
+    def open_study() -> dict[str, Any]:
+        return describe(hub.open(body()))
+
+    @routes.post("/study/<name>/want")
+    def want(name: str) -> dict[str, Any]:
+        live = hub.find(name)
+        tasks = live.tasks(asked_run(live), field_of(body(), "sweep", bool, True))
+        if field_of(body(), "retry", bool, False):
+            live.error = None
+        if live.error or all(map(live.is_done, tasks)):
+            hub.jobs.drop(*holder())
+        else:
+            hub.jobs.want(*holder(), live, tasks)
+        return live.status(tasks, hub.jobs.running(live), hub.jobs.threads)
+
+    @routes.post("/cancel")
+    def cancel() -> dict[str, Any]:
+        hub.jobs.drop(*holder())
+        return {}
+
+    @routes.get("/study/<name>/map")
+    def finished_map(name: str) -> Response:
+        live = hub.find(name)
+        return as_floats(live.study.layout(finished_run(live)))
+
+    @routes.get("/study/<name>/converging")
+    def converging_map(name: str) -> Response:
+        """The map so far, or nothing if it is not being fitted."""
+        live = hub.find(name)
+        run, home = asked_run(live), live.study.settings.home
+        progress = hub.jobs.running(live).get(run and Task("fit", run))
+        if progress is None or progress.layout is None:
+            return as_floats(np.empty(0))
+        return as_floats(align(progress.layout, live.study.layout(home if live.has_map(home) else None)))
+
+    return routes
+
+
+def verdict_routes(hub: Hub) -> Blueprint:
+    """Clusters, selections and what is known of their points."""
+    routes = blueprint("verdicts")
+
+    @routes.get("/study/<name>/clusters")
+    def clusters(name: str) -> Response:
+        live = hub.find(name)
+        return Response(live.verdicts(finished_run(live)), mimetype="application/json")
+
+    @routes.post("/study/<name>/judge")
+    def judge(name: str) -> dict[str, Any]:
+        live = hub.find(name)
+        return cluster_payload(live.study.judge(asked_rows(live), asked_run(live)))
+
+    @routes.post("/study/<name>/members")
+    def members(name: str) -> list[dict[str, Any]]:
+        live = hub.find(name)
+        return members_payload(live.study, asked_rows(live))
+
+    @routes.get("/study/<name>/column")
+    def column(name: str) -> dict[str, Any]:
+        for heading, values in hub.find(name).study.space.metadata.items():
+            if str(heading) == request.args.get("name"):
+                return column_payload(values)
+        raise InputError("This data has no such column.")
+
+    @routes.get("/study/<name>/search")
+    def search(name: str) -> list[dict[str, Any]]:
+        """Labels from the whole space. `point` is the place on the map, or null for a row that is not mapped."""
+        live, text = hub.find(name), request.args.get("text", "")
+        shown, every = live.study.space.labels or [], live.whole.labels or []
+        found: list[dict[str, Any]] = [
+            {"label": shown[i], "point": i} for i in matching(shown, text, _MATCHES)
+        ]
+        if len(shown) < len(every):
+            rows = [row for row in matching(every, text, _MATCHES) if row not in live.chosen.rows]
+            found += [{"label": every[row], "point": None} for row in rows]
+        return sorted(found, key=lambda match: match["label"].casefold() != text.casefold())[:_MATCHES]
+
+    return routes

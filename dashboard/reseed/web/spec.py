@@ -1,0 +1,131 @@
+"""What a browser asks to have mapped. Nothing that it sends is trusted until it has passed through here."""
+
+from dataclasses import dataclass, fields
+from typing import Any, TypeVar
+
+from reseed.errors import InputError
+from reseed.maps.geometry import usual_metric
+from reseed.maps.run import Run
+from reseed.maps.settings import (
+    PERPLEXITIES,
+    SEEDS,
+    Settings,
+    Tuning,
+    check_perplexity,
+    check_seed,
+    ladder_word,
+    settings_for,
+)
+from reseed.subset import Subset
+
+MOST_POINTS = 200_000
+MOST_RUNGS = MOST_SEEDS = 10
+MOST_NEIGHBORS = 60_000_000  # in the whole graph: 200,000 points at perplexity 100
+MOST_PERPLEXITY = 1_000
+MOST_STEPS = 5_000
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Spec:
+    data: str
+    subset: Subset | None
+    method: str
+    metric: str | None
+    perplexities: tuple[float, ...]
+    seeds: tuple[int, ...]
+    tuning: Tuning
+
+    def settings(self, n: int, dimensions: int) -> Settings:
+        if n > MOST_POINTS:
+            raise InputError(f"The page maps at most {MOST_POINTS:,} points at once, not {n:,}.")
+        settings = settings_for(
+            n,
+            method=self.method,
+            perplexities=self.perplexities,
+            seeds=self.seeds,
+            metric=self.metric or usual_metric(dimensions),
+            tuning=self.tuning,
+        )
+        _check_affordable(max(settings.perplexities), n, self.method)
+        return settings
+
+
+def field_of(body: Any, name: str, kind: type[T], default: T) -> T:
+    """One field of a JSON object, which must be of this kind if it is there."""
+    if not isinstance(body, dict):
+        raise InputError("The request is not a JSON object.")
+    value = body.get(name)
+    if value is None:
+        return default
+    if not isinstance(value, kind) or (isinstance(value, bool) and kind is not bool):
+        raise InputError(f"The setting “{name}” cannot be {str(value)[:40]!r}.")
+    return value
+
+
+def list_of(body: Any, name: str, kinds: tuple[type, ...], most: int) -> tuple[Any, ...]:
+    values = field_of(body, name, list, [])
+    if len(values) > most:
+        raise InputError(f"The page takes at most {most:,} {name}, not {len(values):,}.")
+    if wrong := [value for value in values if type(value) not in kinds]:
+        raise InputError(f"The {name} cannot include {str(wrong[0])[:40]!r}.")
+    return tuple(values)
+
+
+def parse_spec(body: Any, default_data: str) -> Spec:
+    """The keys are those of the browser's view. PCA is shown beside the t-SNE sweep that judges it."""
+    method, subset = field_of(body, "method", str, "tsne"), field_of(body, "subset", dict, {})
+    given = field_of(body, "tuning", dict, {})
+    tuning = Tuning(**{f.name: given[f.name] for f in fields(Tuning) if given.get(f.name) is not None})
+    if (tuning.steps or 0) > MOST_STEPS:
+        raise InputError(f"The page takes at most {MOST_STEPS:,} steps, not {tuning.steps:,}.")
+    return Spec(
+        data=field_of(body, "data", str, default_data),
+        subset=_parse_subset(subset) if subset else None,
+        method="tsne" if method == "pca" else method,
+        metric=field_of(body, "metric", str, "") or None,
+        perplexities=list_of(body, "perplexities", (int, float), MOST_RUNGS) or PERPLEXITIES,
+        seeds=list_of(body, "seeds", (int,), MOST_SEEDS) or tuple(range(SEEDS)),
+        tuning=tuning,
+    )
+
+
+def _parse_subset(body: dict[str, Any]) -> Subset:
+    return Subset(
+        kind=field_of(body, "kind", str, Subset.kind),
+        count=field_of(body, "count", int, Subset.count),
+        seed=check_seed(field_of(body, "seed", int, Subset.seed)),
+        column=field_of(body, "column", str, Subset.column),
+        values=list_of(body, "values", (str,), MOST_POINTS),
+    )
+
+
+def run_key(run: Run | None) -> str:
+    """A map's name in the browser: "30/0", or "pca"."""
+    return "pca" if run is None else f"{run.perplexity}/{run.seed}"
+
+
+def parse_run(key: str, n: int, method: str) -> Run | None:
+    if key == "pca":
+        return None
+    try:
+        perplexity, seed = key.split("/")
+        numbers = float(perplexity), int(seed)
+    except ValueError:
+        raise InputError(f"There is no map called {key[:40]!r}.") from None
+    run = Run(check_perplexity(numbers[0], n, method), check_seed(numbers[1]))
+    _check_affordable(run.perplexity, n, method)
+    return run
+
+
+def highest_perplexity(n: int) -> int:
+    return min(n - 1, MOST_PERPLEXITY, MOST_NEIGHBORS // (3 * n))
+
+
+def _check_affordable(perplexity: float, n: int, method: str) -> None:
+    if perplexity > (highest := highest_perplexity(n)):
+        word = ladder_word(method)
+        raise InputError(
+            f"For {n:,} points the page allows a {word} of at most {highest:,}, not {perplexity:g}."
+        )

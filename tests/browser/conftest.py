@@ -1,0 +1,78 @@
+"""A real server and a real Chromium. Every test fails on a console error or an outside request."""
+
+import os
+import shutil
+import threading
+
+import pytest
+from playwright.sync_api import Error, expect, sync_playwright
+
+from reseed.web.hub import Hub
+from reseed.web.serve import Server, listen
+
+PATIENCE = 180_000  # milliseconds; a first run compiles the kernels
+QUIET = ["--disable-background-networking", "--disable-component-update", "--enable-unsafe-swiftshader"]
+expect.set_options(timeout=PATIENCE)
+
+
+@pytest.fixture(scope="package")
+def chromium():
+    with sync_playwright() as playwright:
+        path = shutil.which("chromium") or shutil.which("chromium-browser")
+        try:
+            browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        except Error as error:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip(f"Chromium could not be started: {error.message.splitlines()[0]}")
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="package")
+def start_server():
+    servers = []
+
+    def start(hub, **options):
+        servers.append(Server(hub, listen("127.0.0.1", 0), **options))
+        threading.Thread(target=servers[-1].run, daemon=True).start()
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.stop()
+
+
+@pytest.fixture(scope="package")
+def server(start_server):
+    return start_server(Hub())
+
+
+@pytest.fixture
+def visit(chromium, server):
+    """`visit(path)` opens a page as a new visitor. A test that provokes refusals passes `refusals=True`."""
+    contexts, faults = [], []
+
+    def open_page(path="", *, at=server, refusals=False, **options):
+        contexts.append(chromium.new_context(**{"viewport": {"width": 1440, "height": 900}, **options}))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE)
+
+        def heard(message):
+            if message.type == "error" and not (refusals and "Failed to load resource" in message.text):
+                faults.append(message.text)
+
+        def asked(request):
+            if not request.url.startswith((at.url, "data:", "blob:")):
+                faults.append(f"outside request: {request.url}")
+
+        page.on("console", heard)
+        page.on("request", asked)
+        page.on("pageerror", lambda error: faults.append(error.stack or error.message))
+        page.goto(at.url + path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
