@@ -91,7 +91,7 @@ def describe(space: "Space") -> str:
     """The text that `reseed inspect` prints."""
     pairs = facts(space) + [("Warning", warning) for warning in space.warnings]
     width = max(len(heading) for heading, _ in pairs) + 2
-    return "\n".join(f"{heading + ':':<{width}}{_printable(text)}" for heading, text in pairs)
+    return "\n".join(f"{heading + ':':<{width}}{printable(text)}" for heading, text in pairs)
 
 
 def _chosen(name: str | None, choices: Sequence[str]) -> str | None:
@@ -104,6 +104,6 @@ def _first_labels(labels: list[str]) -> str:
     return ", ".join(shown + ["..."] * (len(labels) > 5))
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Names come from the file, so they may hold line breaks or terminal escapes."""
     return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)

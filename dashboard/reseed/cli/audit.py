@@ -6,7 +6,7 @@ import textwrap
 
 from reseed.cli.sweeping import Swept, add_sweep_arguments, run_sweep
 from reseed.maps.settings import METHODS, ladder_word
-from reseed.reading import _printable as printable
+from reseed.reading import printable
 from reseed.records import verdict_document
 from reseed.trust.verdict import Cluster
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from reseed.reading import _printable as printable
+from reseed.reading import printable
 from reseed.sources import BUILT_IN, Corrections, load
 from reseed.space import Space
 
@@ -20,7 +20,7 @@ def add_source_arguments(parser: argparse.ArgumentParser, default: str | None = 
         metavar="SOURCE",
         nargs="?" if default else None,
         default=default,
-        help=f"a file or folder, hf:MODEL, a download such as glove-twitter-100, or one of {', '.join(BUILT_IN)}",
+        help=f"a file or folder, hf:MODEL, a download such as glove-twitter-100, {', '.join(BUILT_IN)}",
     )
     group = parser.add_argument_group("reading a file")
     group.add_argument(

@@ -63,7 +63,7 @@ class Hub:
                 del self._studies[name]
 
     def _weight(self) -> int:
-        """Roughly the bytes that the studies keep in use: the rows twice, the graph, the maps and their trees."""
+        """Roughly the bytes that the studies use: the rows twice, the graph, the maps and their trees."""
         total = 0
         for live in self._studies.values():
             study = live.study

@@ -61,7 +61,7 @@ class Live:
         started = None
 
         def timed(share: float, layout: Any) -> None:
-            """Time only the descent: compiling, the neighbour search and a cached map say nothing of the next."""
+            """Time only the descent: compiling, searching and the cache say nothing of the next fit."""
             nonlocal started
             if started is None and (share > 0 or self.lane == "umap") and self._is_warm():
                 started = time.monotonic(), share

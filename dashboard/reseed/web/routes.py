@@ -177,7 +177,7 @@ def verdict_routes(hub: Hub) -> Blueprint:
 
     @routes.get("/study/<name>/search")
     def search(name: str) -> list[dict[str, Any]]:
-        """Labels from the whole space. `point` is the place on the map, or null for a row that is not mapped."""
+        """Labels from the whole space. `point` is null for a row that is not mapped."""
         live, text = hub.find(name), request.args.get("text", "")
         shown, every = live.study.space.labels or [], live.whole.labels or []
         found: list[dict[str, Any]] = [

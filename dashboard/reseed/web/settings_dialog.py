@@ -114,7 +114,7 @@ def _parts(text: str | None) -> list[str]:
 
 
 def _labels(text: str, space: Space) -> list[str]:
-    """A line is one label if the space has it. Otherwise it is split at commas and tabs, and then at spaces."""
+    """A line is one label if the space has it. Otherwise it is split at commas, then at spaces."""
     known = lookup_of(space).find
 
     def split(piece: str, separators: tuple[str, ...]) -> list[str]:

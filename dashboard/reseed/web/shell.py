@@ -34,7 +34,7 @@ def header(hub: Hub, tabs: dict[str, str], prefix: str) -> html.Header:
 
 
 def extras() -> list[Any]:
-    """The store `view` mirrors the browser's view for server callbacks. They change it through `view-patch`."""
+    """The store `view` mirrors the browser's view for callbacks, which change it by `view-patch`."""
     return [dcc.Store(id="view"), dcc.Store(id="view-patch"), html.Div(id="toast", role="status")]
 
 
