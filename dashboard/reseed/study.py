@@ -16,6 +16,7 @@ class Study:
     """Runs are finished one call at a time, from any thread. Verdicts use those finished so far.
 
     Where a method takes `run`, None stands for the PCA map, which is judged against the whole sweep.
+    So is a map that starts from PCA: it is the same for every seed, and never counts as evidence.
     """
 
     def __init__(
@@ -31,8 +32,9 @@ class Study:
         """Compute the run's map, and add it to the evidence."""
         if run in self.finished:
             return
-        layout = self.sweep.compute(run, watch)
+        self.sweep.shown(run, watch)
         if run.seed in self.settings.seeds:
+            layout = self.sweep.compute(run, lambda share, _: watch(share, None))
             self.evidence(watch).add(run, layout)
         with self._recording:
             self.finished |= {run}
@@ -57,7 +59,11 @@ class Study:
         return self.sweep.components().layout if run is None else self.sweep.layout(run)
 
     def clusters(self, run: Run | None) -> list[Cluster]:
-        return self.evidence().clusters(self.layout(None) if run is None else self.sweep.compute(run), run)
+        layout = self.layout(None) if run is None else self.sweep.shown(run)
+        return self.evidence().clusters(layout, self._origin(run))
 
     def judge(self, rows: Ints, run: Run | None) -> Cluster:
-        return self.evidence().judge(rows, run)
+        return self.evidence().judge(rows, self._origin(run))
+
+    def _origin(self, run: Run | None) -> Run | None:
+        return run if self.settings.tuning.start == "random" else None

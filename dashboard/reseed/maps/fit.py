@@ -1,14 +1,18 @@
-"""Fit one map from a random start."""
+"""Fit one map."""
 
 from reseed.arrays import Floats
 from reseed.maps.graph import Graph
 from reseed.maps.run import Run, Watch, unwatched
 from reseed.maps.settings import Settings
-from reseed.maps.tsne.descent import descend, random_start, schedule
+from reseed.maps.tsne.descent import START_SPREAD, descend, random_start, schedule
 from reseed.maps.umap_process import fit_umap
 
 
-def fit(graph: Graph, settings: Settings, run: Run, watch: Watch = unwatched) -> Floats:
+def fit(
+    graph: Graph, settings: Settings, run: Run, watch: Watch = unwatched, start: Floats | None = None
+) -> Floats:
+    """The fit starts at random, from the run's seed, unless t-SNE is given a map to `start` from."""
+
     def tick() -> None:
         watch(0, None)
 
@@ -19,6 +23,10 @@ def fit(graph: Graph, settings: Settings, run: Run, watch: Watch = unwatched) ->
     affinities = graph.affinities(run.perplexity, tick)
     n = len(affinities.rows)
     steps = len(schedule(tuning, n))
-    for step, layout in descend(affinities, random_start(n, tuning.dimensions, run.seed), tuning):
+    first = random_start(n, tuning.dimensions, run.seed)
+    if start is not None:
+        # A little jitter stays, or an axis that the start lacks could never open.
+        first = start * (START_SPREAD / start[:, 0].std()) + first / 100
+    for step, layout in descend(affinities, first, tuning):
         watch(step / steps, layout)
     return layout

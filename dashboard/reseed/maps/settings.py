@@ -11,6 +11,9 @@ from reseed.maps.geometry import METRICS
 from reseed.maps.run import Run
 
 METHODS = {"tsne": "t-SNE", "umap": "UMAP"}
+STARTS = ("random", "pca")
+SMOOTHINGS = ("none", "pca", "autoencoder")
+MOST_SMOOTHED = 100
 PERPLEXITIES = (5, 10, 30, 50, 100)
 SEEDS = 5
 LOWEST_PERPLEXITY = 2
@@ -30,14 +33,24 @@ def _require(value: Any, name: str, low: float, high: float, kind: type = Real) 
         raise InputError(f"{name} must be {what} from {low:,} to {high:,}, not {value!r}.")
 
 
+def _require_choice(value: Any, name: str, choices: Iterable[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"The {name} must be {' or '.join(map(repr, choices))}, not {value!r}.")
+
+
 @dataclass(frozen=True)
 class Tuning:
-    """How t-SNE descends. None stands for a value chosen from the number of points."""
+    """How maps are fitted. None stands for a value chosen to suit the data."""
 
     steps: int | None = None
     exaggeration: float = 12.0
     learning_rate: float | None = None
     dimensions: int = 2
+    start: str = "random"
+    """Where the maps that are shown begin. The evidence always comes from random starts."""
+    smoothing: str = "none"
+    smooth_to: int | None = None
+    """The dimensions that smoothing keeps."""
 
     def __post_init__(self) -> None:
         if self.steps is not None:
@@ -46,6 +59,10 @@ class Tuning:
         if self.learning_rate is not None:
             _require(self.learning_rate, "The learning rate", 0.001, 10_000_000)
         _require(self.dimensions, "The map's dimensions", 2, 3, Integral)
+        _require_choice(self.start, "start", STARTS)
+        _require_choice(self.smoothing, "smoothing", SMOOTHINGS)
+        if self.smooth_to is not None:
+            _require(self.smooth_to, "The number of dimensions to keep", 1, MOST_SMOOTHED, Integral)
 
 
 @dataclass(frozen=True)
@@ -119,9 +136,10 @@ def settings_for(
     tuning: Tuning | None = None,
 ) -> Settings:
     """Settings for n points. Only the default ladder is cut down to fit; any other must fit as given."""
-    for name, value, choices in (("method", method, METHODS), ("metric", metric, METRICS)):
-        if not isinstance(value, str) or value not in choices:
-            raise InputError(f"The {name} must be {' or '.join(map(repr, choices))}, not {value!r}.")
+    _require_choice(method, "method", METHODS)
+    _require_choice(metric, "metric", METRICS)
+    if method == "umap" and tuning and tuning.start != "random":
+        raise InputError("UMAP always starts at random here; only t-SNE can start from PCA.")
     if n < FEWEST_ROWS:
         raise InputError(f"Too few rows: a map needs at least {FEWEST_ROWS}, and there are {n}.")
 

@@ -1,6 +1,7 @@
 """A sweep: the maps of one set of vectors, over perplexities and seeds."""
 
 import threading
+from dataclasses import replace
 from importlib.metadata import version
 
 from reseed.arrays import Floats
@@ -12,6 +13,7 @@ from reseed.maps.graph import Graph
 from reseed.maps.pca import Components, principal_components
 from reseed.maps.run import Run, Watch, unwatched
 from reseed.maps.settings import Settings
+from reseed.maps.smoothing import smooth, smoothed_width
 from reseed.maps.tsne.affinity import neighbors_needed
 
 FEWEST_NEIGHBORS = 30  # what the checks need, however low the perplexities
@@ -27,11 +29,19 @@ class Sweep:
         self.points = as_points(vectors, settings.metric)
         check_mappable(self.points, vectors.shape[1], settings.metric)
         widest = neighbors_needed(max(settings.perplexities), len(vectors))
-        self.graph = Graph(self.points, max(widest, FEWEST_NEIGHBORS), threads)
+        tuning, plain = settings.tuning, settings.tuning.smoothing == "none"
+        self.graph = Graph(self.points, max(widest if plain else 0, FEWEST_NEIGHBORS), threads)
+        """The neighbours in the original space, even when the maps are fitted to smoothed points."""
+        self._fitted_graph = self.graph if plain else None
+        self._smooth_to = 0 if plain else smoothed_width(tuning.smooth_to, vectors.shape[1])
+        self._widest, self._threads, self._smoothing = widest, threads, threading.Lock()
         library = version("umap-learn" if settings.method == "umap" else "openTSNE")
-        self._key = fingerprint(self.points, settings.method, library, settings.tuning)
-        self._maps: dict[Run, Floats] = {}
-        self._locks: dict[Run, threading.Lock] = {}
+        # The start joins each map's own key, so a PCA-started sweep finds the usual evidence in the cache.
+        self._key = fingerprint(self.points, settings.method, library, replace(tuning, start="random"))
+        if not plain:
+            self._key = fingerprint(self._key, version("scikit-learn"))
+        self._maps: dict[tuple[Run, str], Floats] = {}
+        self._locks: dict[tuple[Run, str], threading.Lock] = {}
         self._components: Components | None = None
 
     def components(self) -> Components:
@@ -40,20 +50,42 @@ class Sweep:
         return self._components
 
     def compute(self, run: Run, watch: Watch = unwatched) -> Floats:
-        """The map as it was fitted: from memory, from the cache, or anew."""
-        with self._locks.setdefault(run, threading.Lock()):
-            if run not in self._maps:
-                key = fingerprint(self._key, float(run.perplexity), run.seed)
-                shape = len(self.points), self.settings.tuning.dimensions
-                layout = self.cache.read(key, shape) if self.cache else None
-                if layout is None:
-                    layout = fit(self.graph, self.settings, run, watch)
-                    if self.cache:
-                        self.cache.write(key, layout)
-                self._maps[run] = layout
-            return self._maps[run]
+        """The map from the run's random start, as it was fitted. Only these maps are evidence."""
+        return self._map(run, "random", watch)
+
+    def shown(self, run: Run, watch: Watch = unwatched) -> Floats:
+        """The map from the chosen start. All seeds share the one that starts from PCA."""
+        if self.settings.tuning.start == "random":
+            return self.compute(run, watch)
+        return self._map(Run(run.perplexity, 0), "pca", watch)
 
     def layout(self, run: Run) -> Floats:
         """The map turned to face the home map, which itself faces the PCA map."""
-        home = align(self.compute(self.settings.home), self.components().layout)
-        return home if run == self.settings.home else align(self.compute(run), home)
+        home = align(self.shown(self.settings.home), self.components().layout)
+        return home if run == self.settings.home else align(self.shown(run), home)
+
+    def is_smoothing(self) -> bool:
+        return self._fitted_graph is None and self._smoothing.locked()
+
+    def _map(self, run: Run, start: str, watch: Watch) -> Floats:
+        """From memory, from the cache, or anew."""
+        with self._locks.setdefault((run, start), threading.Lock()):
+            if (run, start) not in self._maps:
+                key = fingerprint(self._key, float(run.perplexity), run.seed, start)
+                shape = len(self.points), self.settings.tuning.dimensions
+                layout = self.cache.read(key, shape) if self.cache else None
+                if layout is None:
+                    first = self.components().layout if start == "pca" else None
+                    layout = fit(self._graph_to_fit(watch), self.settings, run, watch, first)
+                    if self.cache:
+                        self.cache.write(key, layout)
+                self._maps[run, start] = layout
+            return self._maps[run, start]
+
+    def _graph_to_fit(self, watch: Watch) -> Graph:
+        with self._smoothing:
+            if self._fitted_graph is None:
+                method = self.settings.tuning.smoothing
+                points = smooth(self.points, method, self._smooth_to, lambda: watch(0, None))
+                self._fitted_graph = Graph(points, self._widest, self._threads)
+            return self._fitted_graph

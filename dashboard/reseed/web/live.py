@@ -120,6 +120,8 @@ class Live:
             return "Waiting for a turn"
         if self.lane == "umap" and not self._is_warm():
             return "Loading UMAP. Its very first use compiles for a few minutes"
+        if self.study.sweep.is_smoothing():
+            return "Smoothing"
         if not self.study.sweep.graph.is_searched():
             return "Finding neighbours"
         if self.lane != "umap" and not (self._is_warm() and self.study.finished):
