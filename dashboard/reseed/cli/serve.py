@@ -1,6 +1,8 @@
 """Serve the dashboard: map vectors over perplexities and seeds, and see which clusters to believe."""
 
 import argparse
+import ipaddress
+import signal
 import threading
 import webbrowser
 
@@ -19,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from reseed.web.hub import Hub
+    from reseed.web.opening.own import own_file
     from reseed.web.serve import Server, listen
 
     with listen(arguments.host, arguments.port) as listener:  # first, so that a taken port wastes no reading
@@ -26,6 +29,10 @@ def run(arguments: argparse.Namespace) -> None:
         warn(*space.warnings)
         plain = arguments.source in BUILT_IN and not arguments.labels and not space.reading.standardize
         server = Server(Hub(arguments.source if plain else space), listener)
+        if ipaddress.ip_address(listener.getsockname()[0]).is_loopback:  # others may not see other sheets
+            server.hub.own_file = own_file(arguments.source, arguments.labels, vars(arguments))
+        if threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that uploads are removed
         print(f"Reseed is at {server.url} (Ctrl-C stops it)", flush=True)
         if not arguments.no_browser:
             threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()

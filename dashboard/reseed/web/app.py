@@ -8,6 +8,7 @@ from dash import Dash, Input, Output, dcc, html
 from reseed.paths import bundled
 from reseed.web import settings_dialog, shell
 from reseed.web.hub import Hub
+from reseed.web.opening import dialogs as opening
 from reseed.web.pages import find_pages
 from reseed.web.routes import sweep_routes, verdict_routes
 
@@ -51,6 +52,7 @@ def create_app(hub: Hub, prefix: str = "/") -> Dash:
         shell.header(hub, tabs, prefix),
         html.Div(id="page"),
         *shell.extras(),
+        *opening.layout(hub),
     ]
     app.layout = html.Div([*frame, settings_dialog.layout()], className="frame")
     app.validation_layout = html.Div([app.layout, *(page.layout(hub, "") for page in pages.values())])
@@ -63,6 +65,6 @@ def create_app(hub: Hub, prefix: str = "/") -> Dash:
 
     for routes in (sweep_routes, verdict_routes):
         app.server.register_blueprint(routes(hub))
-    for part in (shell, settings_dialog, *pages.values()):
+    for part in (shell, opening, settings_dialog, *pages.values()):
         part.register(app, hub)
     return app

@@ -11,6 +11,9 @@ from reseed.subset import choose, default_subset
 from reseed.threads import thread_count
 from reseed.web.jobs import Jobs
 from reseed.web.live import Live
+from reseed.web.opening.own import OwnFile
+from reseed.web.opening.reads import Reads
+from reseed.web.opening.uploads import Uploads
 from reseed.web.shelf import Gone, Shelf, weight
 from reseed.web.spec import parse_spec
 
@@ -24,6 +27,8 @@ class Hub:
         self, own: Space | str | None = None, *, threads: int | None = None, cache: bool = True
     ) -> None:
         self.shelf = Shelf(own)
+        self.uploads, self.reads = Uploads(), Reads(self.shelf)
+        self.own_file: OwnFile | None = None
         self.jobs = Jobs(thread_count(threads))
         self._cache = MapCache() if cache else None
         self._studies: OrderedDict[str, Live] = OrderedDict()

@@ -11,6 +11,7 @@ from waitress.server import create_server
 from reseed.errors import InputError
 from reseed.web.app import create_app
 from reseed.web.hub import Hub
+from reseed.web.opening.uploads import PIECE_BYTES
 
 DEFAULT_PORT = 8050
 _SPARE_PORTS = 20
@@ -44,7 +45,12 @@ class Server:
         self.url = f"http://{f'[{host}]' if ':' in host else host}:{self.port}/"
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every burst of requests
         self._waitress = create_server(
-            create_app(hub, prefix).server, sockets=[listener], threads=_REQUEST_THREADS, connection_limit=500
+            create_app(hub, prefix).server,
+            sockets=[listener],
+            threads=_REQUEST_THREADS,
+            connection_limit=500,
+            max_request_body_size=4 * PIECE_BYTES,  # refused from the header; a smaller body is stored first
+            recv_bytes=1 << 18,  # the default of 8 KB makes an upload crawl while maps are computed
         )
 
     def run(self) -> None:
@@ -54,6 +60,7 @@ class Server:
             self._waitress.asyncore.loop(timeout=0.5, map=self._waitress._map, use_poll=True)
         finally:
             self.hub.jobs.drop_all()
+            self.hub.uploads.clear()
 
     def stop(self) -> None:
         def close() -> None:

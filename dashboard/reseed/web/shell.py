@@ -6,6 +6,7 @@ from dash import Dash, dcc, html
 
 from reseed.web.controls import attributes, on, on_start, select
 from reseed.web.hub import Hub
+from reseed.web.opening import dialogs as opening
 
 
 def header(hub: Hub, tabs: dict[str, str], prefix: str) -> html.Header:
@@ -24,6 +25,7 @@ def header(hub: Hub, tabs: dict[str, str], prefix: str) -> html.Header:
                 ],
                 className="data-set",
             ),
+            *opening.buttons(),
             html.Button("Share", id="share", title="Copy a link to this view"),
             html.Button(
                 id="theme", className="icon", **attributes(aria_label="Switch between light and dark")

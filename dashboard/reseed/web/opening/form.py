@@ -1,0 +1,105 @@
+"""The form in which guesses are corrected, made from `Corrections` and a space's `Reading`."""
+
+from dataclasses import Field, fields
+from typing import Any
+
+from reseed.errors import InputError
+from reseed.reading import FORMATS, SEPARATORS, Reading, facts
+from reseed.sources import Corrections
+from reseed.sources.limits import MAX_DIMENSIONS
+from reseed.space import Space
+from reseed.web.spec import field_of
+
+_LONGEST_VALUE = 1000
+_COLUMN_OPTIONS = ("label_column", "vector_columns", "text_column")
+_TITLES = {
+    "member": "File",
+    "entry": "Sheet or array",
+    "decimal": "Decimal mark",
+    "header": "First row",
+    "standardize": "Standardise",
+    "text_column": "Embed a text column",
+    "corpus": "Train on this text",
+}
+_WORDING: dict[str, dict[Any, str]] = {
+    "format": dict(FORMATS),
+    "separator": {mark: name for name, mark in SEPARATORS.items()},
+    "decimal": {".": "point", ",": "comma"},
+    "header": {True: "a header", False: "data"},
+}
+
+
+def about(space: Space) -> dict[str, Any]:
+    """What the dialog shows of a space."""
+    return {
+        "title": space.name,
+        "shape": space.vectors.shape,
+        "labelled": space.labels is not None,
+        "facts": facts(space),
+        "warnings": space.warnings,
+        "advised": space.reading.standardize_advised and not space.reading.standardize,
+        "fields": form_fields(space.reading) if space.reading != Reading() else [],
+    }
+
+
+def form_fields(reading: Reading | None) -> list[dict[str, Any]]:
+    """A control for each option that applies. With no reading, as after a refusal, any might."""
+    return [_control(option, reading) for option in fields(Corrections) if _applies(option.name, reading)]
+
+
+def _applies(name: str, reading: Reading | None) -> bool:
+    if reading is None:
+        return name not in ("member", "entry", "standardize")
+    if name in _COLUMN_OPTIONS:
+        return bool(reading.columns)
+    if name in ("member", "entry"):
+        return len(_file_choices(name, reading)) > 1
+    if name == "corpus":
+        return reading.corpus or (reading.text_column is not None and reading.format == "lines")
+    return getattr(reading, name) is not None
+
+
+def _file_choices(name: str, reading: Reading) -> tuple[str, ...]:
+    if name in _COLUMN_OPTIONS:
+        return reading.columns
+    return {"member": reading.members, "entry": reading.entries}.get(name, ())
+
+
+def _control(option: "Field[Any]", reading: Reading | None) -> dict[str, Any]:
+    """`choices` holds (value, wording) pairs. Where there are none, the value is typed or ticked."""
+    name, value = option.name, getattr(reading or Reading(), option.name)
+    choices = _WORDING.get(name) or {
+        choice: choice for choice in option.metadata["choices"] or _file_choices(name, reading or Reading())
+    }
+    if choices and name == "label_column":
+        choices, value = {"": "(none)", **choices}, value or ""
+    elif choices and name == "text_column":
+        choices = {None: "(no: the file has vectors)", **choices}
+    elif choices and option.metadata["kind"] is not list and value not in choices:
+        choices = {value: "(guess)" if value is None else value, **choices}
+    return {
+        "name": name,
+        "title": _TITLES.get(name, name.replace("_", " ").capitalize()),
+        "help": option.metadata["help"],
+        "kind": option.metadata["kind"].__name__,
+        "value": value,
+        "choices": list(choices.items()),
+        "flag": f"--{name.replace('_', '-')}",
+    }
+
+
+def parse_options(body: Any) -> dict[str, Any]:
+    """The corrections in a browser's request. Nothing else may reach a reader."""
+    options = {
+        name: value for name, value in field_of(body, "options", dict, {}).items() if value is not None
+    }
+    known = {option.name for option in fields(Corrections)}
+    for name, value in options.items():
+        if name not in known:
+            raise InputError(f"There is no option {name[:40]!r}.")
+        values = value if isinstance(value, list) else [value]
+        plain = all(isinstance(part, str | bool) and len(str(part)) <= _LONGEST_VALUE for part in values)
+        if not plain or len(values) > MAX_DIMENSIONS:
+            raise InputError(f"The {name} option cannot be {str(value)[:40]!r}.")
+    Corrections(**options)
+    return options

@@ -1,0 +1,75 @@
+"""The routes behind the Open file and How it was read dialogs."""
+
+from typing import Any
+
+from flask import Blueprint, request
+
+from reseed.errors import InputError
+from reseed.web.hub import Hub
+from reseed.web.opening.form import about, form_fields, parse_options
+from reseed.web.opening.uploads import MOST_FILES, PIECE_BYTES
+from reseed.web.routes import blueprint, body
+from reseed.web.spec import field_of, list_of
+
+OWN = "own"  # stands for the server's own file where an upload's secret would
+_WAIT_SECONDS = 0.25
+
+
+def upload_routes(hub: Hub) -> Blueprint:
+    routes = blueprint("uploads")
+
+    @routes.errorhandler(OSError)
+    def not_stored(error: OSError) -> tuple[dict[str, str], int]:
+        return {"error": f"The server could not store the upload ({error.strerror})."}, 507
+
+    @routes.post("/uploads")
+    def begin() -> dict[str, Any]:
+        files = list_of(body(), "files", (dict,), MOST_FILES)
+        sizes = [(field_of(file, "name", str, ""), field_of(file, "size", int, -1)) for file in files]
+        beside = field_of(body(), "beside", str, "")
+        secret = hub.uploads.begin(sizes, hub.uploads.get(beside) if beside else None)
+        return {"source": secret, "piece": PIECE_BYTES}
+
+    @routes.put("/uploads/<secret>/<int:number>/<int:offset>")
+    def store(secret: str, number: int, offset: int) -> dict[str, Any]:
+        upload = hub.uploads.get(secret)
+        if request.content_length is None or request.content_length > PIECE_BYTES:
+            raise InputError(f"A piece of an upload needs a length of at most {PIECE_BYTES:,} bytes.")
+        upload.write(number, offset, request.get_data(cache=False))
+        return {}
+
+    @routes.post("/uploads/<secret>/discard")
+    def discard(secret: str) -> dict[str, Any]:
+        hub.uploads.discard(secret)
+        return {}
+
+    return routes
+
+
+def reading_routes(hub: Hub) -> Blueprint:
+    routes = blueprint("reading")
+
+    @routes.post("/reads")
+    def start() -> dict[str, Any]:
+        secret = field_of(body(), "source", str, "")
+        source = hub.own_file if secret == OWN and hub.own_file else hub.uploads.get(secret)
+        return {"read": hub.reads.start(source.read, parse_options(body()))}
+
+    @routes.get("/reads/<name>")
+    def status(name: str) -> dict[str, Any]:
+        found = hub.reads.get(name).status(_WAIT_SECONDS)
+        return found | {"fields": form_fields(None)} if "refusal" in found else found
+
+    @routes.post("/reads/<name>/cancel")
+    def cancel(name: str) -> dict[str, Any]:
+        hub.reads.get(name).cancelled = True
+        return {}
+
+    @routes.get("/reading")
+    def reading() -> dict[str, Any]:
+        data = request.args.get("data") or hub.shelf.default
+        own = hub.own_file if data == hub.shelf.default else None
+        origin = own and {"source": OWN, "options": own.options}
+        return about(hub.shelf.get(data)) | {"data": data, "origin": origin}
+
+    return routes
