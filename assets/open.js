@@ -123,13 +123,17 @@
     ]);
     const warnings = about.warnings.filter((warning) => !(advice && warning.includes("standardize option")));
     R.fill(R.byId("reading-work"));
-    R.fill(R.byId("reading-facts"), [
-      reread && R.el("p.done", { role: "status" }, "✓ Read again. The page behind shows the result."),
-      advice,
+    const found = R.el("section", null, [
       R.el("dl.facts", null, about.facts.map(([heading, text]) => [R.el("dt", null, heading), R.el("dd", null, text)])),
       warnings.length > 0 && R.el("ul.warnings", { "aria-label": "Warnings" }, warnings.map((text) => R.el("li", null, text))),
       origin?.alone && R.el("div.offers", null, R.el("button", { onclick: addLabels }, "Add a labels file…")),
-      about.fields.length > 0 && [R.el("h3", null, "Correct a guess"), origin ? R.correctionsForm(about.fields, origin.options, again) : flags(about.fields)],
+    ]);
+    const form = origin ? R.correctionsForm(about.fields, origin.options, again) : flags(about.fields);
+    R.fill(R.byId("reading-facts"), [
+      reread && R.el("p.done", { role: "status" }, "✓ Read again. The page behind shows the result."),
+      advice,
+      found,
+      about.fields.length > 0 && R.el("section.correcting", null, R.el("h3", null, "Correct a guess"), form),
     ]);
     showOnly("reading");
     R.byId("reading").scrollTop = 0;
@@ -192,8 +196,6 @@
       R.droppedFiles(dataTransfer).then(openFiles, () => R.toast("The browser could not read what was dropped."));
     });
   }
-
-  R.showReading = showCurrent;
 
   (window.dash_clientside ??= {}).opening = {
     start() {

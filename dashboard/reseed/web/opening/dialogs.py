@@ -31,9 +31,9 @@ def layout(hub: Hub) -> list[Any]:
         className="drop-zone",
     )
     formats = html.P(
-        "GloVe, word2vec, fastText, CSV, TSV, Excel, Parquet, JSON, NumPy, safetensors, AnnData, a TensorBoard "
-        "Projector folder, or plain text to embed. Files may be zipped. They go only to this Reseed server, "
-        f"up to {hub.uploads.most_bytes / 10**9:g} GB at a time.",
+        "GloVe, word2vec, fastText, CSV, TSV, Excel, Parquet, JSON, NumPy, safetensors, AnnData, "
+        "a TensorBoard Projector folder, or plain text to embed. Files may be zipped. They go only to this "
+        f"Reseed server, up to {hub.uploads.most_bytes / 10**9:g}\u00a0GB at a time.",
         className="muted",
     )
     return [
