@@ -1,0 +1,1 @@
+"""Measures by which maps of the same points are compared."""

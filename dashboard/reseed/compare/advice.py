@@ -1,0 +1,92 @@
+"""Which perplexities to use, and why. KL plays no part: each perplexity gives it another target."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from reseed.arrays import Floats
+from reseed.compare.nearby import agreement
+from reseed.compare.quality import Quality, Yardstick
+from reseed.maps.run import Run
+
+MEASURES = {
+    "recall": "neighbour recall",
+    "trustworthiness": "trustworthiness",
+    "correlation": "distance correlation",
+    "agreement": "agreement between seeds",
+}
+SLACK = 0.03
+"""A rung is as good as the best if its largest shortfall is no more than this much larger."""
+
+
+class Score(NamedTuple):
+    mean: float
+    spread: float | None = None
+    """The standard deviation over seeds."""
+
+
+Ladder = Mapping[float, Mapping[str, Score]]
+"""For each perplexity, its score on each measure."""
+
+
+class Advice(NamedTuple):
+    low: float
+    high: float
+    best: float
+    reasons: tuple[str, ...]
+
+
+def score_ladder(yardstick: Yardstick, maps: Mapping[Run, Floats]) -> Ladder:
+    """`maps` must come from random starts, or their seeds would agree for no reason."""
+    qualities = dict(zip(maps, yardstick.measure(list(maps.values())), strict=True))
+    ladder = {}
+    for rung in sorted({run.perplexity for run in maps}):
+        runs = [run for run in maps if run.perplexity == rung]
+        scores = {
+            name: Score(float(values.mean()), float(values.std(ddof=1)) if len(runs) > 1 else None)
+            for name, values in zip(Quality._fields, np.array([qualities[r] for r in runs]).T, strict=True)
+        }
+        if (agreed := agreement([maps[run] for run in runs], yardstick.k, yardstick.rows)) is not None:
+            scores["agreement"] = Score(agreed)
+        ladder[rung] = scores
+    return ladder
+
+
+def recommend(ladder: Ladder) -> Advice | None:
+    """The rung whose largest shortfall on any measure is least, and the adjoining rungs that are as good.
+
+    None for a single rung, which leaves nothing to choose.
+    """
+    rungs = sorted(ladder)
+    if len(rungs) < 2:
+        return None
+    names = list(ladder[rungs[0]])
+    table = np.array([[ladder[rung][name].mean for name in names] for rung in rungs])
+    shortfalls = table.max(axis=0) - table
+    worst = shortfalls.max(axis=1)
+    low = high = best = int(worst.argmin())
+    while low > 0 and worst[low - 1] <= worst[best] + SLACK:
+        low -= 1
+    while high < len(rungs) - 1 and worst[high + 1] <= worst[best] + SLACK:
+        high += 1
+
+    def weakness(rung: int) -> str:
+        column = int(shortfalls[rung].argmax())
+        scores = table[:, column]
+        return (
+            f"At {rungs[rung]:g}, {MEASURES[names[column]]} is {scores[rung]:.2f}, "
+            f"against {scores.max():.2f} at {rungs[scores.argmax()]:g}."
+        )
+
+    reasons = [_merit(float(worst[low : high + 1].max()))]
+    reasons += [weakness(rung) for rung in (low - 1, high + 1) if 0 <= rung < len(rungs)]
+    if best in (0, len(rungs) - 1) and high - low < len(rungs) - 1:
+        reasons.append(f"The ladder ends at {rungs[best]:g}, so try {'higher' if best else 'lower'} too.")
+    return Advice(rungs[low], rungs[high], rungs[best], tuple(reasons))
+
+
+def _merit(shortfall: float) -> str:
+    if shortfall == 0:
+        return "It has the best score on every measure."
+    return f"There, no measure is more than {np.ceil(100 * shortfall) / 100:.2f} below its best score."
