@@ -15,6 +15,10 @@ def clumpy(seed, n=400, dims=2):
     return 12 * rng.normal(size=(9, dims))[rng.integers(9, size=n)] + rng.normal(size=(n, dims))
 
 
+def jaccard(a, b):
+    return (a & b).sum() / (a | b).sum() if (a | b).any() else 1.0
+
+
 def branches_of(tree):
     places = tree.start[: tree.size[-1]]
     return [
@@ -61,10 +65,10 @@ def test_most_stable_branches_are_scikit_learns_clusters(seed):
 
 
 @pytest.mark.parametrize("size", [1, 2, 30, 150, 200])
-def test_best_overlap_is_the_best_jaccard_of_any_branch(size):
+def test_best_overlap_is_the_best_jaccard_of_any_branch_and_its_complement(size):
     layout = clumpy(3, 200)
     tree = build_tree(layout)
     for order in (np.random.default_rng(size).permutation(200), np.argsort(layout[:, 0])):
         group = np.isin(np.arange(200), order[:size])
-        expected = max((group & branch).sum() / (group | branch).sum() for branch in branches_of(tree))
+        expected = max(min(jaccard(group, branch), jaccard(~group, ~branch)) for branch in branches_of(tree))
         assert best_overlap(tree, np.flatnonzero(group)) == pytest.approx(expected)

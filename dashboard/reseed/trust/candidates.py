@@ -4,15 +4,32 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reseed.arrays import Floats, Ints
+from reseed.arrays import Floats, Ints, Mask
 from reseed.trust.hierarchy import Tree
 
 MIN_SIZE = 10
-"""The fewest points that make a cluster (HDBSCAN's `min_cluster_size`)."""
-GIANT_SHARE = 0.25
-"""A clump with more than this share of the map is also searched for clumps inside it."""
+"""The fewest points that make a clump (HDBSCAN's `min_cluster_size`) in a large map."""
+POINTS_PER_MEMBER = 80
+"""In a smaller map the eye sees smaller clumps: down to one member for this many points."""
+SMALLEST = 6
+"""The fewest distinct points that can be trusted."""
+GIANT_SHARE, PART_SHARE = 0.6, 0.25
+"""When one clump holds most of a map, the eye sees the smaller clumps inside it too."""
+ISLAND = 1.4
+"""An island lies this many times farther from the rest of the map than its own parts from each other."""
 MIN_HEIGHT = 1e-9
 """Stands in for the distance between points that coincide, whose density would be infinite."""
+
+
+class Candidates(NamedTuple):
+    """The rows of each candidate in one map. Any two are disjoint, or one holds the other."""
+
+    clumps: list[Ints]
+    """HDBSCAN's choice."""
+    parts: list[Ints]
+    """Its choice inside clumps that hold much of the map."""
+    islands: list[Ints]
+    """Branches that stand clear at any level of the tree, coarser or finer."""
 
 
 class Branches(NamedTuple):
@@ -51,7 +68,7 @@ def condense(tree: Tree, min_size: int) -> Branches:
     return Branches(node, index[top[tree.parent[node]]], stability)
 
 
-def most_stable(branches: Branches, allowed: np.ndarray) -> list[int]:
+def most_stable(branches: Branches, allowed: Mask) -> list[int]:
     """The disjoint allowed branches with the most stability in all: HDBSCAN's choice."""
     count = len(branches.node)
     below, wins = np.zeros(count), np.zeros(count, bool)
@@ -65,12 +82,27 @@ def most_stable(branches: Branches, allowed: np.ndarray) -> list[int]:
     return np.flatnonzero(wins & ~covered).tolist()
 
 
-def find_candidates(tree: Tree) -> list[Ints]:
-    """The members of each clump, largest first. Two clumps are disjoint, or one holds the other."""
+def find_candidates(tree: Tree) -> Candidates:
     n = int(tree.size[-1])
-    branches = condense(tree, MIN_SIZE)
+    branches = condense(tree, min(max(n // POINTS_PER_MEMBER, SMALLEST), MIN_SIZE))
     size = tree.size[branches.node]
-    chosen = {*most_stable(branches, size > 0), *most_stable(branches, size <= GIANT_SHARE * n)}
-    row = np.argsort(tree.start[:n])
-    nodes = branches.node[sorted(chosen, key=lambda branch: (-size[branch], branch))]
-    return [np.sort(row[tree.start[node] : tree.start[node] + tree.size[node]]) for node in nodes]
+    clumps = set(branches.node[most_stable(branches, size > 0)].tolist())
+    parts = set(branches.node[most_stable(branches, size <= PART_SHARE * n)].tolist()) - clumps
+    if any(tree.size[node] > GIANT_SHARE * n for node in clumps):
+        clumps, parts = clumps | parts, set()
+    islands = (_islands(tree, branches) | _islands(tree, condense(tree, SMALLEST))) - clumps
+    row = np.argsort(tree.start[:n]).astype(np.int32)
+
+    def members(nodes: set[int]) -> list[Ints]:
+        largest_first = sorted(nodes, key=lambda node: (-tree.size[node], node))
+        return [np.sort(row[tree.start[node] :][: tree.size[node]]) for node in largest_first]
+
+    return Candidates(members(clumps), members(parts), members(islands))
+
+
+def _islands(tree: Tree, branches: Branches) -> set[int]:
+    born = tree.height[tree.parent[branches.node]]
+    # A branch holds together down to its own split or, if it has none, to its mean point's departure.
+    holds = 1 / (branches.stability / tree.size[branches.node] + 1 / np.maximum(born, MIN_HEIGHT))
+    holds[branches.parent[1:]] = born[1:]
+    return set(branches.node[1:][(born > ISLAND * holds)[1:]].tolist())

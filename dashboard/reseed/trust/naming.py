@@ -1,6 +1,7 @@
 """A short name for a group of rows."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -22,10 +23,14 @@ class Namer:
     def __init__(self, points: Floats, labels: Sequence[str] | None, metadata: pd.DataFrame | None) -> None:
         self._points = points
         self._labels = labels
-        self._columns = [] if metadata is None else _categories(metadata)
+        self._metadata = metadata
+
+    @cached_property
+    def _columns(self) -> list[tuple[str, Ints, pd.Index, Ints]]:
+        return [] if self._metadata is None else _categories(self._metadata)
 
     def name(self, members: Ints) -> str:
-        return self._by_labels(members) or self._by_category(members) or f"cluster of {len(members):,}"
+        return self.describe(members) or f"cluster of {len(members):,}"
 
     def describe(self, rows: Ints) -> str | None:
         """The name of some rows, if their labels or metadata give one."""

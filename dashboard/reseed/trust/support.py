@@ -1,16 +1,26 @@
-"""Whether a group stands apart in the full space by more than a clump picked from noise does."""
+"""Whether a group stands apart from its surroundings by more than a clump picked from noise does.
 
+Any group that was picked for being close is closer than a random one. So the group and its surroundings
+are replaced by one Gaussian of the same shape, and draws from it are searched for a clump of the same size.
+The idea is SigClust's (Liu, Hayes, Nobel and Marron, 2008), made local.
+"""
+
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from reseed.arrays import Floats, Ints, Mask
+from reseed.arrays import Floats, Ints
+from reseed.trust.region import CLOUD_POINTS, Cloud
 
-SUPPORT = 3.0
-"""Standard deviations by which a group must beat chance."""
-DRAWS = 19
-MOST_POINTS = 200
 NEAREST = 8
+"""The neighbours on each side that a point's silhouette averages over."""
+SEARCH_STEPS = 3
+KNOT_POINTS = 9
+"""Up to this size, the best clump in noise may be a chance knot anywhere, and not an end of the cloud."""
+BATCH, DRAWS = 8, 32
+UNDECIDED = (0.6, 2.5)
+"""Draws come in batches for as long as the score lies between these multiples of its threshold."""
 
 
 class Support(NamedTuple):
@@ -19,48 +29,91 @@ class Support(NamedTuple):
 
     @property
     def score(self) -> float:
-        return float((self.separation - np.mean(self.chance)) / max(float(np.std(self.chance)), 1e-6))
+        """Standard deviations above chance."""
+        mean = sum(self.chance) / len(self.chance)
+        variance = sum((value - mean) ** 2 for value in self.chance) / (len(self.chance) - 1)
+        return (self.separation - mean) / max(variance**0.5, 1e-4)
 
 
-def measure_support(points: Floats, members: Ints) -> Support | None:
-    """None when the group or the rest is too small to measure."""
-    rng = np.random.default_rng(0)
-    inside = np.zeros(len(points), bool)
-    inside[members] = True
-    probes = points[rng.permutation(members)[:MOST_POINTS]]
-    reach = (np.einsum("ij,ij->i", probes, probes) - 2 * points @ probes.T).min(axis=1)
-    reach += np.einsum("ij,ij->i", points, points)
-    around = np.argsort(np.where(inside, -np.inf, reach))[: max(3 * len(members), 60)]
-    around = rng.permutation(around)[:MOST_POINTS]
-    mine = inside[around]
-    k = min(NEAREST, mine.sum() - 1, (~mine).sum() - 1)
-    if k < 3:
-        return None
-    cloud = points[around] - points[around].mean(axis=0)
-    spread = np.sqrt(np.abs(np.linalg.eigvalsh(cloud @ cloud.T))[::-1][: points.shape[1]] / len(cloud))
-    chance = []
-    for _ in range(DRAWS):
-        draw = rng.standard_normal((len(cloud), len(spread)), np.float32) * spread
-        chance.append(_best_cut(draw, int(mine.sum()), k))
-    return Support(_separation(_distances(cloud), mine, k), tuple(chance))
+def measure_support(cloud: Cloud, threshold: float) -> Support:
+    count, size = len(cloud.points), cloud.size
+    spread = np.sqrt(variances(cloud)).astype(np.float32)
+    support = Support(float(separations(cloud.gram[None], size)[0]), ())
+    for first in range(0, DRAWS, BATCH):
+        draws = _noise()[first : first + BATCH, :count, : len(spread)] * spread
+        searches = (_end_clump, _knot) if size <= KNOT_POINTS else (_end_clump,)
+        ordered = (draws[np.arange(BATCH)[:, None], search(draws, size)] for search in searches)
+        found = np.max([separations(_grams(clouds), size) for clouds in ordered], axis=0)
+        support = support._replace(chance=support.chance + tuple(found.tolist()))
+        if not UNDECIDED[0] < support.score / threshold < UNDECIDED[1]:
+            break
+    return support
 
 
-def _distances(cloud: Floats) -> Floats:
-    square = np.einsum("ij,ij->i", cloud, cloud)
-    distances = np.sqrt(np.maximum(square[:, None] + square - 2 * cloud @ cloud.T, 1e-12))
-    np.fill_diagonal(distances, np.inf)
-    return distances
+def variances(cloud: Cloud) -> Floats:
+    """The cloud's principal variances, largest first, less the unevenness that sampling alone adds.
+
+    A draw adds that unevenness again, and would otherwise hold stronger clumps than the cloud's own source.
+    """
+    count, dims = cloud.points.shape
+    smaller = cloud.gram if count <= dims else cloud.points.T @ cloud.points
+    seen = np.maximum(np.linalg.eigvalsh(smaller)[::-1].astype(np.float64), 0) / count
+    mean = seen.mean()
+    uneven = float(((seen - mean) ** 2).sum())
+    sampling = float(seen.sum()) ** 2 / count
+    return mean + (seen - mean) * np.sqrt(max(0.0, 1 - sampling / max(uneven, 1e-300)))
 
 
-def _best_cut(cloud: Floats, size: int, k: int) -> float:
-    distances, score = _distances(cloud), cloud[:, 0]
-    for _ in range(4):
-        inside = score.argsort().argsort() < size
-        near, far = (np.sort(distances[:, side])[:, :3].mean(axis=1) for side in (inside, ~inside))
-        score = near - far
-    return _separation(distances, inside, k)
+@cache
+def _noise() -> Floats:
+    """Every group is compared with the same draws, each stretched to its own shape."""
+    return np.random.default_rng(0).standard_normal((DRAWS, CLOUD_POINTS, CLOUD_POINTS), np.float32)
 
 
-def _separation(distances: Floats, inside: Mask, k: int) -> float:
-    near, far = (np.sort(distances[inside][:, side])[:, :k].mean(axis=1) for side in (inside, ~inside))
-    return float(np.mean((far - near) / np.maximum(near, far)))
+def _grams(clouds: Floats) -> Floats:
+    return clouds @ clouds.transpose(0, 2, 1)
+
+
+def _knot(draws: Floats, size: int) -> Ints:
+    """For each draw, an order that starts with the `size` neighbours that stand clearest of the next."""
+    grams = _grams(draws)
+    square = grams.diagonal(axis1=1, axis2=2)
+    squared = square[:, :, None] + square[:, None, :] - 2 * grams
+    ranked = np.sort(squared)
+    sharpness = ranked[:, :, size : 2 * size].sum(axis=2) / (ranked[:, :, 1:size].sum(axis=2) + 1e-30)
+    return squared[np.arange(len(draws)), sharpness.argmax(axis=1)].argsort()
+
+
+def _end_clump(draws: Floats, size: int) -> Ints:
+    """For each draw, an order that starts with one end of its longest axis, moved as in k-means."""
+    each = np.arange(len(draws))[:, None]
+    weights = np.full(draws.shape[:2], -1 / (draws.shape[1] - size), np.float32)
+    order = draws[:, :, 0].argpartition(size)
+    for _ in range(SEARCH_STEPS):
+        contrast = weights.copy()
+        contrast[each, order[:, :size]] = 1 / size
+        towards = contrast[:, None, :] @ draws
+        order = (-(draws @ towards.transpose(0, 2, 1))[:, :, 0]).argpartition(size)
+    return order
+
+
+def separations(grams: Floats, size: int) -> Floats:
+    """For each cloud's dot products, a local silhouette of its first `size` points, from -1 to 1.
+
+    It says how much nearer members are to their nearest members than to their nearest outsiders. If
+    outsiders too are nearer to the members, the group is only the core of their cloud, and that is deducted.
+    """
+    count = grams.shape[1]
+    k = min(NEAREST, size - 1, count - size - 1)
+    square = grams.diagonal(axis1=1, axis2=2)
+    ranked = square[:, None, :] / 2 - grams  # orders each row as its distances do
+    ranked[:, np.arange(count), np.arange(count)] = np.inf
+    reaches = []
+    for side in (ranked[:, :, :size], ranked[:, :, size:]):
+        side.sort()
+        reaches.append(
+            np.sqrt(np.maximum(2 * side[:, :, :k] + square[:, :, None], 1e-30)) @ np.ones(k, np.float32)
+        )
+    to_members, to_others = reaches
+    leaning = (to_others - to_members) / np.maximum(to_others, to_members)
+    return leaning[:, :size].mean(axis=1) - np.maximum(leaning[:, size:].mean(axis=1), 0)

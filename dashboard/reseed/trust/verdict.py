@@ -41,7 +41,8 @@ class Cluster:
     chance: tuple[float, ...]
     """The separations that the same search reaches in data without clusters."""
     evidence: tuple[Check, ...] = ()
-    """The parts of the full-space check, "support" and "gap", each with its number and threshold."""
+    """The parts of the full-space check. Any one of "support", "gap" and "bottleneck" is enough; one that
+    does not count on data of this shape has no value. A group in separate parts must pass "unity" too."""
     runs_into: str | None = None
     """The name of the adjoining rows from which no gap separates the group, if there are any."""
     depth: int = 0

@@ -1,0 +1,316 @@
+"""Data sets whose clusters are known, for `verdicts.py`.
+
+noise      one cloud: every trusted candidate is a false one
+continuum  one connected shape: every trusted piece is a false one
+groups     known groups: each should match a trusted cluster at some perplexity
+"""
+
+import zlib
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+from sklearn.datasets import load_digits, load_iris, load_wine, make_s_curve, make_swiss_roll
+
+N = 1000
+
+
+class Case(NamedTuple):
+    kind: str
+    name: str
+    metric: str
+    vectors: np.ndarray
+    groups: list[np.ndarray]
+    """The rows of each known group. Groups may nest."""
+
+
+Made = np.ndarray | tuple[np.ndarray, ...]
+"""Vectors, or vectors followed by one array of group numbers for each level (-1 for no group)."""
+Family = tuple[str, str, str, Callable[[Generator], Made]]
+
+
+def normal(rng: Generator, n: int, dims: int) -> np.ndarray:
+    return rng.normal(size=(n, dims))
+
+
+def lifted(rng: Generator, shape: np.ndarray, dims: int, noise: float) -> np.ndarray:
+    """The shape turned at random into more dimensions, with noise in all of them."""
+    frame = np.linalg.qr(normal(rng, dims, shape.shape[1]))[0]
+    return shape @ frame.T + noise * normal(rng, len(shape), dims)
+
+
+def numbered(sizes: list[int]) -> np.ndarray:
+    return np.repeat(np.arange(len(sizes)), sizes)
+
+
+def blobs(rng: Generator, sizes: list[int], dims: int, apart: float, spread: object = 1.0) -> Made:
+    groups = numbered(sizes)
+    spreads = np.broadcast_to(np.asarray(spread), len(sizes))[groups, None]
+    return apart * normal(rng, len(sizes), dims)[groups] + spreads * normal(rng, len(groups), dims), groups
+
+
+def in_a_row(rng: Generator, size: int, places: list[float], spread: object = 1.0, dims: int = 2) -> Made:
+    vectors, groups = blobs(rng, [size] * len(places), dims, 0, spread)
+    vectors[:, 0] += np.array(places)[groups]
+    return vectors, groups
+
+
+def in_background(rng: Generator, made: Made, n: int) -> Made:
+    vectors, groups = made
+    return np.vstack([vectors, normal(rng, n, vectors.shape[1])]), np.r_[groups, np.full(n, -1)]
+
+
+def nested(rng: Generator, outer: int, inner: int, size: int, dims: int) -> Made:
+    vectors, small = blobs(rng, [size] * (outer * inner), dims, 1.1)
+    return vectors + 2.5 * normal(rng, outer, dims)[small // inner], small, small // inner
+
+
+def repeated(rng: Generator, made: Made, share: float, most: int) -> Made:
+    """Each of a share of the rows comes up to `most` times."""
+    parts = made if isinstance(made, tuple) else (made,)
+    n = len(parts[0])
+    rows = np.repeat(np.arange(n), np.where(rng.random(n) < share, rng.integers(2, most + 1, n), 1))
+    rows = rng.permutation(rows)
+    return tuple(part[rows] for part in parts)
+
+
+def with_zeros(vectors: np.ndarray, count: int) -> np.ndarray:
+    return np.vstack([vectors, np.zeros((count, vectors.shape[1]))])
+
+
+def word_counts(rng: Generator, sizes: list[int], words: int, length: int, contrast: float) -> Made:
+    """Documents of uneven length over a Zipf vocabulary, tilted for each topic."""
+    groups = numbered(sizes)
+    rates = np.exp(contrast * normal(rng, len(sizes), words)) / np.arange(10, words + 10)
+    rates /= rates.sum(axis=1, keepdims=True)
+    return rng.poisson(rates[groups] * length * rng.lognormal(0, 0.4, (len(groups), 1))), groups
+
+
+def cell_counts(rng: Generator, sizes: list[int], genes: int, contrast: float) -> Made:
+    """Overdispersed counts on a log scale, as in single-cell sequencing."""
+    groups = numbered(sizes)
+    means = np.exp(rng.normal(0, 1, genes) + contrast * normal(rng, len(sizes), genes))[groups]
+    return np.log1p(rng.poisson(means * rng.gamma(2, 0.5, means.shape))), groups
+
+
+def ring(angle: np.ndarray) -> np.ndarray:
+    return np.c_[np.cos(angle), np.sin(angle)]
+
+
+def angles(rng: Generator, n: int) -> np.ndarray:
+    return rng.uniform(0, 2 * np.pi, n)
+
+
+def helix(rng: Generator, n: int) -> np.ndarray:
+    turn = 4 * angles(rng, n)
+    return np.c_[ring(turn), turn / 6] + 0.03 * normal(rng, n, 3)
+
+
+def sphere(rng: Generator, n: int) -> np.ndarray:
+    points = normal(rng, n, 3)
+    return points / np.linalg.norm(points, axis=1, keepdims=True)
+
+
+def torus(rng: Generator, n: int) -> np.ndarray:
+    tube = ring(angles(rng, n))
+    return np.c_[(2.5 + tube[:, :1]) * ring(angles(rng, n)), tube[:, 1]]
+
+
+def trefoil(rng: Generator, n: int) -> np.ndarray:
+    t = angles(rng, n)
+    return np.c_[np.sin(t) + 2 * np.sin(2 * t), np.cos(t) - 2 * np.cos(2 * t), -np.sin(3 * t)]
+
+
+def star(rng: Generator, n: int, arms: int, dims: int) -> np.ndarray:
+    """Straight arms from one centre, like a branching lineage."""
+    return normal(rng, arms, dims)[rng.integers(arms, size=n)] * rng.random((n, 1)) + 0.05 * normal(
+        rng, n, dims
+    )
+
+
+def waves(rng: Generator, n: int, hidden: int, dims: int) -> np.ndarray:
+    """A smooth random function of a few hidden variables."""
+    return np.cos(rng.random((n, hidden)) @ (4 * normal(rng, hidden, dims)) + angles(rng, dims))
+
+
+def moving_bump(rng: Generator, n: int) -> np.ndarray:
+    return np.exp(-(((np.linspace(0, 1, 80) - rng.random((n, 1))) / 0.06) ** 2)) + 0.03 * normal(rng, n, 80)
+
+
+def linked_rings(rng: Generator, size: int) -> Made:
+    flat = np.c_[ring(angles(rng, 2 * size)), np.zeros(2 * size)]
+    return np.vstack([flat[:size], flat[size:, [0, 2, 1]] + [1, 0, 0]]), numbered([size, size])
+
+
+def parallel_lines(rng: Generator, size: int) -> Made:
+    groups = numbered([size, size])
+    return np.c_[rng.uniform(0, 20, 2 * size), 4 * groups] + 0.2 * normal(rng, 2 * size, 2), groups
+
+
+def moons(rng: Generator, size: int) -> Made:
+    groups = numbered([size, size])
+    arcs = ring(angles(rng, 2 * size) / 2)
+    return np.where(groups[:, None], [1, 0.5] - arcs, arcs) + 0.05 * normal(rng, 2 * size, 2), groups
+
+
+def stretched_blobs(rng: Generator, sizes: list[int], dims: int) -> Made:
+    """Each group is long in its own directions."""
+    parts = [lifted(rng, normal(rng, size, 5) * [4, 3, 2, 1, 1], dims, 0.3) for size in sizes]
+    return np.vstack([part + 1.2 * rng.normal(size=dims) for part in parts]), numbered(sizes)
+
+
+def heavy_blobs(rng: Generator, sizes: list[int], dims: int) -> Made:
+    groups = numbered(sizes)
+    tails = normal(rng, len(groups), dims) / np.sqrt(rng.chisquare(4, (len(groups), 1)) / 4)
+    return 1.3 * normal(rng, len(sizes), dims)[groups] + tails, groups
+
+
+def skewed_blobs(rng: Generator, sizes: list[int], dims: int) -> Made:
+    vectors, groups = blobs(rng, sizes, dims, 0.6, 0.5)
+    return np.exp(vectors), groups
+
+
+def binary_blobs(rng: Generator, sizes: list[int], dims: int) -> Made:
+    groups = numbered(sizes)
+    return rng.random((len(groups), dims)) < rng.beta(0.3, 1.5, (len(sizes), dims))[groups], groups
+
+
+def lifted_blobs(rng: Generator, size: int) -> Made:
+    groups = numbered([size] * 6)
+    return lifted(rng, 8 * ring(groups * np.pi / 3) + normal(rng, len(groups), 2), 200, 0.2), groups
+
+
+def low_rank_blobs(rng: Generator, sizes: list[int], rank: int) -> Made:
+    vectors, groups = blobs(rng, sizes, rank, 2.8)
+    return lifted(rng, vectors, 100, 0.4), groups
+
+
+def narrow_inside_wide(rng: Generator, size: int) -> Made:
+    """Only the narrow group counts: the wide one is a haze around it."""
+    return in_background(rng, blobs(rng, [size], 50, 0, 0.02), size)
+
+
+def on_a_floor(rng: Generator, size: int, strays: int) -> Made:
+    vectors, groups = in_a_row(rng, size, [-12, 0, 12])
+    return np.vstack([vectors, rng.uniform(-18, 18, (strays, 2))]), np.r_[groups, np.full(strays, -1)]
+
+
+def standardised_wine(_: Generator) -> Made:
+    vectors, groups = load_wine(return_X_y=True)
+    return (vectors - vectors.mean(axis=0)) / vectors.std(axis=0), groups
+
+
+def iris(_: Generator) -> Made:
+    """Setosa against the other two species, which touch."""
+    vectors, species = load_iris(return_X_y=True)
+    return vectors, np.minimum(species, 1)
+
+
+def state(rng: Generator) -> int:
+    return int(rng.integers(2**31))
+
+
+COS, EUC = "cosine", "euclidean"
+
+WORKING: list[Family] = [
+    ("noise", "Gaussian, 500 x 100", COS, lambda r: normal(r, 500, 100)),
+    ("noise", "Gaussian, 100 x 2", EUC, lambda r: normal(r, 100, 2)),
+    ("noise", "Gaussian, 300 x 3", EUC, lambda r: normal(r, 300, 3)),
+    ("noise", "ellipsoid, 100 x 50", EUC, lambda r: normal(r, 100, 50) / np.arange(1, 51)),
+    ("noise", "square", EUC, lambda r: r.random((400, 2))),
+    ("noise", "log-normal", COS, lambda r: r.lognormal(size=(N, 30))),
+    ("noise", "exponential", EUC, lambda r: r.exponential(size=(N, 8))),
+    ("noise", "sparse", COS, lambda r: r.random((N, 200)) * (r.random((N, 200)) < 0.04)),
+    ("noise", "word counts", COS, lambda r: word_counts(r, [N], 400, 60, 0)[0]),
+    ("noise", "rank 3 in 200-d", COS, lambda r: lifted(r, normal(r, N, 3), 200, 0.02)),
+    ("noise", "repeated rows", COS, lambda r: repeated(r, normal(r, 400, 20), 0.3, 12)),
+    ("noise", "zero vectors", COS, lambda r: with_zeros(normal(r, 500, 30), 40)),
+    ("continuum", "swiss roll", EUC, lambda r: make_swiss_roll(600, random_state=state(r))[0]),
+    ("continuum", "circle", EUC, lambda r: ring(angles(r, 300))),
+    ("continuum", "helix", EUC, lambda r: helix(r, N)),
+    ("continuum", "sphere", EUC, lambda r: sphere(r, 600)),
+    ("continuum", "random walk", EUC, lambda r: normal(r, 500, 50).cumsum(axis=0)),
+    ("continuum", "curved sheet in 100-d", COS, lambda r: waves(r, N, 2, 100)),
+    ("continuum", "moving bump", COS, lambda r: moving_bump(r, 600)),
+    ("continuum", "grid", EUC, lambda _: np.indices((20, 20)).reshape(2, -1).T),
+    ("continuum", "curved solid in 100-d", COS, lambda r: waves(r, N, 3, 100)),
+    ("continuum", "curved 4-d shape in 100-d", EUC, lambda r: waves(r, N, 4, 100)),
+    ("continuum", "noisy curved sheet", COS, lambda r: waves(r, N, 2, 100) + 0.5 * normal(r, N, 100)),
+    ("continuum", "noisy helix in 50-d", EUC, lambda r: lifted(r, helix(r, 600), 50, 0.12)),
+    ("groups", "two blobs, 100 x 2", EUC, lambda r: in_a_row(r, 50, [0, 10])),
+    ("groups", "wide and narrow, 2-d", EUC, lambda r: in_a_row(r, 75, [0, 20], [1, 0.1])),
+    ("groups", "three in a row, 2-d", EUC, lambda r: in_a_row(r, 50, [0, 10, 50])),
+    ("groups", "nearly touching, 2-d", EUC, lambda r: in_a_row(r, 200, [0, 6, 12])),
+    ("groups", "apart in one of 50 columns", EUC, lambda r: in_a_row(r, 100, [0, 7], dims=50)),
+    ("groups", "narrow inside wide, 50-d", EUC, lambda r: narrow_inside_wide(r, 75)),
+    ("groups", "blobs on a background, 2-d", EUC, lambda r: on_a_floor(r, 120, 150)),
+    ("groups", "six of 15, 2-d", EUC, lambda r: in_a_row(r, 15, [0, 10, 20, 30, 40, 50])),
+    ("groups", "low-rank blobs", COS, lambda r: low_rank_blobs(r, [200, 150, 100, 60, 30], 6)),
+    ("groups", "linked rings", EUC, lambda r: linked_rings(r, 150)),
+    ("groups", "parallel lines", EUC, lambda r: parallel_lines(r, 100)),
+    ("groups", "three of three", COS, lambda r: nested(r, 3, 3, 80, 30)),
+    ("groups", "950, 35 and 15", COS, lambda r: blobs(r, [950, 35, 15], 40, 1.3)),
+    ("groups", "thirty of 25", COS, lambda r: blobs(r, [25] * 30, 64, 1.0)),
+    ("groups", "topics", COS, lambda r: word_counts(r, [300, 200, 150, 100, 50], 400, 100, 1.0)),
+    ("groups", "stretched blobs", EUC, lambda r: stretched_blobs(r, [150] * 5, 50)),
+    ("groups", "heavy-tailed blobs", EUC, lambda r: heavy_blobs(r, [150] * 5, 20)),
+    ("groups", "blobs with repeated rows", COS, lambda r: repeated(r, blobs(r, [80] * 5, 20, 1.5), 0.3, 8)),
+    ("groups", "digits", COS, lambda _: load_digits(return_X_y=True)),
+]
+"""The families that the method was developed on."""
+
+HELD_OUT: list[Family] = [
+    ("noise", "Gaussian, 150 x 500", COS, lambda r: normal(r, 150, 500)),
+    ("noise", "cube", EUC, lambda r: r.random((600, 3))),
+    ("noise", "Laplace", COS, lambda r: r.laplace(size=(N, 12))),
+    ("noise", "Dirichlet", EUC, lambda r: r.dirichlet(np.full(10, 1.0), N)),
+    ("noise", "binary", COS, lambda r: r.random((N, 100)) < 0.15),
+    ("noise", "ratings from 1 to 5", EUC, lambda r: r.integers(1, 6, (N, 8))),
+    ("noise", "cell counts", EUC, lambda r: cell_counts(r, [N], 300, 0)[0]),
+    ("noise", "rank 8 in 300-d", EUC, lambda r: lifted(r, normal(r, N, 8), 300, 0.1)),
+    ("continuum", "S-curve", EUC, lambda r: make_s_curve(N, noise=0.05, random_state=state(r))[0]),
+    ("continuum", "torus", EUC, lambda r: torus(r, N)),
+    ("continuum", "trefoil knot", EUC, lambda r: trefoil(r, 200)),
+    ("continuum", "branching arms", EUC, lambda r: star(r, N, 5, 30)),
+    ("continuum", "noisy ring in 100-d", COS, lambda r: lifted(r, ring(angles(r, N)), 100, 0.03)),
+    ("continuum", "curve in 60-d", COS, lambda r: waves(r, 600, 1, 60)),
+    ("groups", "two moons", EUC, lambda r: moons(r, 200)),
+    ("groups", "iris", EUC, iris),
+    ("groups", "wine", EUC, standardised_wine),
+    ("groups", "cell types", EUC, lambda r: cell_counts(r, [500, 250, 120, 60, 25], 300, 0.6)),
+    ("groups", "skewed blobs", COS, lambda r: skewed_blobs(r, [120] * 6, 40)),
+    ("groups", "binary blobs", COS, lambda r: binary_blobs(r, [120] * 6, 100)),
+    ("groups", "flat blobs in 200-d", EUC, lambda r: lifted_blobs(r, 100)),
+    ("groups", "unequal spreads", EUC, lambda r: blobs(r, [150] * 4, 10, 4, [0.3, 0.6, 1, 2])),
+    ("groups", "two of four", EUC, lambda r: nested(r, 2, 4, 60, 50)),
+    (
+        "groups",
+        "small groups in noise",
+        COS,
+        lambda r: in_background(r, blobs(r, [15, 25, 40], 80, 0.8, 0.6), 700),
+    ),
+]
+"""Families that were first scored after the method was fixed."""
+
+LARGE: list[Family] = [
+    ("noise", "Gaussian, 5,000 x 10", COS, lambda r: normal(r, 5000, 10)),
+    ("continuum", "swiss roll, 5,000", EUC, lambda r: make_swiss_roll(5000, random_state=state(r))[0]),
+    (
+        "groups",
+        "unequal blobs, 20,000",
+        COS,
+        lambda r: blobs(r, [10000, 5000, 3000, 1500, 400, 100], 50, 0.9),
+    ),
+]
+
+SUITES = {"working": WORKING, "held-out": HELD_OUT, "large": LARGE}
+
+
+def cases(suite: str, seed: int) -> Iterator[Case]:
+    """Every family of a suite. A family's data depend only on its name and the seed."""
+    for kind, name, metric, make in SUITES[suite]:
+        made = make(np.random.default_rng([seed, zlib.crc32(name.encode())]))
+        vectors, *levels = made if isinstance(made, tuple) else (made,)
+        groups = [np.flatnonzero(level == g) for level in levels for g in np.unique(level[level >= 0])]
+        yield Case(kind, name, metric, vectors.astype(np.float32), groups)

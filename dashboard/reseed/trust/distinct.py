@@ -1,0 +1,60 @@
+"""The full space with repeated rows counted once."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from reseed.arrays import Floats, Ints
+from reseed.maps.neighbors import Neighbors, exact_neighbors
+
+GRAPH_WIDTH = 30
+"""The neighbours of each point that the checks look at."""
+SAME_POINT = 1e-6
+"""Rows this near differ only by rounding: points have a length of about 1, in float32."""
+
+
+class Distinct(NamedTuple):
+    """Copies of a row would make a perfect cluster of any accident, so the checks see one of each."""
+
+    points: Floats
+    neighbors: Ints
+    distances: Floats
+    of_row: Ints
+    """The point that each row of the data is a copy of."""
+    first_row: Ints
+    """The first row of each point."""
+    lot: Ints
+    """Each point's place in one fixed shuffle, so that similar groups are sampled alike."""
+
+    def sample(self, group: Ints, count: int) -> Ints:
+        """Up to `count` of the group's points, at random."""
+        return group[np.argsort(self.lot[group])[:count]]
+
+
+def distinct_points(points: Floats, graph: Neighbors) -> Distinct:
+    n = len(points)
+    rows, columns = np.nonzero(graph.distances[:, :GRAPH_WIDTH] <= SAME_POINT)
+    copies = coo_array((np.ones(len(rows), bool), (rows, graph.rows[rows, columns])), shape=(n, n))
+    of_row = connected_components(copies, directed=False)[1]
+    first_row = np.unique(of_row, return_index=True)[1]
+    width = min(GRAPH_WIDTH, len(first_row) - 1)
+    if len(first_row) < n:
+        points = points[first_row]
+        graph = _without_copies(points, graph, of_row, first_row, width)
+    neighbors = np.ascontiguousarray(graph.rows[:, :width], np.int32)
+    distances = np.ascontiguousarray(graph.distances[:, :width], np.float32)
+    lot = np.random.default_rng(0).permutation(len(points))
+    return Distinct(points, neighbors, distances, of_row, first_row, lot)
+
+
+def _without_copies(points: Floats, graph: Neighbors, of_row: Ints, first_row: Ints, width: int) -> Neighbors:
+    """Keep the lists that hold no copy, and search again for the others."""
+    lists = of_row[graph.rows[first_row, :width]]
+    found = Neighbors(lists, graph.distances[first_row, :width])
+    with_own = np.sort(np.column_stack([lists, np.arange(len(points))]))
+    stale = np.flatnonzero((with_own[:, 1:] == with_own[:, :-1]).any(axis=1))
+    if len(stale):
+        found.rows[stale], found.distances[stale] = exact_neighbors(points, width, of=stale)
+    return found

@@ -1,0 +1,98 @@
+"""A group with the points that surround it in the full space: what every full-space measure looks at."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from reseed.arrays import Floats, Ints, Mask
+from reseed.trust.distinct import Distinct
+
+SURROUNDING, LEAST_POINTS = 2, 60
+"""The surroundings are this many times the group's size, and enough to make this many points with it."""
+CLOUD_POINTS = 240
+"""The most points that a region is sampled down to."""
+VOTERS = 10
+"""The neighbours whose majority decides which side a stray belongs to."""
+STRAY_SHARE = 0.15
+"""If more than this share of a group would change sides, they are no strays, and none is moved."""
+
+
+class Region(NamedTuple):
+    group: Ints
+    around: Ints
+    inside: Mask
+    """For every point of the space, whether it is in the group."""
+
+
+class Cloud(NamedTuple):
+    """A sample of a region, centred: `size` members, then outsiders, each in random order."""
+
+    points: Floats
+    gram: Floats
+    size: int
+
+
+def region_of(space: Distinct, group: Ints) -> Region:
+    inside = np.zeros(len(space.points), bool)
+    inside[group] = True
+    count = max(SURROUNDING * len(group), LEAST_POINTS - len(group))
+    return Region(group, surroundings(space, group, count), inside)
+
+
+def cloud_of(space: Distinct, region: Region) -> Cloud:
+    size = min(len(region.group), max(CLOUD_POINTS // (1 + SURROUNDING), CLOUD_POINTS - len(region.around)))
+    rows = np.concatenate(
+        [space.sample(region.group, size), space.sample(region.around, CLOUD_POINTS - size)]
+    )
+    points = space.points[rows]
+    points -= points.mean(axis=0)
+    return Cloud(points, points @ points.T, size)
+
+
+def settle_strays(space: Distinct, region: Region) -> Region:
+    """Let each point take the side of most of its neighbours, to undo the small slips of a map or a lasso."""
+    group, around, inside = region
+    both = np.concatenate([group, around])
+    voters = space.neighbors[both, : min(VOTERS, len(group) - 1, len(inside) - len(group) - 1)]
+    settled = inside.copy()
+    for _ in range(2):
+        settled[both] = 2 * settled[voters].sum(axis=1) + settled[both] > voters.shape[1]
+    sides = settled[both]
+    if np.count_nonzero(sides != inside[both]) > STRAY_SHARE * len(group) or np.count_nonzero(~sides) < 2:
+        return region
+    return Region(both[sides], both[~sides], settled)
+
+
+def surroundings(space: Distinct, group: Ints, count: int) -> Ints:
+    """Up to `count` other points, ring by ring along the graph, the most closely tied first."""
+    seen = np.zeros(len(space.points), bool)
+    seen[group] = True
+    count = min(count, len(seen) - len(group))
+    ties = 1 / (np.arange(space.neighbors.shape[1]) + 3.0)  # a nearer neighbour is a stronger tie
+    rings, ring = [group[:0]], group
+    while (missing := count - sum(map(len, rings))) > 0:
+        lists = space.neighbors[ring]
+        fresh = ~seen[lists]
+        ring, which = np.unique(lists[fresh], return_inverse=True)
+        if len(ring):
+            ring = ring[np.argsort(-np.bincount(which, ties[fresh.nonzero()[1]]), kind="stable")]
+        else:  # the graph leads nowhere else
+            reach = squared_distances(space.points[group].mean(axis=0, keepdims=True), space.points)[0]
+            ring = np.argpartition(np.where(seen, np.inf, reach), missing - 1)[:missing]
+            ring = ring[np.argsort(reach[ring], kind="stable")]
+        seen[ring] = True
+        rings.append(ring[:missing])
+    return np.concatenate(rings)
+
+
+def squared_distances(a: Floats, b: Floats) -> Floats:
+    """Between each row of `a` and each row of `b`. Accurate in float32 when both lie near the origin."""
+    squared = (-2 * a) @ b.T
+    squared += np.einsum("ij,ij->i", a, a)[:, None]
+    squared += np.einsum("ij,ij->i", b, b)
+    return np.maximum(squared, 0, out=squared)
+
+
+def distances_between(points: Floats, probes: Ints, others: Ints) -> Floats:
+    centre = points[probes[0]]
+    return np.sqrt(squared_distances(points[probes] - centre, points[others] - centre))
