@@ -60,10 +60,11 @@ def examine(space: Distinct, group: Ints) -> Finding:
     cloud, settled = cloud_of(space, region), settle_strays(space, region)
     shape, support = measure_shape(space, region, cloud), measure_support(cloud, SUPPORT)
     gap = measure_gap(space, settled, shape.dimensions[0])
+    neck = measure_bottleneck(space, settled, cloud)
     evidence: tuple[Check, ...] = (
-        _support_check(support, shape),
+        _support_check(support, shape, neck),
         _gap_check(gap, shape),
-        _bottleneck_check(measure_bottleneck(space, settled, cloud), shape, len(group)),
+        _bottleneck_check(neck, shape, len(group)),
     )
     counting = [check for check in evidence if check.value is not None]
     deciding = max(counting, key=lambda check: (check.value or 0.0) / check.threshold)
@@ -80,7 +81,7 @@ def examine(space: Distinct, group: Ints) -> Finding:
     return Finding(evidence, deciding, support, None)
 
 
-def _support_check(support: Support, shape: Shape) -> Check:
+def _support_check(support: Support, shape: Shape, neck: Bottleneck) -> Check:
     score = support.score
     side = "above" if score >= 0 else "below"
     summary = f"It stands {abs(score):.1f} standard deviations {side} the clumps found in noise"
@@ -89,7 +90,7 @@ def _support_check(support: Support, shape: Shape) -> Check:
         return _void(check, "in data that spread in few directions, a mere bend can beat noise")
     if shape.column_share >= ONE_COLUMN:
         return _void(check, "it rests on one column, whose tail alone can beat noise")
-    return check
+    return _unless_a_core(check, neck)
 
 
 def _gap_check(gap: Gap, shape: Shape) -> Check:
@@ -106,9 +107,11 @@ def _bottleneck_check(neck: Bottleneck, shape: Shape, size: int) -> Check:
     check = _check("bottleneck", neck.ratio, BOTTLENECK_IN_A_TUBE if tube else BOTTLENECK, summary)
     if max(shape.dimensions) < SOLID_DIMENSION or (tube and neck.within < TUBE_LINKS * size):
         return _void(check, "the data here are thin enough for chance to pinch them")
-    if neck.inward > RIM_SHARE:
-        return _void(check, "the points around it are only its own rim")
-    return check
+    return _unless_a_core(check, neck)
+
+
+def _unless_a_core(check: Check, neck: Bottleneck) -> Check:
+    return _void(check, "the points around it are only its own rim") if neck.inward > RIM_SHARE else check
 
 
 def _check(name: str, value: float, threshold: float, summary: str) -> Check:

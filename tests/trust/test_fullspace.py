@@ -1,0 +1,149 @@
+"""The full-space check on its own: no maps are needed."""
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+from scipy.stats import power_divergence
+
+from reseed.maps.geometry import as_points
+from reseed.maps.neighbors import exact_neighbors
+from reseed.trust.distinct import GRAPH_WIDTH, distinct_points
+from reseed.trust.fullspace import examine
+from reseed.trust.gap import contrast
+from reseed.trust.links import LINK_NEIGHBORS, measure_bottleneck
+from reseed.trust.region import Cloud, cloud_of, region_of, settle_strays
+from reseed.trust.shape import branching, dimension
+from reseed.trust.support import NEAREST, separations, variances
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+def space_of(vectors, metric="euclidean"):
+    points = as_points(vectors, metric)
+    return distinct_points(points, exact_neighbors(points, min(GRAPH_WIDTH, len(points) - 1)))
+
+
+def passed(vectors, rows, metric="euclidean"):
+    """The kinds of evidence that set the rows apart; none if the check as a whole fails."""
+    finding = examine(space_of(vectors, metric), np.asarray(rows))
+    return {check.name for check in finding.evidence if check.passed} if finding.deciding.passed else set()
+
+
+def blobs(rng, sizes, dims, apart):
+    groups = np.repeat(np.arange(len(sizes)), sizes)
+    return apart * rng.normal(size=(len(sizes), dims))[groups] + rng.normal(size=(len(groups), dims))
+
+
+def ball(vectors, centre, size):
+    return np.argsort(np.linalg.norm(vectors - vectors[centre], axis=1))[:size]
+
+
+def test_separation_is_the_plain_local_silhouette(rng):
+    cloud = blobs(rng, [20, 40], 6, 1.5)
+    distances = cdist(cloud, cloud) + np.diag(np.full(60, np.inf))
+    near, far = (np.sort(side)[:20, :NEAREST].mean(axis=1) for side in np.split(distances, [20], axis=1))
+    expected = np.mean((far - near) / np.maximum(near, far))
+    assert separations((cloud @ cloud.T)[None], 20)[0] == pytest.approx(expected)
+
+
+def test_variances_undo_the_unevenness_of_sampling_and_keep_a_real_axis(rng):
+    points = rng.normal(size=(120, 40))
+    sampled = np.linalg.eigvalsh(np.cov(points.T))
+    assert np.ptp(variances(Cloud(points, points @ points.T, 40))) < np.ptp(sampled) / 2
+    points[:, 0] *= 5
+    assert variances(Cloud(points, points @ points.T, 40))[0] == pytest.approx(points[:, 0].var(), rel=0.1)
+
+
+def test_contrast_is_the_root_of_the_likelihood_ratio():
+    assert contrast(30, 8) == pytest.approx(power_divergence([30, 8], lambda_=0).statistic ** 0.5)
+    assert contrast(8, 30) == contrast(0, 0) == 0
+
+
+@pytest.mark.parametrize("dims", [1, 2, 3])
+def test_dimension_sees_through_faint_noise(rng, dims):
+    points = 0.002 * rng.normal(size=(200, 50))
+    points[:, :dims] += rng.random((200, dims))
+    assert dimension(points @ points.T) == pytest.approx(dims, rel=0.3)
+
+
+def test_branching_rises_with_dimension(rng):
+    found = [branching(space_of(rng.random((800, dims))).neighbors, np.arange(9)) for dims in (1, 2, 3, 20)]
+    assert found == sorted(found)
+    assert found[0] == pytest.approx(2, abs=0.3)
+    assert found[-1] > 9
+
+
+def test_leaving_links_are_mutual_neighbours_across_the_border(rng):
+    space = space_of(rng.normal(size=(200, 3)))
+    region = region_of(space, np.flatnonzero(space.points[:, 0] > 0.2))
+    near = np.zeros((200, 200), bool)
+    np.put_along_axis(near, space.neighbors[:, :LINK_NEIGHBORS], True, axis=1)
+    neck = measure_bottleneck(space, region, cloud_of(space, region))
+    assert neck.leaving == (near & near.T)[region.inside][:, ~region.inside].sum() > 0
+    assert neck.ratio < 1
+
+
+def test_strays_change_sides_but_a_scattered_set_is_left_alone(rng):
+    space = space_of(blobs(rng, [50, 50], 5, 6))
+    assert sorted(settle_strays(space, region_of(space, np.r_[2:50, 70])).group) == list(range(50))
+    scattered = np.arange(0, 100, 3)
+    assert np.array_equal(settle_strays(space, region_of(space, scattered)).group, scattered)
+
+
+def test_copies_count_once_even_when_they_fill_the_neighbour_lists(rng):
+    vectors = rng.normal(size=(60, 8))
+    rows = np.r_[np.arange(60), np.full(45, 7), 3, 3, 9]
+    space = space_of(vectors[rows] * rng.uniform(1, 3, (len(rows), 1)), "cosine")
+    assert np.array_equal(space.of_row, rows)
+    assert np.array_equal(space.neighbors, space_of(vectors, "cosine").neighbors)
+
+
+def test_faint_blobs_beat_noise_and_clumps_of_noise_do_not(rng):
+    assert "support" in passed(blobs(rng, [100] * 8, 50, 0.6), range(100), "cosine")
+    noise = as_points(rng.normal(size=(800, 10)), "cosine")
+    assert not any(passed(noise, ball(noise, centre, size)) for centre in range(8) for size in (7, 15, 60))
+
+
+def test_two_rings_have_a_gap_and_an_arc_of_one_has_none(rng):
+    angle = np.r_[np.sort(rng.uniform(0, 2 * np.pi, 200)), rng.uniform(0, 2 * np.pi, 200)]
+    rings = np.c_[np.cos(angle), np.sin(angle)] * np.repeat([1, 2], 200)[:, None]
+    assert passed(rings, range(200)) == {"gap"}
+    assert not any(passed(rings, range(first, first + 70)) for first in range(0, 130, 10))
+
+
+@pytest.mark.parametrize("hidden", [1, 2, 3])
+def test_a_piece_of_a_bent_shape_beats_a_gaussian_and_still_fails(rng, hidden):
+    shape = np.cos(rng.random((800, hidden)) @ rng.normal(0, 5, (hidden, 80)) + rng.uniform(0, 7, 80))
+    space = space_of(shape)
+    findings = [examine(space, ball(space.points, centre, 200)) for centre in range(4)]
+    assert max(finding.support.score for finding in findings) > 6
+    assert not any(finding.deciding.passed for finding in findings)
+
+
+def test_touching_blobs_meet_at_a_bottleneck_and_half_a_blob_does_not(rng):
+    vectors = rng.normal(size=(400, 8))
+    vectors[:200, 0] += 5
+    assert "bottleneck" in passed(vectors, range(200))
+    assert not passed(vectors, np.flatnonzero(vectors[:200, 1] > 0))
+
+
+def test_the_core_of_a_heavy_tailed_cloud_fails(rng):
+    vectors = rng.normal(size=(800, 20)) / np.sqrt(rng.chisquare(2, (800, 1)))
+    assert not any(passed(vectors, np.argsort((vectors**2).sum(axis=1))[:size]) for size in (100, 300, 550))
+
+
+def test_the_tail_of_one_skewed_column_fails(rng):
+    vectors = rng.lognormal(size=(1000, 30))
+    points = as_points(vectors, "cosine")
+    assert not any(passed(vectors, np.argsort(-points[:, column])[:30], "cosine") for column in range(10))
+
+
+def test_two_blobs_pass_together_only_if_they_are_nearer_to_each_other_than_to_the_rest(rng):
+    vectors = rng.normal(size=(180, 2))
+    vectors[:, 0] += np.repeat([0, 12, 60], 60)
+    assert passed(vectors, range(120)) == {"gap", "unity"}
+    assert examine(space_of(vectors), np.r_[0:60, 120:180]).deciding.name == "unity"
+    assert not passed(vectors, np.r_[0:60, 120:180])
