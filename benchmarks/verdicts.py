@@ -18,7 +18,7 @@ from verdict_cases import SUITES, Case, blobs, cases
 
 import reseed
 from reseed.maps.geometry import as_points
-from reseed.maps.neighbors import exact_neighbors
+from reseed.maps.graph import Graph
 from reseed.maps.run import Run
 from reseed.results import Audit
 from reseed.trust.judge import Judge
@@ -169,7 +169,7 @@ def time_judge(name: str, vectors: np.ndarray, rungs: tuple[int, ...], seeds: in
     layouts = {Run(p, s): sweep.layout(perplexity=p, seed=s) for p in rungs for s in range(seeds)}
     points = as_points(vectors, "cosine")
     judge = Judge(
-        points, exact_neighbors(points, 30), metric="cosine", perplexities=rungs, seeds=range(seeds)
+        points, Graph(points, 30).neighbors(30), metric="cosine", perplexities=rungs, seeds=range(seeds)
     )
     start = time.process_time()
     for run, layout in layouts.items():
@@ -191,7 +191,7 @@ def speed(options: argparse.Namespace) -> None:
     time_judge("1,000 words", words[:1000], LADDER, seeds=5, maps=25)
     if options.points:
         vectors = blobs(np.random.default_rng(0), [options.points // 20] * 20, 100, 0.7)[0]
-        time_judge(f"{len(vectors):,} x 100", vectors, (10, 30), seeds=1, maps=1)
+        time_judge(f"{len(vectors):,} x 100", vectors, (10, 30), seeds=2, maps=1)
 
 
 if __name__ == "__main__":
