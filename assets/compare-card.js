@@ -5,8 +5,11 @@
   const C = (R.compare ??= {});
   const SLIDERS_ICON = "M3 5h7M13 5h2M3 13h2M8 13h7M11.5 3v4M6.5 11v4";
 
+  /** A narrow map has room for one word of a cluster's name. */
+  const briefly = (cluster) => ({ ...cluster, name: cluster.name.replace(/, .*/s, ", …") });
+
   C.Card = class {
-    /** `place` is the map's number on the page, or "twin". `page` has `redraw`, `hover` and `first`. */
+    /** `place` is the map's number on the page, or "twin". `page` has `redraw`, `hover`, `keepPace` and `first`. */
     constructor(place, page) {
       Object.assign(this, { place, page, isTwin: place === "twin", dressed: {}, quality: {} });
       this.name = this.isTwin ? "Noise twin" : `Map ${C.LETTERS[place]}`;
@@ -16,6 +19,7 @@
       const solid = new C.SolidMap(map, { onSelect: (rows) => C.select(rows, place), onHover: (point) => page.hover(this, point) });
       this.view = solid.view;
       this.stage = new R.Stage({ progress }, { onChange: () => {}, onDraw: () => this.#drawn() });
+      progress.addEventListener("click", ({ target }) => target.matches("button") && page.keepPace(this));
       // The stage picks the picture. Colour and selection come from the page, which links the maps.
       const mark = (...marks) => this.view.mark(...marks);
       this.stage.map = { plot: this.view.plot, mark, show: (scene) => solid.show(scene && this.#dress(scene)) };
@@ -25,6 +29,7 @@
 
     #painter;
     #measure;
+    #brief = C.memo();
     #head = C.memo();
     #foot = C.memo();
     #closed = false;
@@ -48,7 +53,8 @@
 
     get title() {
       const method = C.METHODS[C.methodOf(this.map)];
-      return this.key === "pca" ? method : `${method}, ${this.study.info.ladder} ${this.stage.run.perplexity}`;
+      const flat = this.key === "pca" ? method : `${method}, ${this.study.info.ladder} ${this.stage.run.perplexity}`;
+      return this.study.info.axes === 3 ? `3‑D ${flat}` : flat;
     }
 
     show(map, spec, { color, removable }) {
@@ -80,15 +86,22 @@
       const chosen = C.chosen(study.info.n);
       const selection = chosen && (chosen.picked === "twin") === this.isTwin ? chosen.rows : null;
       const { note, ...dressed } = (this.dressed = this.#painter.dress(this, this.page.first(), this.color));
-      const notes = [this.isTwin && "Gaussian noise with the mean and covariance of A", ...C.describeTuning(C.tuningOf(this.map)), note];
-      const shares = scene.axes && scene.map.z && study.info.explained.map((share, i) => `PC ${i + 1}: ${(100 * share).toFixed(1)}%`);
+      const clusters = this.page.cards.length > 2 ? this.#brief([dressed.clusters], () => dressed.clusters?.map(briefly)) : dressed.clusters;
+      const shares = scene.axes && scene.map.z && study.info.explained.map((share) => `${(100 * share).toFixed(1)}%`);
+      const notes = [
+        this.isTwin && "Gaussian noise with the mean and covariance of A",
+        shares && `PC 1 to 3 hold ${shares.join(", ")} of variance`,
+        ...C.describeTuning(C.tuningOf(this.map)),
+        note,
+      ];
       return {
         ...scene,
         ...dressed,
+        clusters,
         selection,
-        chosen: dressed.clusters?.find(({ members }) => C.sameRows(members, selection)),
+        chosen: clusters?.find(({ members }) => C.sameRows(members, selection)),
         caption: study.maps.has(this.key) ? notes.filter(Boolean).join(" · ") : scene.caption,
-        axes: shares || scene.axes,
+        axes: shares ? shares.map((_, i) => `PC ${i + 1}`) : scene.axes,
       };
     }
 
@@ -118,19 +131,22 @@
       return [
         letter,
         C.menu(`${name}: method`, Object.entries(C.METHODS), method, (own) => change({ method: own })),
-        run && menu("perplexity", study.info.ladder, study.info.perplexities, run.perplexity),
-        run && tuning.start !== "pca" && menu("seed", "seed", study.info.seeds, run.seed),
+        run && R.el("div.run", null, [
+          menu("perplexity", study.info.ladder, study.info.perplexities, run.perplexity),
+          tuning.start !== "pca" && menu("seed", "seed", study.info.seeds, run.seed),
+        ]),
         button("solid", "3-D", () => change({ tuning: { dimensions: solid ? null : 3 } }), "3-D", { "aria-pressed": solid }),
         method !== "pca" && button("icon", "Settings", () => C.openTuning(this.place), icon),
         this.removable && button("icon", "Remove", () => C.remove(this.place), "×"),
-      ].map((part) => part || null);
+      ];
     }
 
     #scores() {
       const { value } = this.quality;
       const score = (name) => {
-        const [word, title] = C.MEASURES[name];
-        return R.el("div", { title, "data-measure": name }, R.el("dt", null, word), R.el("dd", null, value ? C.score(value[name]) : "–"));
+        const [word, meaning] = C.MEASURES[name];
+        const title = value ? `${meaning} ${C.basis(value, this.study.info)}` : meaning;
+        return R.el("div", { title, "data-measure": name }, R.el("dt", null, word), R.el("dd", null, value ? C.score(value[name], name) : "–"));
       };
       const title = `${this.name}: Shepard plot`;
       const enlarge = { title: "Shepard plot: click to enlarge", "aria-label": title, "data-focus": title, onclick: () => R.view.set({ tab: "distances" }) };

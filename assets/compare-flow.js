@@ -5,7 +5,7 @@
   const C = (R.compare ??= {});
   const LOOSE = -1; // the owner of a point that is in no cluster
   const [TOP, BAR, GAP, LOOSE_GAP] = [32, 9, 2, 10]; // pixels
-  const HINT = "Solid bars are trusted, and hollow ones flagged. Click a band or a bar to select its points.";
+  const HINT = "Click a band or a bar to select its points. Filled bars are trusted clusters (✓), and hollow bars are flagged.";
 
   /** For each rung, its bars by owner, with `unit` pixels for a point. */
   function stack(rungs, width, height) {
@@ -65,7 +65,7 @@
   C.Flow = class {
     constructor(element) {
       [this.heading, this.canvas, this.readout] = [R.el("h3"), R.el("div.diagram"), R.el("p.small", null, HINT)];
-      R.fill(element, this.heading, this.canvas, this.readout).classList.add("compare-flow");
+      R.fill(element, this.heading, this.readout, this.canvas).classList.add("compare-flow");
       new ResizeObserver(() => this.#shown && this.show(...this.#shown)).observe(this.canvas);
       this.canvas.addEventListener("keydown", (event) => this.#press(event));
     }
@@ -75,8 +75,8 @@
     #lighting = C.memo();
     #lanes = []; // the shapes of each column of bars or bands, from top to bottom
 
-    show(answer, info, selection) {
-      this.#shown = [answer, info, selection];
+    show(answer, selection) {
+      this.#shown = [answer, selection];
       const { clientWidth: width, clientHeight: height } = this.canvas;
       this.#drawing([answer.value, answer.error, width, height, R.css("lit")], () => {
         this.#lanes = [];
@@ -119,7 +119,7 @@
       const heads = rungs.map(({ perplexity, clusters }, at) => {
         const x = columns[at].values().next().value.x + BAR / 2;
         const trusted = clusters.filter(({ status }) => status === "trusted").length;
-        return [R.el("text.rung", { x, y: 11 }, `${perplexity}`), R.el("text", { x, y: 25 }, `✓ ${trusted}/${clusters.length}`)];
+        return [R.el("text.rung", { x, y: 11 }, `${perplexity}`), R.el("text", { x, y: 25 }, `${trusted}✓ of ${clusters.length}`)];
       });
       const thickLast = ribbons.flat().sort((a, b) => a.matches(".trusted") - b.matches(".trusted") || a.size - b.size);
       const label = "Flow of points between clusters. The arrow keys move, and Enter selects.";

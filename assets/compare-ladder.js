@@ -3,15 +3,15 @@
 {
   const R = (window.Reseed ??= {});
   const C = (R.compare ??= {});
-  const HEADS = { recall: "Recall", trustworthiness: "Trustworthiness", correlation: "Distance correlation", agreement: "Seed agreement" };
 
   function table({ rungs, advice }, { info }, current) {
-    const names = Object.keys(HEADS).filter((name) => rungs[0][name]);
-    const best = (name) => C.score(Math.max(...rungs.map((rung) => rung[name].mean)));
+    const names = Object.keys(C.MEASURES).filter((name) => rungs[0][name]);
+    const best = (name) => C.score(Math.max(...rungs.map((rung) => rung[name].mean)), name);
     const cell = (rung, name) => {
       const { mean, spread } = rung[name];
       const title = spread === null ? null : `${mean.toFixed(3)} ± ${spread.toFixed(3)} over seeds`;
-      return R.el("td", { title }, R.el(C.score(mean) === best(name) ? "b" : "span", null, C.score(mean)));
+      const text = C.score(mean, name);
+      return R.el("td", { title }, R.el(text === best(name) ? "b" : "span", null, text));
     };
     const line = (rung) => {
       const { perplexity } = rung;
@@ -22,23 +22,25 @@
       const head = R.el("th", { scope: "row" }, R.el("button.quiet", options, `${perplexity}`), star);
       return R.el(advised ? "tr.advised" : "tr", null, head, names.map((name) => cell(rung, name)));
     };
-    const heads = names.map((name) => R.el("th", { scope: "col", title: C.MEASURES[name][1] }, HEADS[name]));
+    const heads = names.map((name) => R.el("th", { scope: "col", title: C.MEASURES[name][1] }, C.MEASURES[name][0]));
     return R.el("table.compare-ladder", null, [
       R.el("thead", null, R.el("tr", null, R.el("th", { scope: "col" }, info.ladder), heads)),
       R.el("tbody", null, rungs.map(line)),
     ]);
   }
 
-  function advise(answer, study, current) {
+  function advise(answer, study, current, barren) {
     const { ladder, seeds } = study.info;
     if (!answer.value) return [R.el("h2", null, `Which ${ladder}?`), C.pending(answer, "The advice comes when map A's sweep is finished.")];
     const { advice } = answer.value;
     const range = advice && (advice.low === advice.high ? advice.low : `${advice.low} to ${advice.high}`);
+    const reasons = advice?.reasons ?? [`The sweep has only one ${ladder}: add others under “Rows and sweep”.`];
     return [
       R.el("h2", null, advice ? `Use ${ladder} ${range}` : `Which ${ladder}?`),
-      R.el("p", null, advice?.reasons.join(" ") ?? `The sweep has only one ${ladder}: add others under “Rows and sweep”.`),
+      R.el("ul", null, reasons.map((reason) => R.el("li", null, reason))),
+      barren && R.el("p.error", null, `No ${ladder} of this ladder gives a trusted cluster with this seed.`),
       table(answer.value, study, current),
-      R.el("p.small", null, `Map A's sweep, over ${R.plural(seeds.length, "random start")}; the best is bold. ${C.basis(answer.value, study.info)}`),
+      R.el("p.small", null, `Means over ${R.plural(seeds.length, "random start")} of map A's sweep. ${C.basis(answer.value, study.info)}`),
     ];
   }
 
@@ -51,9 +53,10 @@
       const swept = C.isSwept(study);
       const answer = swept ? askLadder(study) : {};
       const current = key === "pca" ? null : stage.run.perplexity;
-      once([study, answer.value, answer.error, current], () => C.refill(top, advise(answer, study, current)));
-      const run = R.runKey({ ...study.info.home, seed: stage.run.seed });
-      flow.show(swept ? askFlow(study, { run }) : {}, study.info, chosen?.picked === "twin" ? null : chosen?.rows);
+      const flowing = swept ? askFlow(study, { run: R.runKey({ ...study.info.home, seed: stage.run.seed }) }) : {};
+      const barren = flowing.value?.rungs.every(({ clusters }) => clusters.every(({ status }) => status !== "trusted"));
+      once([study, answer.value, answer.error, current, barren], () => C.refill(top, advise(answer, study, current, barren)));
+      flow.show(flowing, chosen?.picked === "twin" ? null : chosen?.rows);
     };
   };
 }

@@ -29,6 +29,11 @@
     return clusters.map((cluster, own) => ({ ...cluster, color: colors.get(own) ?? reference.length + cluster.members[0] }));
   }
 
+  function sharePaint(title, shares) {
+    const paint = R.columnPaint(title, { values: [...shares], range: [0, 1] });
+    return { ...paint, ramp: { ...paint.ramp, low: "0%", high: "100%" }, describe: (point) => R.percent(shares[point]) };
+  }
+
   C.Painter = class {
     constructor(onAnswer) {
       this.ask = { kept: C.asker("compare/kept", onAnswer), steady: C.asker("compare/steady", onAnswer), column: C.asker("column", onAnswer) };
@@ -37,14 +42,14 @@
     #matched = C.memo();
     #paint = C.memo();
 
-    /** {paint, clusters, mode, note} for a card's scene. `first` is map A's card. */
+    /** {paint, clusters, mode, note} for a card's scene. `first` is map A's card.
+     *  Outlines have their clusters' colours, so they are left out where colour means something else. */
     dress(card, first, color) {
       const { n, columns } = card.study.info;
-      const own = { paint: null, clusters: this.#clusters(card, first), mode: "verdict" };
       const make = (source, paint) => this.#paint([color, n, source, R.css("lit")], paint);
       if (Object.hasOwn(RELIABILITY, color)) {
         const { value, error } = this.#reliability(card, color);
-        const paint = () => (value ? R.columnPaint(RELIABILITY[color], { values: [...value], range: [0, 1] }) : R.plainPaint(n));
+        const paint = () => (value ? sharePaint(RELIABILITY[color], value) : R.plainPaint(n));
         const mean = value && `${RELIABILITY[color]}: ${R.percent(value.reduce((a, b) => a + b) / n)} on average`;
         return { paint: make(value, paint), clusters: null, note: error ?? mean ?? "Measuring…" };
       }
@@ -54,8 +59,9 @@
       }
       const name = color.startsWith("column:") ? color.slice("column:".length) : null;
       const column = columns.includes(name) && this.ask.column(card.study, { name }).value;
-      const paint = () => (column ? R.columnPaint(name, column) : R.clusterPaint(n, own.clusters));
-      return { ...own, paint: make(column || own.clusters, paint) };
+      if (column) return { paint: make(column, () => R.columnPaint(name, column)), clusters: null };
+      const clusters = this.#clusters(card, first);
+      return { paint: make(clusters, () => R.clusterPaint(n, clusters)), clusters, mode: "verdict" };
     }
 
     #clusters({ study, verdicts, isTwin }, first) {

@@ -3,6 +3,9 @@
 {
   const R = (window.Reseed ??= {});
   const C = (R.compare ??= {});
+  const ABOUT =
+    "Each dot of a Shepard plot is a pair of points, placed by how far apart they are. A thin rising line means " +
+    "that a map keeps distances in order. A cloud means that the gaps between its clusters say little.";
 
   /** A square canvas. Each axis runs from the nearest pair to the furthest. */
   C.shepard = ({ full, map }, size) => {
@@ -37,8 +40,7 @@
         const { info } = cards[0].study;
         const measured = open.find(({ quality }) => quality.value)?.quality.value;
         R.fill(element, [
-          R.el("h2", null, "Can distances be read from these maps?"),
-          R.el("p", null, "Each dot is a pair of points, placed by how far apart they are. A thin rising line means that a map keeps distances in order. A cloud means that the gaps between its clusters say little."),
+          R.el("div.compare-column", null, R.el("h2", null, "Can distances be read from these maps?"), R.el("p", null, ABOUT)),
           R.el("div.compare-shepards", null, open.map(figure)),
           R.el("dl.compare-terms", null, ["recall", "trustworthiness", "correlation"].map((name) => C.MEASURES[name].map((text, i) => R.el(i ? "dd" : "dt", null, text)))),
           measured && R.el("p.small", null, `${C.basis(measured, info)} The plots show ${R.count(measured.shepard.full.length)} pairs. The full space is measured by ${C.metricName(info)}.`),

@@ -6,9 +6,9 @@
   const TABS = { ladder: "Perplexity", distances: "Distances", labels: "Judge my labels", selection: "Selection" };
 
   function selectionTab(element) {
+    let owner;
     const [source, body] = [R.el("p.small"), R.el("div")];
     const evidence = new R.Evidence(body, { onClear: () => C.select(null), onPoint: (point) => C.page.hover(owner, point) });
-    let owner;
     R.fill(element, body, source);
     return (_, chosen) => {
       owner = chosen?.card;
@@ -68,7 +68,7 @@
       const key = run ? picked : card.key;
       const where = run ? `at ${info.ladder} ${run.perplexity}, seed ${run.seed}` : card.isTwin ? "in the noise twin" : `in map ${C.LETTERS[card.place]}`;
       const origin = run && C.tuningOf(card.map).start !== "pca" ? run : card.origin;
-      return { key, origin, known: card.study.verdicts.get(key)?.clusters, source: `Picked ${where}, and judged against the other maps of that sweep.` };
+      return { key, origin, known: card.study.verdicts.get(key)?.clusters, source: `Judged as picked ${where}, against the other maps of that sweep.` };
     }
   };
 }

@@ -7,6 +7,7 @@
   const TURN_ICON = "M14.5 6.5A6 6 0 1 0 15 10M15 2.5v4h-4";
   const DEGREES_PER_PIXEL = 0.5;
   const SHAPED_UP_TO = 6000; // points; more are drawn as squares, in any order
+  const AXES = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
   const EMPTY_BALL = { map: { x: [1], y: [1] }, paint: { groups: [[]], swatches: [{}] } };
 
   /** A function from a spot in space to [right, up, towards the viewer]. */
@@ -19,27 +20,37 @@
     };
   }
 
-  /** The map as the camera sees it, scaled so that it stays inside the unit ball however it is turned. */
-  function flatten({ x, y, z }, see) {
+  /** The map as the camera sees it, about its mean, and scaled to stay in the unit ball however it is turned. */
+  function flatten(map, see) {
+    const [x, y, z] = [map.x, map.y, map.z].map((values) => {
+      const mean = values.reduce((a, b) => a + b) / values.length;
+      return values.map((value) => value - mean);
+    });
     const radius = x.reduce((most, _, i) => Math.max(most, Math.hypot(x[i], y[i], z[i])), 0) || 1;
     const flat = { x: x.slice(), y: x.slice(), depth: x.slice() };
     x.forEach((_, i) => ([flat.x[i], flat.y[i], flat.depth[i]] = see(x[i] / radius, y[i] / radius, z[i] / radius)));
     return flat;
   }
 
-  function drawAxes(context, { toX, toY }, see, titles) {
-    const spot = (...place) => (([x, y]) => [toX(x), toY(y)])(see(...place));
-    const ends = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
-    Object.assign(context, { strokeStyle: R.css("line-strong"), fillStyle: R.css("text"), lineWidth: 1, textAlign: "center" });
-    context.font = `600 11.5px ${R.css("font")}`;
+  /** `spot` puts a place in space on the screen. */
+  function drawAxes(context, spot) {
+    Object.assign(context, { strokeStyle: R.css("line-strong"), lineWidth: 1 });
     context.beginPath();
     for (let step = 0; step <= 64; step++) context.lineTo(...spot(Math.cos((step * Math.PI) / 32), 0, Math.sin((step * Math.PI) / 32)));
-    for (const end of ends) {
+    for (const end of AXES) {
       context.moveTo(...spot(...end.map((value) => -value)));
       context.lineTo(...spot(...end));
     }
     context.stroke();
-    titles?.forEach((title, axis) => context.fillText(title, ...spot(...ends[axis].map((value) => 1.04 * value))));
+  }
+
+  function nameAxes(context, spot, titles) {
+    Object.assign(context, { strokeStyle: R.css("surface"), fillStyle: R.css("text"), lineWidth: 4, lineJoin: "round", textAlign: "center" });
+    context.font = `600 11.5px ${R.css("font")}`;
+    titles.forEach((title, axis) => {
+      context.strokeText(title, ...spot(...AXES[axis]));
+      context.fillText(title, ...spot(...AXES[axis]));
+    });
   }
 
   /** Far points first, smaller and fainter. The selection is already drawn. */
@@ -95,8 +106,13 @@
       const see = camera(this.#angles);
       const map = this.#flat([scene.map, this.#angles], () => flatten(scene.map, see));
       const decorate = (context, frame) => {
-        drawAxes(context, frame, see, scene.axes);
+        const spot = (...place) => {
+          const [x, y] = see(...place);
+          return [frame.toX(x), frame.toY(y)];
+        };
+        drawAxes(context, spot);
         drawPoints(context, frame, map, scene);
+        if (scene.axes) nameAxes(context, spot, scene.axes);
       };
       this.view.show({ ...scene, map, decorate, axes: null });
     }

@@ -15,6 +15,7 @@
     }
 
     #twin;
+    #twinOf = null;
     #hovered = null;
     #chosen = null;
     #neighbors = new WeakMap(); // an asker for each card
@@ -32,7 +33,7 @@
       if (twinSpec) wanted.push({ place: "twin", map: maps[0], spec: twinSpec });
       for (const card of this.cards) if (!wanted.some(({ place }) => place === card.place)) card.close();
       const holder = R.byId("compare-maps");
-      holder.dataset.count = twin ? 2 : maps.length;
+      R.byId("compare").classList.toggle("many", !twin && maps.length > 2);
       this.cards = wanted.map(({ place, map, spec }) => {
         const card = this.cards.find((own) => own.place === place) ?? new C.Card(place, this);
         if (!card.element.isConnected) holder.append(card.element);
@@ -47,6 +48,12 @@
       this.#mark();
     }
 
+    /** Maps of one sweep wait for the same fits, so Cancel and Resume on one must reach the others. */
+    keepPace({ study }) {
+      const sharing = this.cards.map((card) => card.study).filter((other) => other !== study && other?.info.id === study.info.id);
+      for (const other of sharing) other[study.paused ? "pause" : "resume"]();
+    }
+
     #color() {
       return R.view.get().color ?? "verdict";
     }
@@ -55,8 +62,7 @@
     #twinSpec(spec) {
       const { study } = this.first() ?? {};
       const rowsOf = ({ data, subset, metric }) => JSON.stringify([data, subset, metric]);
-      const current = study && rowsOf(study.spec) === rowsOf(spec);
-      if (current) {
+      if (study && rowsOf(study.spec) === rowsOf(spec)) {
         const ask = async () => ({ ...(await study.ask("compare/twin", {})), metric: study.info.metric, subset: { count: study.info.n } });
         this.#twinOf = { rows: rowsOf(spec), ...this.#twin.get([rowsOf(spec)], 0, ask) };
       }
@@ -64,8 +70,6 @@
       R.byId("compare-maps").dataset.message = error ?? "Drawing the noise twin…";
       return value && { ...spec, ...value };
     }
-
-    #twinOf = null;
 
     #draw() {
       const first = this.first();

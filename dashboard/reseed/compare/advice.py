@@ -11,13 +11,13 @@ from reseed.compare.quality import Quality, Yardstick
 from reseed.maps.run import Run
 
 MEASURES = {
-    "recall": "neighbour recall",
+    "recall": "recall",
     "trustworthiness": "trustworthiness",
     "correlation": "distance correlation",
-    "agreement": "agreement between seeds",
+    "agreement": "seed agreement",
 }
-SLACK = 0.03
-"""A rung is as good as the best if its largest shortfall is no more than this much larger."""
+SLACK = 0.05
+"""Shortfalls this close count as equal: other seeds alone can move a score as far."""
 
 
 class Score(NamedTuple):
@@ -75,8 +75,8 @@ def recommend(ladder: Ladder) -> Advice | None:
         column = int(shortfalls[rung].argmax())
         scores = table[:, column]
         return (
-            f"At {rungs[rung]:g}, {MEASURES[names[column]]} is {scores[rung]:.2f}, "
-            f"against {scores.max():.2f} at {rungs[scores.argmax()]:g}."
+            f"At {rungs[rung]:g}, {MEASURES[names[column]]} falls to {scores[rung]:.2f} "
+            f"(from {scores.max():.2f} at {rungs[scores.argmax()]:g})."
         )
 
     reasons = [_merit(float(worst[low : high + 1].max()))]
@@ -89,4 +89,4 @@ def recommend(ladder: Ladder) -> Advice | None:
 def _merit(shortfall: float) -> str:
     if shortfall == 0:
         return "It has the best score on every measure."
-    return f"There, no measure is more than {np.ceil(100 * shortfall) / 100:.2f} below its best score."
+    return f"It is within {np.ceil(round(100 * shortfall, 6)) / 100:.2f} of the best score on every measure."

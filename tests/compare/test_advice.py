@@ -1,0 +1,44 @@
+import numpy as np
+
+from reseed.compare.advice import Score, recommend, score_ladder
+from reseed.compare.quality import Yardstick
+from reseed.maps.settings import settings_for
+from reseed.maps.sweep import Sweep
+
+
+def ladder(rungs, **measures):
+    return {rung: {name: Score(row[i]) for name, row in measures.items()} for i, rung in enumerate(rungs)}
+
+
+def test_the_range_is_where_no_measure_gives_up_much():
+    recall, correlation = [0.60, 0.60, 0.58, 0.56, 0.30], [0.20, 0.30, 0.47, 0.49, 0.50]
+    advice = recommend(ladder([5, 10, 30, 50, 100], recall=recall, correlation=correlation))
+    assert (advice.low, advice.best, advice.high) == (30, 30, 50)
+    assert advice.reasons == (
+        "It is within 0.04 of the best score on every measure.",
+        "At 10, distance correlation falls to 0.30 (from 0.50 at 100).",
+        "At 100, recall falls to 0.30 (from 0.60 at 5).",
+    )
+
+
+def test_the_range_does_not_jump_over_a_poor_rung():
+    advice = recommend(ladder([5, 10, 30, 50], recall=[0.59, 0.2, 0.6, 0.59]))
+    assert (advice.low, advice.high) == (30, 50)
+
+
+def test_a_best_rung_at_the_end_of_the_ladder_points_beyond_it():
+    assert "try higher" in recommend(ladder([5, 10], recall=[0.2, 0.6])).reasons[-1]
+    assert "try lower" in recommend(ladder([5, 10], recall=[0.6, 0.2])).reasons[-1]
+
+
+def test_one_rung_leaves_nothing_to_choose():
+    assert recommend(ladder([30], recall=[0.5])) is None
+
+
+def test_a_perplexity_that_tears_a_sheet_apart_is_not_recommended():
+    sheet = np.random.default_rng(0).random((250, 2), np.float32)
+    sweep = Sweep(sheet, settings_for(250, perplexities=(2, 30, 60), seeds=3, metric="euclidean"))
+    scores = score_ladder(Yardstick(sweep.points), {run: sweep.compute(run) for run in sweep.settings.runs()})
+    assert scores[2]["recall"].mean < scores[30]["recall"].mean
+    assert scores[2]["agreement"].mean < scores[30]["agreement"].mean
+    assert recommend(scores).low >= 30
