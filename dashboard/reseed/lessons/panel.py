@@ -1,0 +1,128 @@
+"""One map of a lesson, computed by the same engine as Explore's."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from reseed.arrays import Floats, Ints
+from reseed.errors import InputError
+from reseed.lessons.recipe import Data, Recipe
+from reseed.lessons.sne import fit_sne
+from reseed.lessons.toys import POSITION
+from reseed.maps.align import align
+from reseed.maps.geometry import as_points
+from reseed.maps.graph import Graph
+from reseed.maps.run import Run
+from reseed.maps.settings import Tuning, settings_for
+from reseed.maps.tsne.affinity import joint_probabilities, neighbors_needed
+from reseed.maps.tsne.descent import STEPS_PER_LIST, descend, random_start
+from reseed.space import Space
+from reseed.study import Study
+
+StudyOf = Callable[[Data], Study]
+"""Gives the usual sweep of some data. A server passes its own, so that no map is fitted twice."""
+_SINGLE_STEPS = 3 * STEPS_PER_LIST
+
+
+class Frame(NamedTuple):
+    step: int
+    layout: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    recipe: Recipe
+    layout: Floats
+    """The map, or for the method "original" the vectors themselves."""
+    point: int = 0
+    """The point whose neighbours, springs or cells are shown."""
+
+    @property
+    def space(self) -> Space:
+        return self.recipe.data.space
+
+    @property
+    def run(self) -> Run:
+        return run_of(self.recipe)
+
+    @property
+    def points(self) -> Floats:
+        """The vectors, so that plain distance follows the metric. Euclidean ones keep their units."""
+        cosine = self.recipe.data.metric == "cosine"
+        return as_points(self.space.vectors, "cosine") if cosine else self.space.vectors
+
+    @property
+    def truth(self) -> str | None:
+        """The column to colour by."""
+        return next(iter(self.space.metadata.columns), None)
+
+    @property
+    def groups(self) -> list[Ints]:
+        """The rows of each true group. Data without groups is one group."""
+        if self.truth in (None, POSITION):
+            return [np.arange(len(self.space))]
+        return list(self.space.metadata.groupby(self.truth, observed=True).indices.values())  # type: ignore[arg-type]
+
+    def joint(self) -> Floats:
+        return _joint(self.recipe)
+
+
+def own_study(data: Data) -> Study:
+    return Study(data.space, settings_for(len(data.space), metric=data.metric, tuning=data.tuning))
+
+
+def run_of(recipe: Recipe) -> Run:
+    """A perplexity cannot exceed the number of other points. Titles give the one that is used."""
+    perplexity = min(recipe.perplexity, len(recipe.data.space) - 1)
+    return Run(int(perplexity) if perplexity == int(perplexity) else perplexity, recipe.seed)
+
+
+def _graph(recipe: Recipe) -> Graph:
+    return Graph(as_points(recipe.data.space.vectors, recipe.data.metric), 1)
+
+
+def _joint(recipe: Recipe) -> Floats:
+    perplexity = run_of(recipe).perplexity
+    neighbors = _graph(recipe).neighbors(neighbors_needed(perplexity, len(recipe.data.space)))
+    return joint_probabilities(neighbors, perplexity).toarray()
+
+
+def _descent(graph: Graph, recipe: Recipe, **options: Any) -> list[Frame]:
+    start = random_start(len(recipe.data.space), 2, recipe.seed)
+    affinities = graph.affinities(run_of(recipe).perplexity)
+    steps = descend(affinities, start, Tuning(steps=recipe.steps), **options)
+    return [Frame(0, start), *(Frame(*step) for step in steps)]
+
+
+def make_panel(recipe: Recipe, study_of: StudyOf = own_study) -> Panel:
+    if recipe.method == "original":
+        if recipe.data.space.vectors.shape[1] < 2:
+            raise InputError("The original shape needs at least two dimensions.")
+        return Panel(recipe, recipe.data.space.vectors)
+    study = study_of(recipe.data)
+    if recipe.method == "pca":
+        return Panel(recipe, study.layout(None))
+    if recipe.is_judged:
+        return Panel(recipe, study.layout(run_of(recipe)))
+    if recipe.method == "sne":
+        layout = fit_sne(_joint(recipe), recipe.seed)
+    else:
+        layout = _descent(_graph(recipe), recipe)[-1].layout
+    return Panel(recipe, align(layout, study.layout(run_of(recipe))))
+
+
+def film(panel: Panel) -> list[Frame]:
+    """The descent that ends in the panel's map: each of the first steps, and then every few.
+
+    Pausing between the optimiser's own rounds would change its course a little, so each early
+    frame comes from a short descent of its own.
+    """
+    graph, recipe = _graph(panel.recipe), panel.recipe
+    frames = {frame.step: frame.layout for frame in _descent(graph, recipe, every=STEPS_PER_LIST)}
+    last = max(frames)
+    for step in range(1, min(_SINGLE_STEPS, last)):
+        frames[step] = _descent(graph, replace(recipe, steps=step))[-1].layout
+    turn = np.linalg.lstsq(frames[last] - frames[last].mean(axis=0), panel.layout)[0]
+    return [Frame(step, frames[step] @ turn) for step in sorted(frames)]
