@@ -113,6 +113,7 @@
     const context = R.freshContext(canvas, frame.width, frame.height);
     const { map, selection, label } = scene;
     const room = R.room(frame.width, frame.height);
+    room.claim(0, 0, frame.width, 36); // the caption and the tools
     const bySize = [...(scene.clusters ?? [])].sort((a, b) => b.members.length - a.members.length);
     const outlines = bySize.map((cluster) => outline(map, cluster, frame));
     context.textBaseline = "middle";

@@ -22,7 +22,7 @@
     R.paintGroups(paint).forEach((points, code) => {
       dots(points, faded || paint.swatches[code].color, side, Math.ceil(n / MOST_DOTS));
     });
-    if (faded) dots(selection, R.css("lit"), Math.max(side, selection.length < 5 ? 4 : selection.length < 150 ? 2.4 : 1.4));
+    if (faded) dots(selection, R.css("lit"), Math.max(side, selection.length < 5 ? 4 : selection.length < 40 ? 2.2 : 1.5));
   };
 
   R.Grid = class {

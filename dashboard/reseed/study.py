@@ -4,6 +4,7 @@ import threading
 
 from reseed.arrays import Floats, Ints
 from reseed.maps.cache import MapCache
+from reseed.maps.fit import Fitter
 from reseed.maps.run import Run, Watch, unwatched
 from reseed.maps.settings import Settings, ladder_word
 from reseed.maps.sweep import FEWEST_NEIGHBORS, Sweep
@@ -20,10 +21,16 @@ class Study:
     """
 
     def __init__(
-        self, space: Space, settings: Settings, *, cache: MapCache | None = None, threads: int = 1
+        self,
+        space: Space,
+        settings: Settings,
+        *,
+        cache: MapCache | None = None,
+        threads: int = 1,
+        fitter: Fitter | None = None,
     ) -> None:
         self.space, self.settings = space, settings
-        self.sweep = Sweep(space.vectors, settings, cache=cache, threads=threads)
+        self.sweep = Sweep(space.vectors, settings, cache=cache, threads=threads, fitter=fitter)
         self.finished: frozenset[Run] = frozenset()
         self._judge: Judge | None = None
         self._making_judge, self._recording = threading.Lock(), threading.Lock()

@@ -10,10 +10,10 @@ from reseed.errors import InputError
 from reseed.space import Space, lookup_of
 
 KINDS = {
-    "first": "The first rows",
-    "sample": "A random sample",
+    "first": "The first",
+    "sample": "A sample",
     "words": "A list of labels",
-    "filter": "Rows with given values",
+    "filter": "A filter",
     "near": "A word's neighbourhood",
 }
 MAPPED_WHOLE = 5_000  # rows; a larger space starts with a part

@@ -10,7 +10,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 from reseed.web.hub import Hub
 from reseed.web.serve import Server, listen
 
-PATIENCE = 180_000  # milliseconds; a first run compiles the kernels
+PATIENCE = int(os.environ.get("RESEED_TEST_PATIENCE", 180_000))  # milliseconds; a first run compiles
 QUIET = ["--disable-background-networking", "--disable-component-update", "--enable-unsafe-swiftshader"]
 expect.set_options(timeout=PATIENCE)
 

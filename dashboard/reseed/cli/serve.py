@@ -8,7 +8,7 @@ import webbrowser
 
 from threadpoolctl import threadpool_limits
 
-from reseed.cli.source import add_source_arguments, read_source, warn
+from reseed.cli.source import add_computing_arguments, add_source_arguments, read_source, warn
 from reseed.sources import BUILT_IN
 
 
@@ -17,18 +17,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
     parser.add_argument("--port", type=int, help="the port (default: the first free one from 8050)")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    add_computing_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from reseed.maps.remote import cluster_at
     from reseed.web.hub import Hub
     from reseed.web.opening.own import own_file
     from reseed.web.serve import Server, listen
 
-    with listen(arguments.host, arguments.port) as listener:  # first, so that a taken port wastes no reading
+    # These come first, so that a taken port or a wrong address wastes no reading.
+    with listen(arguments.host, arguments.port) as listener, cluster_at(arguments.scheduler) as remote:
         space = read_source(arguments)
         warn(*space.warnings)
         plain = arguments.source in BUILT_IN and not arguments.labels and not space.reading.standardize
-        server = Server(Hub(arguments.source if plain else space), listener)
+        own = arguments.source if plain else space
+        hub = Hub(own, threads=arguments.threads, cache=not arguments.no_cache, remote=remote)
+        server = Server(hub, listener)
         if ipaddress.ip_address(listener.getsockname()[0]).is_loopback:  # others may not see other sheets
             server.hub.own_file = own_file(arguments.source, arguments.labels, vars(arguments))
         if threading.current_thread() is threading.main_thread():

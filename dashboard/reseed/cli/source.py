@@ -1,4 +1,4 @@
-"""The arguments that name a source and correct how it is read."""
+"""The arguments that commands share: the source, how it is read, and where maps are computed."""
 
 import argparse
 import sys
@@ -35,6 +35,13 @@ def add_source_arguments(parser: argparse.ArgumentParser, default: str | None = 
             how["nargs"] = "+"
         listed = f" One of {', '.join(choices)}." if len(choices) >= 6 else ""
         group.add_argument(f"--{option.name.replace('_', '-')}", help=option.metadata["help"] + listed, **how)
+
+
+def add_computing_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("computing").add_argument
+    add("--threads", type=int, metavar="N", help="default: every core")
+    add("--no-cache", action="store_true", help="neither read nor save maps on disk")
+    add("--scheduler", metavar="ADDRESS", help="fit the maps on this Dask cluster")
 
 
 @contextmanager

@@ -3,9 +3,10 @@
 import argparse
 from typing import NamedTuple
 
-from reseed.cli.source import add_source_arguments, progress_bar, read_source, warn
+from reseed.cli.source import add_computing_arguments, add_source_arguments, progress_bar, read_source, warn
 from reseed.maps.cache import MapCache
 from reseed.maps.geometry import METRICS, usual_metric
+from reseed.maps.remote import cluster_at
 from reseed.maps.run import Run
 from reseed.maps.settings import METHODS, PERPLEXITIES, SEEDS, check_perplexity, check_seed, settings_for
 from reseed.space import Space
@@ -44,8 +45,7 @@ def add_sweep_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seeds", type=int, default=SEEDS, metavar="N", help="how many seeds (default: %(default)s)")
     add("--perplexity", type=float, metavar="P", help="the map to show (default: the rung nearest 30)")
     add("--seed", type=int, default=0, metavar="S", help="the seed of the map to show (default: 0)")
-    add("--threads", type=int, metavar="N", help="default: every core")
-    add("--no-cache", action="store_true", help="neither read nor save maps on disk")
+    add_computing_arguments(parser)
 
 
 def run_sweep(arguments: argparse.Namespace) -> Swept:
@@ -62,15 +62,15 @@ def run_sweep(arguments: argparse.Namespace) -> Swept:
     perplexity = settings.home.perplexity if arguments.perplexity is None else arguments.perplexity
     run = Run(check_perplexity(perplexity, n, settings.method), check_seed(arguments.seed))
     cache = None if arguments.no_cache else MapCache()
-    study = Study(whole.take(chosen.rows), settings, cache=cache, threads=threads)
-
     warnings = [*whole.warnings, *settings.warnings]
     if settings.method == "umap":
         warn("UMAP's very first use compiles for a few minutes.")
     warn(*warnings)
     runs = settings.runs(run)
-    with progress_bar(f"{METHODS[settings.method]} maps", total=len(runs), unit="map") as progress:
-        run_all(study.finish, runs, threads, progress)
+    with cluster_at(arguments.scheduler) as remote:
+        study = Study(whole.take(chosen.rows), settings, cache=cache, threads=threads, fitter=remote)
+        with progress_bar(f"{METHODS[settings.method]} maps", total=len(runs), unit="map") as progress:
+            run_all(study.finish, runs, remote.slots if remote else threads, progress)
     if cache and cache.problem:
         warn(cache.problem)
         warnings.append(cache.problem)

@@ -1,11 +1,22 @@
 """Fit one map."""
 
+from collections.abc import Callable
+
 from reseed.arrays import Floats
 from reseed.maps.graph import Graph
 from reseed.maps.run import Run, Watch, unwatched
 from reseed.maps.settings import Settings
+from reseed.maps.tsne.affinity import neighbors_needed
 from reseed.maps.tsne.descent import START_SPREAD, descend, random_start, schedule
 from reseed.maps.umap_process import fit_umap
+
+Fitter = Callable[[Graph, Settings, Run, Watch, Floats | None], Floats]
+"""`fit`, or something that calls it elsewhere."""
+
+
+def neighbors_used(settings: Settings, run: Run, n: int) -> int:
+    """UMAP counts a point among its own neighbours."""
+    return int(run.perplexity) - 1 if settings.method == "umap" else neighbors_needed(run.perplexity, n)
 
 
 def fit(
@@ -18,8 +29,8 @@ def fit(
 
     tuning = settings.tuning
     if settings.method == "umap":
-        # UMAP counts a point among its own neighbours.
-        return fit_umap(graph.neighbors(int(run.perplexity) - 1, tick), run.seed, tuning.dimensions, tick)
+        neighbors = graph.neighbors(neighbors_used(settings, run, len(graph)), tick)
+        return fit_umap(neighbors, run.seed, tuning.dimensions, tick)
     affinities = graph.affinities(run.perplexity, tick)
     n = len(affinities.rows)
     steps = len(schedule(tuning, n))

@@ -2,12 +2,25 @@
 
 import threading
 from collections.abc import Callable
+from typing import Any
+
+import numpy as np
 
 from reseed.arrays import Floats
+from reseed.maps.approximate import approximate_neighbors
 from reseed.maps.neighbors import Neighbors, exact_neighbors
 from reseed.maps.tsne.affinity import Affinities, affinities, neighbors_needed
 
-_KEPT_SPRINGS = 60_000_000  # about 500 MB of affinities, beyond those in use
+EXACT_UP_TO = 5_000  # points
+_KEPT_SPRINGS = 40_000_000  # about 320 MB of affinities, beyond those in use
+
+
+def search_for(n: int, width: int, k: int) -> int | None:
+    """Which search gives k neighbours in a graph of this width: an approximate one is named by its width.
+
+    Exact searches, named None, all agree with one another.
+    """
+    return None if n <= EXACT_UP_TO else min(n - 1, max(k, width))
 
 
 class Graph:
@@ -16,27 +29,57 @@ class Graph:
     def __init__(self, points: Floats, width: int, threads: int = 1) -> None:
         self._points, self._threads = points, threads
         self._width = min(width, len(points) - 1)
-        self._neighbors: Neighbors | None = None
+        self._searches: dict[int | None, Neighbors] = {}
         self._affinities: dict[float, Affinities] = {}
         self._searching, self._weighing = threading.Lock(), threading.Lock()
 
+    def __len__(self) -> int:
+        return len(self._points)
+
     def is_searched(self) -> bool:
-        return self._neighbors is not None
+        return bool(self._searches)
 
     def neighbors(self, k: int, tick: Callable[[], None] = lambda: None) -> Neighbors:
-        """The k nearest neighbours. The search is repeated only if k is beyond any before it."""
+        """The k nearest neighbours. Only a k beyond the graph's width needs a further search."""
+        found = self.search(k, tick)
+        return Neighbors(found.rows[:, :k], found.distances[:, :k])
+
+    def search(self, k: int, tick: Callable[[], None] = lambda: None) -> Neighbors:
+        """The whole of the search that `neighbors` takes its k columns from."""
+        name = search_for(len(self._points), self._width, k)
+
+        def known() -> Neighbors | None:
+            found = self._searches.get(name)
+            return found if found and found.rows.shape[1] >= k else None
+
+        if found := known():
+            return found
         with self._searching:
-            if self._neighbors is None or self._neighbors.rows.shape[1] < k:
-                wanted = max(k, self._width)
-                self._neighbors = exact_neighbors(self._points, wanted, threads=self._threads, tick=tick)
-            return Neighbors(self._neighbors.rows[:, :k], self._neighbors.distances[:, :k])
+            search = exact_neighbors if name is None else approximate_neighbors
+            found = known() or search(self._points, max(k, self._width), threads=self._threads, tick=tick)
+            self._searches = {key: old for key, old in self._searches.items() if key == self._width} | {
+                name: found
+            }
+            return found
 
     def affinities(self, perplexity: float, tick: Callable[[], None] = lambda: None) -> Affinities:
+        kept = self._affinities
+        if found := kept.get(perplexity):
+            return found
         neighbors = self.neighbors(neighbors_needed(perplexity, len(self._points)), tick)
         with self._weighing:
-            kept = self._affinities
             if perplexity not in kept:
                 while sum(len(old.springs.ends) for old in kept.values()) > _KEPT_SPRINGS:
                     del kept[next(iter(kept))]
-                kept[perplexity] = affinities(neighbors, perplexity)
+                kept[perplexity] = affinities(neighbors, perplexity, self._threads, tick)
             return kept[perplexity]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy in another process has the neighbours found so far, but not the vectors."""
+        return _without_vectors, (len(self._points), self._width, self._searches)
+
+
+def _without_vectors(n: int, width: int, searches: dict[int | None, Neighbors]) -> Graph:
+    graph = Graph(np.empty((n, 0), np.float32), width)
+    graph._searches = searches
+    return graph

@@ -7,14 +7,13 @@ from importlib.metadata import version
 from reseed.arrays import Floats
 from reseed.maps.align import align
 from reseed.maps.cache import MapCache, fingerprint
-from reseed.maps.fit import fit
+from reseed.maps.fit import Fitter, fit, neighbors_used
 from reseed.maps.geometry import as_points, check_mappable
-from reseed.maps.graph import Graph
+from reseed.maps.graph import Graph, search_for
 from reseed.maps.pca import Components, principal_components
 from reseed.maps.run import Run, Watch, unwatched
 from reseed.maps.settings import Settings
 from reseed.maps.smoothing import smooth, smoothed_width
-from reseed.maps.tsne.affinity import neighbors_needed
 
 FEWEST_NEIGHBORS = 30  # what the checks need, however low the perplexities
 
@@ -23,14 +22,21 @@ class Sweep:
     """Maps are computed one call at a time, from any thread, and kept."""
 
     def __init__(
-        self, vectors: Floats, settings: Settings, *, cache: MapCache | None = None, threads: int = 1
+        self,
+        vectors: Floats,
+        settings: Settings,
+        *,
+        cache: MapCache | None = None,
+        threads: int = 1,
+        fitter: Fitter | None = None,
     ) -> None:
-        self.settings, self.cache = settings, cache
+        self.settings, self.cache, self._fit = settings, cache, fitter or fit
         self.points = as_points(vectors, settings.metric)
         check_mappable(self.points, vectors.shape[1], settings.metric)
-        widest = neighbors_needed(max(settings.perplexities), len(vectors))
+        top = Run(max(settings.perplexities), 0)
+        widest = max(FEWEST_NEIGHBORS, neighbors_used(settings, top, len(vectors)))
         tuning, plain = settings.tuning, settings.tuning.smoothing == "none"
-        self.graph = Graph(self.points, max(widest if plain else 0, FEWEST_NEIGHBORS), threads)
+        self.graph = Graph(self.points, widest if plain else FEWEST_NEIGHBORS, threads)
         """The neighbours in the original space, even when the maps are fitted to smoothed points."""
         self._fitted_graph = self.graph if plain else None
         self._smooth_to = 0 if plain else smoothed_width(tuning.smooth_to, vectors.shape[1])
@@ -64,6 +70,9 @@ class Sweep:
         home = align(self.shown(self.settings.home), self.components().layout)
         return home if run == self.settings.home else align(self.shown(run), home)
 
+    def is_remote(self) -> bool:
+        return self._fit is not fit
+
     def is_smoothing(self) -> bool:
         return self._fitted_graph is None and self._smoothing.locked()
 
@@ -71,12 +80,14 @@ class Sweep:
         """From memory, from the cache, or anew."""
         with self._locks.setdefault((run, start), threading.Lock()):
             if (run, start) not in self._maps:
-                key = fingerprint(self._key, float(run.perplexity), run.seed, start)
-                shape = len(self.points), self.settings.tuning.dimensions
+                n = len(self.points)
+                search = search_for(n, self._widest, neighbors_used(self.settings, run, n))
+                key = fingerprint(self._key, search, float(run.perplexity), run.seed, start)
+                shape = n, self.settings.tuning.dimensions
                 layout = self.cache.read(key, shape) if self.cache else None
                 if layout is None:
                     first = self.components().layout if start == "pca" else None
-                    layout = fit(self._graph_to_fit(watch), self.settings, run, watch, first)
+                    layout = self._fit(self._graph_to_fit(watch), self.settings, run, watch, first)
                     if self.cache:
                         self.cache.write(key, layout)
                 self._maps[run, start] = layout

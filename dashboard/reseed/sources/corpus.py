@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from reseed import extras
 from reseed.errors import InputError
 from reseed.reading import Reading
-from reseed.sources import extras
 from reseed.sources.files import Progress
 from reseed.space import Space
 

@@ -5,6 +5,7 @@ from collections import OrderedDict
 from typing import Any
 
 from reseed.maps.cache import MapCache, content_hash
+from reseed.maps.remote import Remote
 from reseed.space import Space
 from reseed.study import Study
 from reseed.subset import choose, default_subset
@@ -24,12 +25,18 @@ class Hub:
     """It keeps nothing about a visitor but their tickets in the queue: each view lives in its browser."""
 
     def __init__(
-        self, own: Space | str | None = None, *, threads: int | None = None, cache: bool = True
+        self,
+        own: Space | str | None = None,
+        *,
+        threads: int | None = None,
+        cache: bool = True,
+        remote: Remote | None = None,
     ) -> None:
         self.shelf = Shelf(own)
         self.uploads, self.reads = Uploads(), Reads(self.shelf)
         self.own_file: OwnFile | None = None
-        self.jobs = Jobs(thread_count(threads))
+        self.jobs = Jobs(remote.slots if remote else thread_count(threads))
+        self._threads, self._remote = thread_count(threads), remote
         self._cache = MapCache() if cache else None
         self._studies: OrderedDict[str, Live] = OrderedDict()
         self._lock = threading.Lock()
@@ -46,7 +53,7 @@ class Hub:
             return self.find(name)
         except Gone:
             space = whole if chosen.how == "all rows" else whole.take(chosen.rows)
-            study = Study(space, settings, cache=self._cache, threads=self.jobs.threads)
+            study = Study(space, settings, cache=self._cache, threads=self._threads, fitter=self._remote)
         with self._lock:
             live = self._studies.setdefault(name, Live(name, spec.data, whole, subset, chosen, study))
             self._make_room()

@@ -63,7 +63,11 @@ class Live:
         def timed(share: float, layout: Any) -> None:
             """Time only the descent: compiling, searching and the cache say nothing of the next fit."""
             nonlocal started
-            if started is None and (share > 0 or self.lane == "umap") and self._is_warm():
+            if (
+                started is None
+                and (share > 0 or self.lane == "umap" or self.study.sweep.is_remote())
+                and self._is_warm()
+            ):
                 started = time.monotonic(), share
             watch(share, layout)
 
@@ -113,6 +117,8 @@ class Live:
         return frozenset(self.study.settings.runs(run))
 
     def _is_warm(self) -> bool:
+        if self.study.sweep.is_remote():
+            return bool(self.study.finished)
         return umap_process.is_loaded() if self.lane == "umap" else descent.is_compiled()
 
     def _stage(self, running: dict[Task, Progress]) -> str | None:

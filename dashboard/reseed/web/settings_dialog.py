@@ -160,7 +160,7 @@ def register(app: Dash, hub: Hub) -> None:
         except InputError as error:
             return [*[no_update] * (len(_FORM) + 2), str(error)]
         about = (
-            f"{space.name}: {len(space):,} rows of {space.vectors.shape[1]:,} numbers. {space.description}"
+            space.description or f"{space.name}: {len(space):,} rows of {space.vectors.shape[1]:,} numbers."
         )
         return [*(form[name] for name in _FORM), list(map(str, space.metadata.columns)), about, ""]
 

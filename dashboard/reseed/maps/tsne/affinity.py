@@ -1,16 +1,19 @@
 """How strongly each pair of points attracts at one perplexity."""
 
 import math
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, vstack
 
 from reseed.arrays import Ints
 from reseed.maps.neighbors import Neighbors
 from reseed.maps.tsne.attraction import Springs, lay_out
 
 NEIGHBORS_PER_PERPLEXITY = 3  # van der Maaten, "Accelerating t-SNE using tree-based algorithms", 2014
+_BLOCK = 4_096  # rows that are in float64 at once
 _NEGLIGIBLE = 1e-9  # of a row's weight; far smaller values become subnormal floats, which are slow
 
 
@@ -26,22 +29,36 @@ def neighbors_needed(perplexity: float, n: int) -> int:
     return min(n - 1, math.ceil(NEIGHBORS_PER_PERPLEXITY * perplexity))
 
 
-def joint_probabilities(neighbors: Neighbors, perplexity: float) -> csr_matrix:
-    """t-SNE's symmetric matrix P, which sums to 1."""
+def joint_probabilities(
+    neighbors: Neighbors, perplexity: float, threads: int = 1, tick: Callable[[], None] = lambda: None
+) -> csr_matrix:
+    """t-SNE's symmetric matrix P, in float32. It sums to 1."""
     from openTSNE.affinity import joint_probabilities_nn
 
-    k = neighbors_needed(perplexity, len(neighbors.rows))
-    squared = neighbors.distances[:, :k].astype(np.float64) ** 2
-    # A row's affinities do not change when its squared distances are shifted or scaled. On a scale
-    # of 0 to 1 the search for the bandwidth is short, and the nearest neighbour cannot underflow.
-    squared -= squared[:, :1]
-    squared /= np.where(squared[:, -1:] > 0, squared[:, -1:], 1)
-    # The copy matters: openTSNE's matrix shares, and may sort, the array of neighbours.
-    return joint_probabilities_nn(neighbors.rows[:, :k].copy(), np.sqrt(squared), [perplexity]).tocsr()
+    n = len(neighbors.rows)
+    k = neighbors_needed(perplexity, n)
+
+    def conditional(first: int) -> csr_matrix:
+        tick()
+        squared = neighbors.distances[first : first + _BLOCK, :k].astype(np.float64) ** 2
+        # A row's affinities do not change when its squared distances are shifted or scaled. On a scale
+        # of 0 to 1 the search for the bandwidth is short, and the nearest neighbour cannot underflow.
+        squared -= squared[:, :1]
+        squared /= np.where(squared[:, -1:] > 0, squared[:, -1:], 1)
+        # The copy matters: openTSNE's matrix shares, and may sort, the array of neighbours.
+        rows = neighbors.rows[first : first + _BLOCK, :k].copy()
+        block = joint_probabilities_nn(rows, np.sqrt(squared), [perplexity], False, n_reference_samples=n)
+        return (block * (len(rows) / (2 * n))).astype(np.float32)
+
+    with ThreadPoolExecutor(threads) as pool:
+        half = vstack(list(pool.map(conditional, range(0, n, _BLOCK))), format="csr")
+    return (half + half.T).tocsr()
 
 
-def affinities(neighbors: Neighbors, perplexity: float) -> Affinities:
-    joint = joint_probabilities(neighbors, perplexity).astype(np.float32)
+def affinities(
+    neighbors: Neighbors, perplexity: float, threads: int = 1, tick: Callable[[], None] = lambda: None
+) -> Affinities:
+    joint = joint_probabilities(neighbors, perplexity, threads, tick)
     n = joint.shape[0]
     joint.data[joint.data < _NEGLIGIBLE / n] = 0
     joint.eliminate_zeros()

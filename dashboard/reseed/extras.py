@@ -5,7 +5,7 @@ from types import ModuleType
 
 from reseed.errors import InputError
 
-_REQUIREMENTS = {"text": 'onnxruntime "tokenizers>=1"', "corpus": "gensim"}
+_REQUIREMENTS = {"text": 'onnxruntime "tokenizers>=1"', "corpus": "gensim", "dask": "distributed"}
 
 
 def require(module: str, *, extra: str, purpose: str) -> ModuleType:

@@ -1,0 +1,231 @@
+"""The Explore page, driven as a person would."""
+
+import re
+import threading
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import reseed
+from reseed.maps import sweep as sweep_module
+from reseed.web.hub import Hub
+from samples import blobs
+
+# The number of pixels in the selection's colour, for each thumbnail.
+LIT = """() => [...document.querySelectorAll("#grid canvas")].map((canvas) => {
+  const {data} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  return data.filter((red, i) => i % 4 === 0 && red > 190 && data[i + 1] < 90 && data[i + 3] > 0).length;
+})"""
+SPOT = """(point) => {
+  const {plot, scene, element} = Reseed.stage.map, box = element.getBoundingClientRect();
+  return [box.x + plot.frame.toX(scene.map.x[point]), box.y + plot.frame.toY(scene.map.y[point])];
+}"""
+
+
+def settled(page, caption="t-SNE"):
+    expect(page.locator("#map .caption")).to_have_text(re.compile(f"^{caption}"))
+    expect(page.locator("#clusters h1")).to_contain_text("can be trusted")
+    expect(page.locator("#progress")).to_be_hidden()
+    return page
+
+
+def spot_of(page, word):
+    return page.evaluate(SPOT, reseed.load("words").labels.index(word))
+
+
+def expect_lit_everywhere(page):
+    expect(page.locator("#grid .badge", has_text="%")).to_have_count(25)
+    expect(page.locator(".thumbnail.waiting")).to_have_count(0)
+    assert min(page.evaluate(LIT)) > 0
+
+
+def choose(page, control, option):
+    page.click(control)
+    page.get_by_role("option", name=option).click()
+
+
+def test_a_click_on_a_word_lights_its_cluster_in_all_25_maps_and_says_why(visit):
+    page = settled(visit(), "t-SNE, perplexity 30, seed 0")
+    expect(page.locator("#showing")).to_contain_text("Showing 1,000 of 10,000")
+    expect(page.locator("#map .point")).to_have_count(1_000)
+    page.mouse.move(*spot_of(page, "january"))
+    expect(page.locator("#map .tip b")).to_have_text("january")
+    page.mouse.click(*spot_of(page, "january"))
+    expect(page.locator("#evidence .verdict")).to_contain_text("Trusted")
+    expect(page.locator("#evidence .sentence")).to_contain_text("cosine")
+    expect_lit_everywhere(page)
+    for part in ("#map", "#grid", "#evidence .sentence", "[data-check=seed]", "[data-check=perplexity]"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    page.click("[data-tab=members]")
+    expect(page.locator(".members tr", has=page.locator("th", has_text="october"))).to_contain_text(
+        "november"
+    )
+
+
+def test_a_lasso_is_judged_and_survives_reload_and_back(visit):
+    page = settled(visit())
+    box = page.locator("#map").bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x - 150, y - 15)
+    page.mouse.down()
+    for corner in ((x + 150, y - 15), (x + 150, y + 15), (x - 150, y + 15)):
+        page.mouse.move(*corner, steps=4)
+    page.mouse.up()
+    expect(page.locator("#evidence .verdict")).to_contain_text("Flagged")
+    selection = page.evaluate("Reseed.view.get().selection")
+    assert len(selection) > 10
+    assert all(abs(page.evaluate(SPOT, point)[1] - y) < 16 for point in selection)
+    page.reload()
+    expect(page.locator("[data-tab=members]")).to_have_text(f"{len(selection)} members")
+    expect_lit_everywhere(page)
+    page.go_back()
+    expect(page.locator("#evidence")).to_contain_text("Click a cluster")
+
+
+def test_slider_seeds_and_grid_move_between_maps(visit):
+    page = settled(visit())
+    page.locator("#perplexity [role=slider]").hover()
+    page.mouse.down()
+    mark = page.locator("#perplexity").get_by_text("5", exact=True).bounding_box()
+    page.mouse.move(mark["x"] + mark["width"] / 2, mark["y"], steps=8)
+    page.mouse.up()
+    settled(page, "t-SNE, perplexity 5, seed 0")
+    page.locator("#seed").get_by_text("3").click()
+    settled(page, "t-SNE, perplexity 5, seed 3")
+    expect(page.locator("[data-run='5/3']")).to_have_attribute("aria-pressed", "true")
+    page.click("[data-run='50/1']")
+    page.keyboard.press("ArrowRight")
+    settled(page, "t-SNE, perplexity 100, seed 1")
+    expect(page.locator("#perplexity-number")).to_have_value("100")
+    page.locator("#perplexity [role=slider]").press("Home")
+    page.keyboard.press("ArrowRight")
+    settled(page, "t-SNE, perplexity 3, seed 1")
+    page.fill("#perplexity-number", "1000")
+    page.keyboard.press("Enter")
+    expect(page.locator("#toast")).to_contain_text("from 2 to 999")
+
+
+def test_noise_at_perplexity_5_is_all_flagged(visit):
+    page = settled(visit())
+    choose(page, "#data-set", "noise")
+    expect(page.locator("#showing")).to_contain_text("500 of 500")
+    page.click("[data-run='5/0']")
+    settled(page, "t-SNE, perplexity 5, seed 0")
+    expect(page.locator("#clusters h1")).to_have_text(re.compile(r"^0 of [2-9]\d clusters"))
+    assert page.locator(".cluster").count() == page.locator(".cluster.flagged").count()
+
+
+def test_search_selects_a_mapped_word_and_maps_the_neighbourhood_of_another(visit):
+    page = settled(visit())
+    page.get_by_label("Find a label").fill("March")
+    page.keyboard.press("Enter")
+    expect(page.locator("#evidence .verdict")).to_contain_text("Trusted")
+    page.get_by_label("Find a label").fill("violin")
+    page.get_by_role("option", name="not mapped").first.click()
+    expect(page.locator("#showing")).to_contain_text("nearest to “violin”")
+
+
+def test_rows_and_both_lists_can_be_changed_and_a_bad_value_is_explained(visit):
+    page = settled(visit())
+    page.get_by_text("Rows and sweep…").click()
+    expect(page.locator("#settings-count")).to_have_value("1000")
+    for name, text in {"count": "200", "perplexities": "8, 200", "seeds": "4, 9"}.items():
+        page.fill(f"#settings-{name}", text)
+    page.click("#settings-apply")
+    expect(page.locator("#settings-error")).to_contain_text("200 does not suit 200 points")
+    page.fill("#settings-perplexities", "8, 20, 40")
+    page.click("#settings-apply")
+    settled(page, "t-SNE, perplexity 40, seed 4")
+    expect(page.locator("#showing")).to_contain_text("Showing 200 of 10,000")
+    expect(page.locator(".thumbnail")).to_have_count(6)
+
+
+@pytest.fixture(scope="module")
+def odd_text(start_server):
+    vectors, groups = blobs()
+    labels = ["</s>", "<img src=x onerror=alert(1)>", "%{x} &amp;"] * 40
+    metadata = pd.DataFrame({"<b>kind</b>": np.array(["<i>a", "nan", "007"])[groups]})
+    return start_server(Hub(reseed.Space(vectors, labels, metadata, name="<u>mine</u>")))
+
+
+def test_a_small_space_of_odd_text_in_pca_and_dark(visit, odd_text):
+    page = settled(visit(at=odd_text))
+    expect(page.locator("#notes")).to_contain_text("the perplexity ladder is 5, 10, 30, 39")
+    page.locator("#method").get_by_text("PCA").click()
+    settled(page, "PCA, judged against")
+    expect(page.locator("#map .axes")).to_contain_text("% of variance")
+    choose(page, "#color", "<b>kind</b>")
+    expect(page.locator("#map .legend button")).to_have_text(["007", "<i>a", "nan"])
+    page.mouse.move(*page.evaluate(SPOT, 1))
+    expect(page.locator("#map .tip b")).to_have_text("<img src=x onerror=alert(1)>")
+    page.locator("#map .legend button").first.click()
+    expect(page.locator("#evidence .verdict")).to_contain_text("Trusted")
+    page.click("[data-tab=members]")
+    expect(page.locator(".members")).to_contain_text("</s>")
+    assert page.locator("#page img, #page u, #data-set u").count() == 0
+    page.click("#theme")
+    page.reload()
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+
+
+def test_umap_has_its_own_ladder(visit, odd_text):
+    page = settled(visit("#v=1&perplexities=[10,20]&seeds=[0,1]", at=odd_text))
+    page.locator("#method").get_by_text("UMAP").click()
+    expect(page.locator("#map .caption")).to_have_text("UMAP, n_neighbors 20, seed 0", timeout=900_000)
+    expect(settled(page, "UMAP").locator("#clusters h1")).to_contain_text("3 of")
+
+
+def test_pca_stands_in_until_maps_come_and_cancel_stops_them(visit, start_server, monkeypatch):
+    allowed, stopped, fit = threading.Semaphore(0), threading.Event(), sweep_module.fit
+
+    def gated(graph, settings, run, watch, start):
+        try:
+            while not allowed.acquire(timeout=0.02):
+                watch(0, None)
+        except reseed.errors.Cancelled:
+            stopped.set()
+            raise
+        return fit(graph, settings, run, watch, start)
+
+    monkeypatch.setattr(sweep_module, "fit", gated)
+    page = visit(at=start_server(Hub("noise", threads=1, cache=False)))
+    expect(page.locator("#map .caption")).to_contain_text("Showing PCA")
+    expect(page.locator("#map .point")).to_have_count(500)
+    allowed.release(3)
+    expect(page.locator("#clusters h1")).to_contain_text("Checking")
+    expect(page.locator(".thumbnail.waiting")).to_have_count(22)
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.locator("#progress")).to_contain_text("Cancelled at 3 of 25 maps")
+    assert stopped.wait(60)
+    allowed.release(22)
+    page.get_by_role("button", name="Resume").click()
+    expect(settled(page).locator(".thumbnail.waiting")).to_have_count(0)
+
+
+def test_two_visitors_have_their_own_views(visit):
+    one, other = settled(visit()), settled(visit())
+    one.click("[data-run='10/2']")
+    one.click(".cluster >> nth=0")
+    other.reload()
+    expect(settled(other, "t-SNE, perplexity 30, seed 0").locator("#evidence")).to_contain_text(
+        "Click a cluster"
+    )
+
+
+@pytest.mark.parametrize(
+    ("link", "message"),
+    [("#v=1&data=0123abcd", "no longer has"), ("#v=1&perplexities=[5,4000]", "does not suit 1,000 points")],
+)
+def test_a_link_that_cannot_be_shown_says_why(visit, link, message):
+    expect(visit(link, refusals=True).locator("#notes")).to_contain_text(message)
+
+
+def test_a_version_1_link_opens_whole(visit):
+    subset = "%7B%22kind%22%3A%22first%22%2C%22count%22%3A400%7D"
+    page = visit(f"#v=1&data=words&subset={subset}&perplexity=10&seed=2&color=cluster&selection=AQLIAQ")
+    settled(page, "t-SNE, perplexity 10, seed 2")
+    expect(page.locator("#showing")).to_contain_text("400 of 10,000")
+    expect(page.locator("#color")).to_contain_text("Cluster")
+    assert page.evaluate("Reseed.view.get().selection") == [1, 3, 203]

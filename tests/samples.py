@@ -1,0 +1,21 @@
+"""Small seeded data sets, and plain formulas to compare the fast code with."""
+
+import numpy as np
+from scipy.spatial.distance import pdist, squareform
+
+
+def blobs(sizes=(40, 40, 40), dimensions=12, apart=4.0, seed=0):
+    rng = np.random.default_rng(seed)
+    groups = np.repeat(np.arange(len(sizes)), sizes)
+    centres = apart * rng.normal(size=(len(sizes), dimensions))
+    return (centres[groups] + rng.normal(size=(len(groups), dimensions))).astype(np.float32), groups
+
+
+def closeness(layout):
+    """t-SNE's kernel for every pair, with zeros on the diagonal."""
+    return squareform(1 / (1 + pdist(layout.astype(float), "sqeuclidean")))
+
+
+def kl_divergence(joint, layout):
+    p, q = joint.toarray(), closeness(layout)
+    return np.sum(p[p > 0] * np.log(p[p > 0] / (q / q.sum())[p > 0]))

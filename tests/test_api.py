@@ -1,0 +1,170 @@
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.linalg import orthogonal_procrustes
+
+import reseed
+from reseed.maps.settings import default_ladder
+from samples import blobs
+
+VECTORS, GROUPS = blobs([110, 110, 110])
+QUICK = {"perplexities": (5, 15), "seeds": 2, "cache": False}
+
+
+@pytest.fixture(scope="module")
+def result():
+    return reseed.audit(VECTORS, cache=False)
+
+
+def test_importing_and_auditing_load_neither_dash_nor_umap():
+    code = (
+        "import sys, reseed; assert not {'numba', 'pandas', 'sklearn'} & set(sys.modules);"
+        "reseed.audit('noise', perplexities=(5, 10), seeds=2, cache=False).clusters();"
+        "print(sorted({'dash', 'flask', 'umap', 'pynndescent'} & set(sys.modules)))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_true_groups_are_trusted(result):
+    trusted = {
+        tuple(cluster.members) for cluster in result.clusters(perplexity=30, seed=0) if cluster.trusted
+    }
+    assert trusted == {tuple(np.flatnonzero(group == GROUPS)) for group in range(3)}
+
+
+def test_noise_shows_dozens_of_clumps_and_all_are_flagged():
+    clusters = reseed.audit(reseed.load("noise")).clusters(perplexity=5, seed=0)
+    assert len(clusters) >= 20
+    assert all(cluster.flags and not cluster.trusted for cluster in clusters)
+
+
+def test_any_group_can_be_judged_by_numbers_or_by_mask(result):
+    assert result.judge(range(110)).trusted
+    assert result.judge(GROUPS == 1).members.tolist() == list(range(110, 220))
+    assert {"seed", "perplexity", "cosine"} <= result.judge(range(0, 330, 7)).flags
+    assert "size" in result.judge([3, 3, 4]).flags
+
+
+@pytest.mark.parametrize("rows", [[], [330], [-1], [0.5], ["a"], [[1, 2]], [True, False], None])
+def test_a_bad_group_is_refused(result, rows):
+    with pytest.raises(reseed.InputError):
+        result.judge(rows)
+
+
+def test_the_frame_has_a_row_for_each_cluster_of_each_map(result):
+    frame = result.to_frame()
+    assert len(frame.groupby(["perplexity", "seed"])) == 25
+    shown = frame[(frame.perplexity == 10) & (frame.seed == 3)]
+    assert shown.members.tolist() == [cluster.members.tolist() for cluster in result.clusters(10, 3)]
+    assert shown.trusted.tolist() == [cluster.trusted for cluster in result.clusters(10, 3)]
+
+
+def test_a_perplexity_off_the_grid_is_computed_and_changes_no_other_verdict(result):
+    before = [cluster.checks for cluster in result.clusters(30, 0)]
+    assert all(cluster.status != "checking" for cluster in result.clusters(perplexity=3, seed=9))
+    assert result.layout(perplexity=200, seed=0).shape == (330, 2)
+    assert [cluster.checks for cluster in result.clusters(30, 0)] == before
+
+
+def test_maps_differ_by_seed_and_are_aligned(result):
+    home, other = result.layout(30, 0), result.layout(10, 4)
+    assert np.abs(home - result.layout(30, 1)).max() > 1
+    np.testing.assert_allclose(orthogonal_procrustes(other, home)[0], np.eye(2), atol=1e-4)
+
+
+def test_a_seed_gives_the_same_map_whatever_the_threads_and_the_ladder():
+    vectors = blobs([1_100, 900], 30)[0]
+    one = reseed.sweep(vectors, perplexities=(10, 30), seeds=2, threads=1, cache=False)
+    three = reseed.sweep(vectors, perplexities=(5, 10, 30, 60), seeds=3, threads=3, cache=False)
+    np.testing.assert_array_equal(one.layout(10, 1), three.layout(10, 1))
+
+
+def test_a_frame_is_taken_and_neither_input_nor_results_can_be_changed_by_the_other():
+    frame = pd.DataFrame(VECTORS.copy()).add_prefix("x")
+    maps = reseed.sweep(frame, **QUICK)
+    maps.layout()[:] = 0
+    np.testing.assert_array_equal(frame, VECTORS)
+    np.testing.assert_array_equal(maps.layout(), reseed.sweep(VECTORS, **QUICK).layout())
+
+
+@given(st.integers(10, 400))
+def test_the_default_ladder_always_fits_and_has_no_duplicate_rungs(n):
+    ladder = default_ladder(n)
+    assert len(ladder) >= 2
+    assert list(ladder) == sorted(set(ladder))
+    assert ladder[0] >= 2
+    assert 3 * ladder[-1] < n
+
+
+def test_a_small_space_gets_a_shorter_ladder_and_is_told():
+    with pytest.warns(UserWarning, match="only 40 points.*3, 5, 10|only 40 points.*5, 10, 13"):
+        small = reseed.audit(VECTORS[90:130], cache=False)
+    assert max(small.perplexities) == 13
+    assert sum(cluster.trusted for cluster in small.clusters()) == 2
+
+
+def with_nan():
+    vectors = VECTORS.copy()
+    vectors[5, 1] = np.nan
+    return vectors
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "cause"),
+    [
+        (VECTORS[:4], {}, "Too few rows"),
+        (VECTORS[:, :1], {}, "one dimension"),
+        (np.ones((50, 4)), {}, "identical"),
+        (np.ones((50, 4)), {"metric": "euclidean"}, "identical"),
+        (np.zeros((50, 4)), {}, "identical"),
+        (np.arange(1, 51)[:, None] * np.ones(4), {}, "same way"),
+        (with_nan(), {}, "NaN"),
+        (VECTORS, {"perplexities": (5, 330)}, "330 does not suit 330 points"),
+        (VECTORS, {"perplexities": (1,)}, "2 to 329"),
+        (VECTORS, {"perplexities": (float("nan"),)}, "must be a number"),
+        (VECTORS, {"perplexities": ()}, "at least one"),
+        (VECTORS, {"seeds": 0}, "number of seeds"),
+        (VECTORS, {"seeds": [-1]}, "seed must be"),
+        (VECTORS, {"metric": "manhattan"}, "'cosine' or 'euclidean'"),
+        (VECTORS, {"threads": 0}, "threads"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(data, options, cause):
+    with pytest.raises(reseed.InputError, match=cause):
+        reseed.audit(data, **options)
+
+
+@pytest.mark.parametrize(
+    ("vectors", "metric"),
+    [
+        (VECTORS[:, :1], "euclidean"),
+        (np.vstack([VECTORS[:60], np.zeros((30, 12))]), "cosine"),
+        (np.repeat(VECTORS[[0, 200]], 250, axis=0), "cosine"),
+        (np.vstack([np.ones((60, 12)), VECTORS[:1]]), "euclidean"),
+        (1e30 * VECTORS, "euclidean"),
+        (1e-30 * VECTORS, "euclidean"),
+        (VECTORS[:16], "cosine"),
+    ],
+)
+def test_awkward_data_gets_finite_maps_and_finished_verdicts(vectors, metric):
+    awkward = reseed.audit(vectors, metric=metric, **QUICK)
+    assert all(np.isfinite(awkward.layout(p, 1)).all() and awkward.layout(p, 1).std() > 0 for p in (5, 15))
+    assert all(cluster.status != "checking" for cluster in awkward.clusters())
+    assert not awkward.judge(range(0, len(vectors), 2)).trusted
+
+
+def test_neighbours_are_ranked_by_cosine_and_an_unknown_word_gets_suggestions():
+    words = reseed.load("words")
+    units = words.vectors / np.linalg.norm(words.vectors, axis=1, keepdims=True)
+    cosines = units @ units[words.labels.index("january")]
+    best = np.argsort(-cosines)[1:6]
+    assert words.neighbors("january", k=5) == [
+        (words.labels[i], pytest.approx(cosines[i], abs=1e-5)) for i in best
+    ]
+    with pytest.raises(reseed.InputError, match=r"Did you mean.*january"):
+        words.neighbors("janury")

@@ -1,0 +1,108 @@
+"""The queue, with work that finishes only when a test lets it."""
+
+import queue
+import threading
+
+import pytest
+
+from reseed.errors import Cancelled, FitError
+from reseed.web import jobs as jobs_module
+from reseed.web.jobs import Busy, Jobs
+
+PATIENCE = 30
+
+
+class Gated:
+    """Reports each task as it starts and ends. A task runs until `proceed` is released."""
+
+    error = None
+
+    def __init__(self, events, lane="quick"):
+        self.events, self.lane, self.done = events, lane, set()
+        self.proceed = threading.Semaphore(0)
+
+    def ready(self, task):
+        return task not in self.done
+
+    def do(self, task, watch):
+        self.events.put(task)
+        if task == "bad":
+            raise FitError("It broke.")
+        try:
+            while not self.proceed.acquire(timeout=0.005):
+                watch(0.5, None)
+        except Cancelled:
+            self.events.put(f"{task} stopped")
+            raise
+        self.done.add(task)
+
+
+@pytest.fixture
+def events():
+    return queue.Queue()
+
+
+@pytest.fixture
+def jobs():
+    jobs = Jobs(threads=1)
+    yield jobs
+    jobs.drop_all()
+
+
+def heard(events, count=1):
+    return [events.get(timeout=PATIENCE) for _ in range(count)]
+
+
+def test_visitors_take_turns_however_many_sweeps_one_asks_for(jobs, events):
+    work = Gated(events)
+    jobs.want("ann", "one", work, ["a1", "a2"])
+    assert heard(events) == ["a1"]
+    jobs.want("ann", "two", work, ["a3", "a4"])
+    jobs.want("bob", "one", work, ["b1", "b2"])
+    work.proceed.release(6)
+    assert heard(events, 5) == ["b1", "a3", "b2", "a2", "a4"]
+
+
+def test_shared_work_is_done_once_and_stops_only_when_nobody_wants_it(jobs, events):
+    work = Gated(events)
+    for visitor in ("ann", "bob"):
+        jobs.want(visitor, "one", work, ["first", "second"])
+    assert heard(events) == ["first"]
+    jobs.drop("ann", "one")
+    work.proceed.release()
+    assert heard(events) == ["second"]
+    jobs.drop("bob", "one")
+    assert heard(events) == ["second stopped"]
+    assert work.done == {"first"}
+
+
+def test_work_stops_when_its_browser_goes_silent(jobs, events, monkeypatch):
+    jobs.want("ann", "one", Gated(events), ["task"])
+    assert heard(events) == ["task"]
+    monkeypatch.setattr(jobs_module, "LEASE", 0)
+    assert heard(events) == ["task stopped"]
+
+
+def test_a_small_sweep_does_not_wait_behind_umap(jobs, events):
+    jobs.want("ann", "one", Gated(events, "umap"), ["slow"])
+    jobs.want("ann", "two", Gated(events), ["quick"])
+    assert sorted(heard(events, 2)) == ["quick", "slow"]
+
+
+def test_a_failure_is_recorded_and_the_queue_goes_on(jobs, events):
+    broken = Gated(events)
+    jobs.want("ann", "one", broken, ["bad", "never"])
+    assert heard(events) == ["bad"]
+    jobs.want("bob", "one", Gated(events), ["good"])
+    assert heard(events) == ["good"]
+    assert broken.error == "It broke."
+
+
+def test_the_queue_is_bounded_for_each_visitor(jobs, events):
+    work = Gated(events)
+    for ticket in range(jobs_module.MOST_TICKETS_EACH):
+        jobs.want("ann", str(ticket), work, ["task"])
+    with pytest.raises(Busy):
+        jobs.want("ann", "one more", work, ["task"])
+    jobs.want("ann", "0", work, ["task"])
+    jobs.want("bob", "0", work, ["task"])
