@@ -10,47 +10,84 @@ from reseed.arrays import Floats, Ints
 from reseed.errors import InputError
 
 _SUGGEST_FROM = 50_000  # labels; a table of words has the likely ones first
+_SUGGESTIONS = 3
+_STRIDE = 64
+
+
+class UnknownWord(InputError):
+    def __init__(self, word: str, suggestions: Sequence[str] = ()) -> None:
+        hint = f" Did you mean {' or '.join(f'“{other}”' for other in suggestions)}?" if suggestions else ""
+        super().__init__(f"“{word}” is not in this space.{hint}")
+        self.word, self.suggestions = word, tuple(suggestions)
 
 
 class Lookup:
     """Its indexes are built on first use, and hold no copy of the vectors."""
 
     def __init__(self, vectors: Floats, labels: Sequence[str] | None) -> None:
-        self._vectors, self._labels = vectors, labels or []
+        self.vectors, self.labels = vectors, labels or []
 
     @cached_property
     def rows(self) -> dict[str, int]:
         """The first row that carries each label."""
-        return dict(zip(reversed(self._labels), range(len(self._labels) - 1, -1, -1), strict=True))
+        return dict(zip(reversed(self.labels), range(len(self.labels) - 1, -1, -1), strict=True))
+
+    @cached_property
+    def _repeats(self) -> dict[str, list[int]]:
+        later: dict[str, list[int]] = {}
+        if len(self.rows) < len(self.labels):
+            for row, label in enumerate(self.labels):
+                if self.rows[label] != row:
+                    later.setdefault(label, []).append(row)
+        return later
 
     @cached_property
     def _inverse_lengths(self) -> Floats:
-        lengths = np.sqrt(np.einsum("ij,ij->i", self._vectors, self._vectors, dtype=np.float64))
+        lengths = np.sqrt(np.einsum("ij,ij->i", self.vectors, self.vectors, dtype=np.float64))
         return np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 1e-38).astype(np.float32)
 
     def find(self, label: str) -> int | None:
         """The row with this label: as written, or else in lower case."""
         return self.rows.get(label, self.rows.get(label.lower()))
 
+    def has(self, label: str) -> bool:
+        return self.find(label) is not None
+
     def row(self, label: str) -> int:
-        if not self._labels:
+        if not self.labels:
             raise InputError("These vectors have no labels to look a word up in.")
         if (row := self.find(label)) is None:
-            alike = get_close_matches(label[:100], self._labels[:_SUGGEST_FROM], n=3, cutoff=0.7)
-            hint = f" Did you mean {' or '.join(f'“{word}”' for word in alike)}?" if alike else ""
-            raise InputError(f"“{label}” is not in this space.{hint}")
+            raise UnknownWord(label, self.suggestions(label))
         return row
+
+    def suggestions(self, text: str) -> list[str]:
+        """Labels that the text may mean: in another case, as a phrase or subword token, or spelt alike."""
+        cases = (text.lower(), text.title(), text.upper())
+        forms = [form for case in cases for form in (case, case.replace(" ", "_"), f"Ġ{case}", f"▁{case}")]
+        alike = get_close_matches(text[:100].lower(), self.labels[:_SUGGEST_FROM], _SUGGESTIONS, cutoff=0.7)
+        return [label for label in dict.fromkeys(forms + alike) if label in self.rows][:_SUGGESTIONS]
+
+    def namesakes(self, rows: Sequence[int]) -> list[int]:
+        """These rows, and every later one that repeats the label of one of them."""
+        return [same for row in rows for same in (row, *self._repeats.get(self.labels[row], ()))]
 
     def nearest(self, query: Floats, k: int, without: Sequence[int] = ()) -> tuple[Ints, Floats]:
         """The k rows with the highest cosine to the query, and those cosines. A zero vector scores 0."""
         length = np.linalg.norm(query.astype(np.float64))
-        cosines = self._vectors @ (query / (length or 1)).astype(np.float32)
+        cosines = self.vectors @ (query / (length or 1)).astype(np.float32)
         cosines *= self._inverse_lengths
         cosines[list(without)] = -np.inf
         k = max(0, min(k, len(cosines) - len(set(without))))
-        best = np.argpartition(cosines, -k)[len(cosines) - k :]
-        best = best[np.lexsort((best, -cosines[best]))]
+        best = _highest(cosines, k)
         return best, np.clip(cosines[best], -1, 1)
+
+
+def _highest(values: Floats, k: int) -> Ints:
+    """The places of the k highest values, with the earlier of equal ones first."""
+    # The k-th highest of a sample is no higher than that of all, so few values are left to sort.
+    sample = values[::_STRIDE] if len(values) > k * _STRIDE**2 else values
+    places = np.flatnonzero(values >= np.partition(sample, -k)[-k]) if k else np.arange(0)
+    return places[np.argsort(-values[places], kind="stable")[:k]]
 
 
 def matching(labels: Sequence[str], text: str, most: int) -> list[int]:

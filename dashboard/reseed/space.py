@@ -9,6 +9,7 @@ import pandas as pd
 from reseed.arrays import Floats, Ints
 from reseed.lookup import Lookup
 from reseed.reading import Reading
+from reseed.words.analogy import solve
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,6 +46,14 @@ class Space:
         """The k other rows nearest to a word, as (label, cosine)."""
         row = self._lookup.row(word)
         return self._labelled(*self._lookup.nearest(self.vectors[row], k, without=[row]))
+
+    def analogy(self, expression: str, k: int = 10, exclude_inputs: bool = True) -> list[tuple[str, float]]:
+        """The k rows nearest to a sum of unit vectors such as "king - man + woman", as (label, cosine).
+
+        Put spaces around a minus, and double quotes around a label that could be misread.
+        """
+        answer = solve(self._lookup, expression, k, exclude_inputs)
+        return self._labelled(answer.rows, answer.cosines)
 
     def _labelled(self, rows: Ints, cosines: Floats) -> list[tuple[str, float]]:
         assert self.labels

@@ -1,0 +1,1 @@
+"""Probe a space through its labels: analogies, axes and phrases."""
