@@ -22,7 +22,7 @@
     stroke(context, [from, to], { strokeStyle: R.css("text"), lineWidth: 2 });
     stroke(context, [back(-0.35), to, back(0.35)]);
     Object.assign(context, { fillStyle: R.css("text"), font: `600 14px ${R.css("font")}`, textAlign: "center" });
-    if (label) context.fillText(label, to[0] + 12 * Math.cos(angle), to[1] - 15);
+    if (label) context.fillText(label, ...(Math.cos(angle) < 0 ? [to[0] + 46, to[1] + 8] : [to[0], to[1] - 15]));
   }
 
   /** A pull or a neighbour is a solid line, and a push a dashed one. */

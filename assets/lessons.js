@@ -38,6 +38,7 @@
       R.fill(R.byId("lesson-body"), gallery, Object.values(parts));
       addEventListener("reseed-theme", this.redraw);
       R.view.watch(this.redraw);
+      R.loadPlotly().catch(() => {}); // while the scene is computed; a map reports a failure itself
     }
 
     redraw = R.batched(() => this.#draw());

@@ -1,4 +1,4 @@
-"""The classroom: lessons as data and prose, and the computations that they show. docs/teaching.md is the manual.
+"""The classroom: lessons as data and prose, and the computations that they show.
 
 A file is read by `lesson_file` into a `Lesson`. `scene` turns a lesson and a visitor's choices into maps
 (`panel`), numbers (`measures`) and finished sentences (`prose`).

@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
+from scipy.spatial.transform import Rotation
 
 from reseed.lessons.toys import GROUP, DataSet, Slider, grouped, shape
 from reseed.sources import load
@@ -35,11 +36,14 @@ def _swiss_roll(rng: Generator, points: int) -> Space:
     # The square root spreads points evenly along the spiral, whose outer turns are longer.
     angle = 1.5 * np.pi * np.sqrt(rng.uniform(1, 9, points))
     axes = angle * np.cos(angle), angle * np.sin(angle), rng.uniform(-16, 16, points)
-    return shape(np.column_stack(axes), position=(angle**2 - angle.min() ** 2) / np.ptp(angle**2))
+    facing = Rotation.from_euler("xy", (-14, -24), degrees=True)  # the page's first view looks into the roll
+    return shape(
+        facing.apply(np.column_stack(axes)), position=(angle**2 - angle.min() ** 2) / np.ptp(angle**2)
+    )
 
 
 def _dense_and_sparse(rng: Generator) -> Space:
-    return grouped(rng.normal((0, 0), 0.4, (60, 2)), rng.normal((7, 0), 1.6, (60, 2)))
+    return grouped(rng.normal((0, 0), 1.6, (60, 2)), rng.normal((7, 0), 0.4, (60, 2)))
 
 
 def _buried_clusters(rng: Generator, noise: int) -> Space:

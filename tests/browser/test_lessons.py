@@ -1,0 +1,149 @@
+"""The lessons, the playground and the quiz, driven as a lecturer would."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from reseed.lessons import quiz
+from reseed.lessons.catalog import FOLDER_VARIABLE, catalog
+
+DRAWN = ".lesson-card:visible .points .main-svg:first-child"
+PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
+
+
+def map_of(page, card):
+    """The points that a card is drawing."""
+    return page.evaluate("(card) => [...Reseed.lessons.page.board.cards[card].solid.view.scene.map.x]", card)
+
+
+def click_point(page, card, point):
+    spot = """([card, point]) => {
+      const { view } = Reseed.lessons.page.board.cards[card].solid;
+      const [{ toX, toY }, { x, y }] = [view.plot.frame, view.scene.map];
+      return { x: toX(x[point]), y: toY(y[point]) };
+    }"""
+    page.locator(".lesson-card .points").nth(card).click(position=page.evaluate(spot, [card, point]))
+
+
+def test_next_leads_through_every_lesson_and_each_fits_a_projector(visit):
+    page = visit("lessons", **PROJECTOR)
+    page.locator(".lesson-contents li a").first.click()
+    for name, lesson in catalog().lessons.items():
+        expect(page).to_have_url(re.compile(f"/lessons/{name}$"))
+        expect(page.locator(DRAWN)).to_have_count(len(lesson.maps))
+        expect(page.locator(".lesson-question")).to_have_text(lesson.question)
+        expect(page.locator(".lesson-takeaway .computed").first).to_be_visible()
+        expect(page.locator(".lesson-source")).to_be_in_viewport()
+        page.get_by_role("link", name="Next").click()
+    expect(page).to_have_url(re.compile("/lessons/playground$"))
+
+
+def test_a_control_changes_the_numbers_by_keyboard_and_survives_reload_and_back(visit):
+    page = visit("lessons/sizes")
+    width = page.locator(".lesson-takeaway .computed").first
+    expect(width).to_have_text("9.0")
+    page.get_by_role("radiogroup", name="Ratio").get_by_label("10").focus()
+    page.keyboard.press("ArrowRight")
+    expect(width).to_have_text("45.0")
+    page.reload()
+    expect(width).to_have_text("45.0")
+    page.go_back()
+    expect(width).to_have_text("9.0")
+
+
+def test_every_map_gets_its_verdict_and_a_cluster_shows_its_evidence(visit):
+    page = visit("lessons/perplexity")
+    verdicts = page.locator(".lesson-verdict:visible")
+    expect(verdicts).to_have_text([re.compile("can be trusted|no clusters")] * 3)
+    verdicts.nth(1).click()
+    expect(page.locator("#lesson-side .clusters h1")).to_have_text("2 of 2 clusters can be trusted")
+    click_point(page, 2, 0)
+    expect(page.locator("#lesson-side .evidence .verdict")).to_contain_text("Trusted")
+    expect(page.locator("#lesson-side [data-check=seed]")).to_be_visible()
+    page.get_by_role("link", name="Open in Explore").click()
+    expect(page.locator("#evidence .verdict")).to_contain_text("Trusted")
+
+
+def test_play_and_scrub(visit):
+    page = visit("lessons/descent")
+    readout, slider = page.locator(".lesson-player output").first, page.get_by_role("slider", name="Step")
+    expect(readout).to_contain_text("cost")
+    end, finished = readout.inner_text(), map_of(page, 0)
+    slider.press("Home")
+    slider.press("ArrowRight")
+    expect(readout).to_contain_text("step 1 ·")
+    assert map_of(page, 0) != finished
+    page.reload()
+    expect(readout).to_contain_text("step 1 ·")
+    slider.fill(str(int(slider.get_attribute("max")) - 5))
+    expect(readout).not_to_contain_text("step 1 ·")
+    page.get_by_role("button", name="Play").click()
+    expect(readout).to_have_text(end)
+    assert map_of(page, 0) == finished
+
+
+def test_a_click_chooses_the_point_whose_neighbours_are_shown(visit):
+    page = visit("lessons/neighbours")
+    expect(page.locator(DRAWN)).to_have_count(2)
+    note = page.locator(".lesson-note .computed").first
+    sparse = note.inner_text()
+    click_point(page, 1, 100)
+    expect(note).not_to_have_text(sparse)
+    expect(page.get_by_role("slider", name="Point")).to_have_value("100")
+
+
+def test_the_playground_offers_each_toys_own_sliders(visit):
+    page = visit("lessons/playground")
+    expect(page.locator(".lesson-gallery button")).to_have_count(18)
+    page.get_by_role("slider", name="Dimensions").press("ArrowRight")
+    expect(page.locator(".lesson-card h3").first).to_have_text("The data, in 3-D")
+    page.get_by_role("button", name="Trefoil knot").click()
+    expect(page.get_by_role("slider", name="Dimensions")).to_have_count(0)
+    page.get_by_role("slider", name="Points").press("Home")
+    expect(page.locator(".lesson-note").first).to_have_text("20 points in 3 dimensions")
+    assert len(map_of(page, 1)) == 20
+
+
+def test_a_whole_quiz_is_scored(visit):
+    page = visit("lessons/quiz")
+    deck = quiz.deck(0)
+    for index, card in enumerate(deck):
+        expect(page.locator(".lesson-score")).to_contain_text(f"Map {index + 1} of")
+        expect(page.locator("#lesson-side")).to_be_hidden()
+        page.get_by_role("button", name="Just noise").click()
+        expect(page.locator(".lesson-controls .verdict")).to_contain_text(
+            "Right" if card.answer == "noise" else "Not this time"
+        )
+        expect(page.locator("#lesson-side .thumbnail").first).to_be_visible()
+        if index + 1 < len(deck):
+            page.keyboard.press("Enter")
+    right = sum(card.answer == "noise" for card in deck)
+    expect(page.locator(".lesson-score")).to_contain_text(f"Final score: {right} of {len(deck)}")
+
+
+def test_a_bad_link_says_so_and_offers_a_way_on(visit):
+    page = visit("lessons/sizes#v=1&ratio=7", refusals=True)
+    expect(page.locator(".lesson-problem")).to_contain_text("but not 7")
+    page.get_by_role("button", name="Start again").click()
+    expect(page.locator(DRAWN)).to_have_count(2)
+    expect(visit("lessons/nothing").locator("#lessons h1")).to_contain_text("no lesson called")
+
+
+@pytest.fixture
+def own_lessons(tmp_path, monkeypatch):
+    head = 'version = 1\ntitle = "<b>Mine</b>"\nquestion = "<i>Why</i>?"\ntakeaway = "<u>{points 1}</u>"\n'
+    (tmp_path / "mine.toml").write_text(head + '[[maps]]\nset = "grid"\nmethod = "original"')
+    (tmp_path / "broken.toml").write_text(head)
+    monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
+
+
+def test_a_teachers_lesson_is_shown_as_text_and_takeaways_can_wait(visit, own_lessons):
+    page = visit("lessons")
+    expect(page.locator(".lesson-contents .error")).to_have_text("broken.toml: A lesson needs “maps”.")
+    page.get_by_label("Keep each takeaway closed").check()
+    page.get_by_role("link", name="<b>Mine</b>").click()
+    expect(page.locator(".lesson-question")).to_have_text("<i>Why</i>?")
+    expect(page.locator(".lesson-takeaway p")).to_be_hidden()
+    page.locator(".lesson-takeaway summary").click()
+    expect(page.locator(".lesson-takeaway p")).to_have_text("<u>100</u>", use_inner_text=True)
