@@ -147,3 +147,12 @@ def test_two_blobs_pass_together_only_if_they_are_nearer_to_each_other_than_to_t
     assert passed(vectors, range(120)) == {"gap", "unity"}
     assert examine(space_of(vectors), np.r_[0:60, 120:180]).deciding.name == "unity"
     assert not passed(vectors, np.r_[0:60, 120:180])
+
+
+def test_a_few_strays_between_two_blobs_do_not_make_them_one_cluster(rng):
+    groups = np.repeat(np.arange(4), 300)
+    vectors = rng.normal(size=(1200, 10)) + 7 * np.eye(10)[groups]
+    vectors[:3] = np.linspace(7 * np.eye(10)[0], 7 * np.eye(10)[1], 5)[1:4]
+    assert passed(vectors, range(300))
+    assert examine(space_of(vectors), np.arange(600)).deciding.name == "unity"
+    assert not passed(vectors, range(600))

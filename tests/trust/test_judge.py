@@ -154,7 +154,9 @@ def test_tiny_spaces_get_verdicts(n, dims):
     vectors = np.random.default_rng(n).normal(size=(n, dims)) + 100 * groups[:, None]
     judge = judge_of(vectors, lambda run: drawn(run, groups), metric="euclidean")
     assert judge.judge(np.flatnonzero(groups), HOME).trusted == (n >= 12)
-    assert sum(cluster.trusted for cluster in judge.clusters(drawn(HOME, groups), HOME)) == (2 if n >= 12 else 0)
+    assert sum(cluster.trusted for cluster in judge.clusters(drawn(HOME, groups), HOME)) == (
+        2 if n >= 12 else 0
+    )
 
 
 def test_a_cluster_may_hold_most_of_the_data():

@@ -35,7 +35,7 @@ SOLID_DIMENSION = 2.5
 RIM_SHARE = 0.5
 """Surroundings with more than this share of their neighbours in the group are only its rim."""
 
-UNITY = 1.15
+UNITY = 1.2
 """A group's parts must be this many times nearer to each other than to anything else."""
 CLOSE = 0.15
 """A measure within this share of its threshold is a close call."""
@@ -72,7 +72,7 @@ def examine(space: Distinct, group: Ints) -> Finding:
         beside = np.append(gap.across, space.neighbors[gap.across, :BESIDE_POINTS])
         return Finding(evidence, deciding, support, beside[~region.inside[beside]])
 
-    unity = measure_unity(space, settled)
+    unity = measure_unity(space, settled, cloud, shape.dimensions[0] < CURVE_DIMENSION)
     if unity is not None:
         summary = f"It is in separate parts, {unity:.1f} times as far from other points as from each other"
         evidence += (_check("unity", unity, UNITY, summary),)

@@ -73,7 +73,7 @@ class Judge:
         """The clumps in a map with their verdicts: trusted first, then largest first.
 
         `origin` is the run that made the map, or None for a map that is no part of the evidence. HDBSCAN's
-        clumps are all listed, with the parts of large flagged ones; islands only when clearly trusted.
+        clumps are all listed, with the parts of large flagged ones; islands only when trusted.
         """
         key = _digest(layout)
         added = self._trees.get(origin) if origin else None
@@ -93,17 +93,17 @@ class Judge:
         return self._verdict(np.unique(np.asarray(rows, np.int32)), origin)
 
     def _further(self, islands: list[Ints], listed: list[Cluster], origin: Run | None) -> list[Cluster]:
-        """The islands that are clearly trusted, and are not a trusted cluster over again."""
+        """The trusted islands that clearly pass in the full space, and are no other clusters over again."""
         known = [cluster.members for cluster in listed if cluster.trusted]
         further = []
         for members in islands:
             checks = self._persistence(members, self._group(members), origin)[1]
-            if all(check.passed and not check.close for check in checks) and not _repeats(members, known):
+            if all(check.passed for check in checks) and not _repeats(members, known):
                 cluster = self._verdict(members, origin)
-                if cluster.trusted and not cluster.close_call:
+                if cluster.trusted and not cluster.checks["cosine"].close:
                     further.append(cluster)
                     known.append(members)
-        return further
+        return [cluster for cluster in further if not _mere_union(cluster, known)]
 
     def _verdict(self, members: Ints, origin: Run | None) -> Cluster:
         group = self._group(members)
@@ -210,6 +210,15 @@ def _repeats(members: Ints, known: list[Ints]) -> bool:
         if len(small) > SAME_CLUSTER * len(large) and small[0] in large:
             return True
     return False
+
+
+def _mere_union(cluster: Cluster, known: list[Ints]) -> bool:
+    """Whether it holds two disjoint clusters of `known`, with no evidence that they belong together."""
+    if any(check.name == "unity" for check in cluster.evidence):
+        return False
+    held = [rows for rows in known if len(rows) < len(cluster.members) and rows[0] in cluster.members]
+    largest = max(held, key=len, default=cluster.members)
+    return any(rows[0] not in largest for rows in held)
 
 
 def _nest(clusters: list[Cluster], n: int) -> list[Cluster]:
