@@ -190,9 +190,8 @@
     listen("dragover", () => {});
     listen("dragenter", () => depth++);
     listen("dragleave", () => (depth = Math.max(0, depth - 1)));
-    listen("drop", ({ dataTransfer, defaultPrevented }) => {
+    listen("drop", ({ dataTransfer }) => {
       depth = 0;
-      if (defaultPrevented) return; // a part of the page has taken the file
       R.droppedFiles(dataTransfer).then(openFiles, () => R.toast("The browser could not read what was dropped."));
     });
   }

@@ -29,11 +29,6 @@
         this.#timer = setTimeout(() => this.commit(), PAUSE);
       });
       area.addEventListener("change", () => this.commit());
-      area.addEventListener("drop", (event) => {
-        if (!event.dataTransfer.files.length) return;
-        event.preventDefault();
-        this.load(event.dataTransfer.files[0]);
-      });
     }
 
     #timer = null;

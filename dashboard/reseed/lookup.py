@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import cached_property
+from string import ascii_lowercase
 
 import numpy as np
 
@@ -64,8 +65,10 @@ class Lookup:
         """Labels that the text may mean: in another case, as a phrase or subword token, or spelt alike."""
         cases = (text.lower(), text.title(), text.upper())
         forms = [form for case in cases for form in (case, case.replace(" ", "_"), f"Ġ{case}", f"▁{case}")]
-        alike = get_close_matches(text[:100].lower(), self.labels[:_SUGGEST_FROM], _SUGGESTIONS, cutoff=0.7)
-        return [label for label in dict.fromkeys(forms + alike) if label in self.rows][:_SUGGESTIONS]
+        typed = text[:100].lower()
+        slips = sorted(_one_slip_from(typed) & self.rows.keys(), key=self.rows.__getitem__)
+        found = [label for label in dict.fromkeys(forms + slips) if label in self.rows][:_SUGGESTIONS]
+        return found or get_close_matches(typed, self.labels[:_SUGGEST_FROM], _SUGGESTIONS, cutoff=0.7)
 
     def namesakes(self, rows: Sequence[int]) -> list[int]:
         """These rows, and every later one that repeats the label of one of them."""
@@ -80,6 +83,14 @@ class Lookup:
         k = max(0, min(k, len(cosines) - len(set(without))))
         best = _highest(cosines, k)
         return best, np.clip(cosines[best], -1, 1)
+
+
+def _one_slip_from(word: str) -> set[str]:
+    """With a letter added, dropped, changed or swapped. difflib alone would not get from "dgo" to "dog"."""
+    cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
+    letters = ["", *ascii_lowercase]
+    edited = {head + letter + tail[skip:] for head, tail in cuts for letter in letters for skip in (0, 1)}
+    return edited | {head + tail[1::-1] + tail[2:] for head, tail in cuts}
 
 
 def _highest(values: Floats, k: int) -> Ints:

@@ -108,26 +108,12 @@ def test_a_choice_is_offered_and_labels_can_follow(page, tmp_path):
     expect(page.locator("#reading dl")).to_contain_text("'item 1'")
 
 
-def test_standardising_is_offered_when_advised(page):
-    drop(page, {"uneven.csv": table().assign(a=VECTORS[:, 0] * 1000 + 0.5).to_csv(index=False)})
-    expect(page.get_by_role("button", name="Standardise and map again")).to_be_focused()
-    page.keyboard.press("Enter")
-    expect(page.locator("#reading dl")).to_contain_text("Standardised")
-    expect(page.locator("#reading .notice")).to_have_count(0)
+def test_a_refusal_or_cancel_leaves_the_data_in_place(page, small):
+    for text, sentence in [("", "empty"), ("1 " * 10**6, "over the limit")]:
+        drop(page, {"bad.txt": text})
+        expect(page.locator("#open .notice")).to_contain_text(sentence)
+        page.keyboard.press("Escape")
 
-
-@pytest.mark.parametrize(
-    ("text", "sentence"), [("", "empty"), ("1 " * 10**6, "over the limit")], ids=["empty", "big"]
-)
-def test_a_refusal_leaves_the_data_in_place(page, text, sentence):
-    drop(page, {"bad.txt": text})
-    expect(page.locator("#open .notice")).to_contain_text(sentence)
-    page.keyboard.press("Escape")
-    expect(page.locator("#showing")).to_contain_text("12 of 12")
-    assert "data=" not in page.url
-
-
-def test_cancel_removes_the_upload(page, small):
     held = []
     page.route("**/uploads/*/0/0", lambda route: held.append(route))
     with page.expect_request("**/uploads/*/0/0") as put:
@@ -137,13 +123,21 @@ def test_cancel_removes_the_upload(page, small):
         page.locator("#open").get_by_role("button", name="Cancel").click()
     expect(page.get_by_role("button", name="Choose files…")).to_be_visible()
     assert not folder.exists()
+    expect(page.locator("#showing")).to_contain_text("12 of 12")
+    assert "data=" not in page.url
 
 
-def test_the_servers_own_file_can_be_corrected(page):
+def test_the_servers_own_file_is_corrected_and_an_upload_standardised(page):
     page.get_by_role("button", name="How it was read").click()
     page.get_by_label("a", exact=True).uncheck()
     page.get_by_role("button", name="Read again").click()
     expect(page.locator("#showing")).to_contain_text("4-d")
+
+    drop(page, {"uneven.csv": table().assign(a=VECTORS[:, 0] * 1000 + 0.5).to_csv(index=False)})
+    expect(page.get_by_role("button", name="Standardise and map again")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator("#reading dl")).to_contain_text("Standardised")
+    expect(page.locator("#reading .notice")).to_have_count(0)
 
 
 def test_a_shared_link_shows_the_reading_but_not_the_upload(page, visit, small):

@@ -1,6 +1,7 @@
 """The upload and reading routes, and the store behind them."""
 
 import http.client
+import io
 import subprocess
 import sys
 import threading
@@ -55,7 +56,7 @@ def read(client, source, **options):
 
 def finished(uploads, size):
     secret = uploads.begin([("file", size)])
-    uploads.get(secret).write(0, 0, bytes(size))
+    uploads.get(secret).write(0, 0, io.BytesIO(bytes(size)), size)
     return secret
 
 

@@ -142,7 +142,14 @@ def test_bad_sums_get_a_sentence(space, text, sentence):
 
 @pytest.mark.parametrize(
     ("typed", "meant"),
-    [("kinng", "king"), ("paris", "Paris"), ("los gatos", "los_gatos"), ("king-man", "king - man")],
+    [
+        ("kinng", "king"),
+        ("mna", "man"),
+        ("mother-on-low", "mother-in-law"),
+        ("paris", "Paris"),
+        ("los gatos", "los_gatos"),
+        ("king-man", "king - man"),
+    ],
 )
 def test_an_unknown_word_gets_suggestions(space, typed, meant):
     with pytest.raises(UnknownWord, match="Did you mean") as refusal:

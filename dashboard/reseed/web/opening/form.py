@@ -74,7 +74,7 @@ def _control(option: "Field[Any]", reading: Reading | None) -> dict[str, Any]:
     if choices and name == "label_column":
         choices, value = {"": "(none)", **choices}, value or ""
     elif choices and name == "text_column":
-        choices = {None: "(no: the file has vectors)", **choices}
+        choices = {None: "(no)", **choices}
     elif choices and option.metadata["kind"] is not list and value not in choices:
         choices = {value: "(guess)" if value is None else value, **choices}
     return {

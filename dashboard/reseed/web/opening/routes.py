@@ -35,7 +35,7 @@ def upload_routes(hub: Hub) -> Blueprint:
         upload = hub.uploads.get(secret)
         if request.content_length is None or request.content_length > PIECE_BYTES:
             raise InputError(f"A piece of an upload needs a length of at most {PIECE_BYTES:,} bytes.")
-        upload.write(number, offset, request.get_data(cache=False))
+        upload.write(number, offset, request.stream, request.content_length)
         return {}
 
     @routes.post("/uploads/<secret>/discard")

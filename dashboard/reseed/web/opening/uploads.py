@@ -8,7 +8,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from reseed.errors import InputError
 from reseed.sources import open_upload
@@ -40,17 +40,19 @@ class Upload:
         for path in self.paths.values():
             path.touch()
 
-    def write(self, number: int, offset: int, piece: bytes) -> None:
-        """Append to a file, but never past the size that was announced for it."""
+    def write(self, number: int, offset: int, piece: IO[bytes], length: int) -> None:
+        """Append a stream of `length` bytes to a file, but never past the size announced for it."""
         with self._lock:
             name = list(self.sizes)[number] if 0 <= number < len(self.sizes) else None
             if name is None or offset != self.sizes[name] - self.missing[name]:
                 raise InputError("A piece of the upload came out of order: open the file again.")
-            if len(piece) > self.missing[name]:
+            if length > self.missing[name]:
                 raise InputError("The file is larger than was announced: open it again.")
             with self.paths[name].open("ab") as file:
-                file.write(piece)
-            self.missing[name] -= len(piece)
+                try:
+                    shutil.copyfileobj(piece, file)
+                finally:
+                    self.missing[name] = self.sizes[name] - file.tell()
             self._written_at = time.monotonic()
 
     def take_over(self, earlier: "Upload") -> None:

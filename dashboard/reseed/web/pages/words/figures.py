@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+from plotly.colors import find_intermediate_color, hex_to_rgb, label_rgb
 
 from reseed.arrays import Floats
 from reseed.web.pages.words.placing import shorten, sides
@@ -55,12 +56,12 @@ def matrix(values: Floats, words: Sequence[str], theme: Theme) -> go.Figure:
         text=[[f"{row} · {column}" for column in names] for row in names],
         hovertemplate="%{text}: %{z:.3f}<extra></extra>",
         texttemplate="%{z:.2f}" if len(words) <= _MOST_NUMBERED else None,
-        textfont={"size": 12 if len(words) <= 10 else 10},
+        textfont={"size": 12 if len(words) <= 10 else 10, "color": theme.text},
         showscale=len(words) > _MOST_NUMBERED,
         colorbar={"thickness": 8, "outlinewidth": 0},
         xgap=2,
         ygap=2,
-        **_diverging(1, theme),
+        **_diverging(1, theme, strength=0.62),  # so that the numbers can be read in both themes
     )
     # By position, because Plotly would read labels such as "007" as numbers.
     axis = _axis(theme, tickvals=list(range(len(words))), ticktext=names, showgrid=False, zeroline=False)
@@ -134,8 +135,12 @@ def _dots(places: Floats, names: Sequence[str], positions: list[str]) -> go.Scat
     return go.Scatter(x=x, y=y, text=text, textposition=positions, mode="markers+text", cliponaxis=False)
 
 
-def _diverging(peak: float, theme: Theme) -> dict[str, Any]:
-    return {"zmin": -peak, "zmax": peak, "colorscale": [[0, _NEGATIVE], [0.5, theme.sunken], [1, _POSITIVE]]}
+def _diverging(peak: float, theme: Theme, strength: float = 1) -> dict[str, Any]:
+    low, high = (
+        label_rgb(find_intermediate_color(hex_to_rgb(theme.sunken), hex_to_rgb(end), strength))
+        for end in (_NEGATIVE, _POSITIVE)
+    )
+    return {"zmin": -peak, "zmax": peak, "colorscale": [[0, low], [0.5, theme.sunken], [1, high]]}
 
 
 def _axis(theme: Theme, **more: Any) -> dict[str, Any]:
