@@ -3,9 +3,10 @@
 {
   const R = (window.Reseed ??= {});
   const C = (R.compare ??= {});
+  const FULL_NAMES = 15; // trusted clusters; with more, their tags would hide the map
   const SLIDERS_ICON = "M3 5h7M13 5h2M3 13h2M8 13h7M11.5 3v4M6.5 11v4";
 
-  /** A narrow map has room for one word of a cluster's name. */
+  /** A crowded map has room for one word of a cluster's name. */
   const briefly = (cluster) => ({ ...cluster, name: cluster.name.replace(/, .*/s, ", …") });
 
   C.Card = class {
@@ -86,7 +87,8 @@
       const chosen = C.chosen(study.info.n);
       const selection = chosen && (chosen.picked === "twin") === this.isTwin ? chosen.rows : null;
       const { note, ...dressed } = (this.dressed = this.#painter.dress(this, this.page.first(), this.color));
-      const clusters = this.page.cards.length > 2 ? this.#brief([dressed.clusters], () => dressed.clusters?.map(briefly)) : dressed.clusters;
+      const crowded = this.page.cards.length > 2 || dressed.clusters?.filter(({ status }) => status === "trusted").length > FULL_NAMES;
+      const clusters = crowded ? this.#brief([dressed.clusters], () => dressed.clusters?.map(briefly)) : dressed.clusters;
       const shares = scene.axes && scene.map.z && study.info.explained.map((share) => `${(100 * share).toFixed(1)}%`);
       const notes = [
         this.isTwin && "Gaussian noise with the mean and covariance of A",
@@ -149,7 +151,7 @@
         return R.el("div", { title, "data-measure": name }, R.el("dt", null, word), R.el("dd", null, value ? C.score(value[name], name) : "–"));
       };
       const title = `${this.name}: Shepard plot`;
-      const enlarge = { title: "Shepard plot: click to enlarge", "aria-label": title, "data-focus": title, onclick: () => R.view.set({ tab: "distances" }) };
+      const enlarge = { title: "Shepard plot: click to enlarge", "aria-label": title, "data-focus": title, onclick: () => C.reveal("distances") };
       return [
         R.el("div", null, [
           R.el("h2", null, R.headline(this.verdicts)),

@@ -33,7 +33,7 @@
         title,
         R.el("p", null, "The rows of each value face the same checks as a cluster, in map A's sweep. A flagged label may still be right: it is just not one separate clump."),
         R.el("div.control", null, menu, paint),
-        answer.value ? summary(answer.value) : C.pending(answer, "The verdicts come when map A's sweep is finished."),
+        answer.value ? summary(answer.value) : C.pending(answer, "The verdicts come when map A's sweep is fitted and each value is checked."),
       ];
     }
 

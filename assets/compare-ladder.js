@@ -31,14 +31,14 @@
 
   function advise(answer, study, current, barren) {
     const { ladder, seeds } = study.info;
-    if (!answer.value) return [R.el("h2", null, `Which ${ladder}?`), C.pending(answer, "The advice comes when map A's sweep is finished.")];
+    if (!answer.value) return [R.el("h2", null, `Which ${ladder}?`), C.pending(answer, "The advice comes when all of map A's sweep is fitted and measured.")];
     const { advice } = answer.value;
     const range = advice && (advice.low === advice.high ? advice.low : `${advice.low} to ${advice.high}`);
     const reasons = advice?.reasons ?? [`The sweep has only one ${ladder}: add others under “Rows and sweep”.`];
     return [
       R.el("h2", null, advice ? `Use ${ladder} ${range}` : `Which ${ladder}?`),
       R.el("ul", null, reasons.map((reason) => R.el("li", null, reason))),
-      barren && R.el("p.error", null, `No ${ladder} of this ladder gives a trusted cluster with this seed.`),
+      barren && R.el("p.error", null, `With this seed, no ${ladder} gives a trusted cluster.`),
       table(answer.value, study, current),
       R.el("p.small", null, `Means over ${R.plural(seeds.length, "random start")} of map A's sweep. ${C.basis(answer.value, study.info)}`),
     ];

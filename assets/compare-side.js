@@ -5,6 +5,12 @@
   const C = (R.compare ??= {});
   const TABS = { ladder: "Perplexity", distances: "Distances", labels: "Judge my labels", selection: "Selection" };
 
+  /** Open a tab from elsewhere on the page. Below three or four maps it may be out of sight. */
+  C.reveal = (tab) => {
+    R.view.set({ tab });
+    R.byId("compare-side").scrollIntoView({ block: "nearest" });
+  };
+
   function selectionTab(element) {
     let owner;
     const [source, body] = [R.el("p.small"), R.el("div")];

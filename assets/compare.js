@@ -90,7 +90,7 @@
         if (!study) return R.fill(R.byId("compare-showing"));
         const { n, total, how, dimensions, metric, data, title, labels, columns } = study.info;
         R.listData(data, title);
-        Object.assign(this.search, { disabled: !labels, placeholder: labels ? "Find a label" : "No labels to search" });
+        Object.assign(this.search, { ...(!labels && { value: "" }), disabled: !labels, placeholder: labels ? "Find a label" : "No labels to search" });
         const details = ` · ${R.count(dimensions)}-d · ${metric === "cosine" ? "cosine" : "Euclidean"}`;
         R.fill(R.byId("compare-showing"), R.el("b", { title: how }, `Showing ${R.count(n)} of ${R.count(total)}`), " rows", R.el("span.muted", null, details));
         const options = C.colorOptions(columns);
@@ -145,7 +145,7 @@
         R.el("span.muted", null, ` · ${R.plural(rows.length, "point")} · `),
         error ?? cluster?.sentence ?? "Weighing the evidence…",
       ]),
-      R.el("button", { onclick: () => R.view.set({ tab: "selection" }), "data-focus": "evidence" }, "Evidence"),
+      R.el("button", { onclick: () => C.reveal("selection"), "data-focus": "evidence" }, "Evidence"),
       R.el("button.quiet.icon", { onclick: () => C.select(null), "aria-label": "Clear the selection" }, "×"),
     ];
   }

@@ -186,6 +186,15 @@ def test_settings_are_checked_and_then_named_on_the_map(compare):
     expect(page.get_by_label("Map B: seed")).to_have_count(0)
 
 
+def test_cancel_on_one_map_stops_all_that_share_its_sweep(compare):
+    page = compare()
+    slow = {"perplexities": [*range(20, 120, 10)], "seeds": [*range(10)]}
+    page.evaluate("(view) => Reseed.view.set(view)", slow | {"maps": [{"tuning": {"steps": 5000}}] * 2})
+    expect(page.get_by_role("button", name="Cancel")).to_have_count(2)
+    page.get_by_role("button", name="Cancel").first.click()
+    expect(page.get_by_role("button", name="Resume")).to_have_count(2)
+
+
 def test_a_damaged_link_still_shows_two_maps(compare):
     page = compare(maps=[7, {"method": "x", "perplexity": "y", "seed": 99, "tuning": 3}], tab=[], picked={})
     assert page.evaluate("Reseed.compare.page.cards.map((card) => card.key)") == ["30/0", "5/0"]

@@ -31,6 +31,14 @@ def test_a_best_rung_at_the_end_of_the_ladder_points_beyond_it():
     assert "try lower" in recommend(ladder([5, 10], recall=[0.6, 0.2])).reasons[-1]
 
 
+def test_agreeing_on_a_less_faithful_map_is_no_merit():
+    fidelity = {"recall": [0.20, 0.30, 0.29], "correlation": [0.05, 0.15, 0.18]}
+    advice = recommend(ladder([5, 30, 100], **fidelity, agreement=[0.9, 0.4, 0.2]))
+    assert (advice.low, advice.high) == (30, 30)
+    assert "Seeds agree more at 5, but" in advice.reasons[1]
+    assert advice.reasons[-1] == "At 100, seed agreement falls to 0.20 (from 0.40 at 30)."
+
+
 def test_one_rung_leaves_nothing_to_choose():
     assert recommend(ladder([30], recall=[0.5])) is None
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reseed.arrays import Floats
+from reseed.arrays import Floats, Mask
 from reseed.compare.nearby import agreement
 from reseed.compare.quality import Quality, Yardstick
 from reseed.maps.run import Run
@@ -63,7 +63,12 @@ def recommend(ladder: Ladder) -> Advice | None:
         return None
     names = list(ladder[rungs[0]])
     table = np.array([[ladder[rung][name].mean for name in names] for rung in rungs])
-    shortfalls = table.max(axis=0) - table
+    caveats = []
+    if "agreement" in names and (unearned := _unearned(table, names.index("agreement"))).any():
+        table[unearned, names.index("agreement")] = np.nan
+        listed = ", ".join(f"{rung:g}" for rung in np.array(rungs)[unearned])
+        caveats.append(f"Seeds agree more at {listed}, but on less faithful maps, so that is not counted.")
+    shortfalls = np.nan_to_num(np.nanmax(table, axis=0) - table)
     worst = shortfalls.max(axis=1)
     low = high = best = int(worst.argmin())
     while low > 0 and worst[low - 1] <= worst[best] + SLACK:
@@ -76,14 +81,24 @@ def recommend(ladder: Ladder) -> Advice | None:
         scores = table[:, column]
         return (
             f"At {rungs[rung]:g}, {MEASURES[names[column]]} falls to {scores[rung]:.2f} "
-            f"(from {scores.max():.2f} at {rungs[scores.argmax()]:g})."
+            f"(from {np.nanmax(scores):.2f} at {rungs[np.nanargmax(scores)]:g})."
         )
 
-    reasons = [_merit(float(worst[low : high + 1].max()))]
+    reasons = [_merit(float(worst[low : high + 1].max())), *caveats]
     reasons += [weakness(rung) for rung in (low - 1, high + 1) if 0 <= rung < len(rungs)]
     if best in (0, len(rungs) - 1) and high - low < len(rungs) - 1:
         reasons.append(f"The ladder ends at {rungs[best]:g}, so try {'higher' if best else 'lower'} too.")
     return Advice(rungs[low], rungs[high], rungs[best], tuple(reasons))
+
+
+def _unearned(table: Floats, column: int) -> Mask:
+    """The rungs whose lead in seed agreement is no merit, because another beats them on all else.
+
+    Seeds agree well on the clumps that a low perplexity makes out of noise.
+    """
+    fidelity = np.delete(table, column, axis=1)
+    outdone = np.array([(fidelity > own).all(axis=1).any() for own in fidelity])
+    return np.asarray(table[:, column] > table[~outdone, column].max())
 
 
 def _merit(shortfall: float) -> str:

@@ -16,7 +16,8 @@ def gaussian_like(vectors: Floats, seed: int = 0) -> Floats:
     # R of a QR decomposition is a square root of the scatter matrix, also when that is singular.
     root = np.empty((0, vectors.shape[1]))
     for first in range(0, n, _BLOCK):
-        root = np.linalg.qr(np.vstack([root, vectors[first : first + _BLOCK] - mean]), mode="r")
+        stacked = np.vstack([root, vectors[first : first + _BLOCK] - mean])
+        root = np.asarray(np.linalg.qr(stacked, mode="r"))
     root /= np.sqrt(n - 1)
     drawn = np.empty(vectors.shape, np.float32)
     for first in range(0, n, _BLOCK):
