@@ -45,18 +45,40 @@
     return R.el("div.check", { "data-check": check.name }, R.el("div", null, heading, R.el("p", null, check.summary)), drawing);
   }
 
+  const decimal = (value) => value.toFixed(Math.abs(value) >= 100 ? 0 : Math.abs(value) < 2 ? 2 : 1);
+
+  /** One kind of full-space evidence: a bar with its threshold half-way along. It opens to a sentence. */
+  function gauge(part) {
+    const share = Math.max(0, Math.min(1, (part.value ?? 0) / (2 * part.threshold)));
+    const numbers = part.value === null ? "does not count" : [R.el("b", null, decimal(part.value)), ` needs ${decimal(part.threshold)}`];
+    const bar = R.el(`span.bar.${part.passed ? "passed" : ""}`, { style: `--share:${R.percent(share)}` });
+    return R.el(
+      "details.gauge",
+      null,
+      R.el("summary", { title: part.summary }, R.el("span", null, part.name), bar, R.el("span.numbers", null, numbers)),
+      R.el("p", null, part.summary),
+    );
+  }
+
+  function fullSpaceRow(cluster, title) {
+    const { evidence, checks } = cluster;
+    if (!evidence.length) return checkRow(title, checks.cosine, null, decimal);
+    const rule = evidence.length > 3 ? "needs unity, and one other" : "needs any one of these";
+    const heading = R.el("div.heading", null, R.checkMark(checks.cosine), R.el("b.title", null, title), R.el("span.numbers", null, rule));
+    const strip = evidence[0].value !== null && chanceStrip(cluster);
+    return R.el("div.check", { "data-check": "cosine" }, R.el("div", null, heading, evidence.map(gauge)), strip);
+  }
+
   /** `origin` is the run in view, or null for a map that is not part of the sweep. */
   R.checkRows = (cluster, info, origin) => {
-    const { seed, perplexity, cosine, size } = cluster.checks;
+    const { seed, perplexity, size } = cluster.checks;
     const sameRung = (run) => run.perplexity === origin?.perplexity;
-    const decimal = (value) => (Math.abs(value) >= 100 ? value.toFixed(0) : value.toFixed(Math.abs(value) < 1 ? 2 : 1));
-    const metric = R.checkTitle("cosine", info);
-    const parts = cluster.evidence.length ? cluster.evidence : [cosine];
+    const reseeded = (run) => !origin || (sameRung(run) && run.seed !== origin.seed);
     return [
-      checkRow("seed", seed, heatMap(cluster, info, (run) => !origin || (sameRung(run) && run.seed !== origin.seed)), R.percent),
+      checkRow("seed", seed, heatMap(cluster, info, reseeded), R.percent),
       checkRow(info.ladder, perplexity, heatMap(cluster, info, (run) => !sameRung(run)), R.percent),
-      parts.map((part, i) => checkRow(part === cosine ? metric : `${metric} ${part.name}`, part, !i && chanceStrip(cluster), decimal)),
-      size?.passed === false && checkRow("size", size, null, R.count),
+      fullSpaceRow(cluster, R.checkTitle("cosine", info)),
+      size.passed === false && checkRow("size", size, null, R.count),
     ];
   };
 
@@ -111,7 +133,7 @@
         R.el("ol", null, [
           step("Seed. ", "It forms again from other random starts."),
           step(`${info.ladder === "perplexity" ? "Perplexity" : info.ladder}. `, "It holds when that setting changes."),
-          step("Full space. ", `By ${metric} in all ${R.count(info.dimensions)} dimensions, it stands apart more than clumps in noise do.`),
+          step("Full space. ", `By ${metric} in all ${R.count(info.dimensions)} dimensions, it stands apart from the points around it.`),
         ]),
         R.el("p.muted", null, "A flag means that this sweep gives no reason to trust a cluster, not that it is false."),
       ]);

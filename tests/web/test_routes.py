@@ -156,5 +156,5 @@ def test_the_form_reads_what_people_type(hub):
         "seeds": "3 4",
     }
     patch = read_form(fill_form(hub, {}) | typed | {"perplexities": "7.5; 20"}, SPACE)
-    assert patch["subset"]["values"] == ("point 1", "point 2", "point 3", "cat", "dog")
+    assert patch["subset"]["values"] == ["point 1", "point 2", "point 3", "cat", "dog"]
     assert (patch["subset"]["count"], patch["perplexities"], patch["seeds"]) == (1_000, [7.5, 20], [3, 4])

@@ -33,7 +33,7 @@ class Remote:
         distributed = require("distributed", extra="dask", purpose="Running a sweep on a cluster")
 
         async def greet() -> None:
-            """Dask's own time-out leaves out the handshake, so it waits for ever on another kind of server."""
+            """Dask's own time-out leaves out the handshake, so it waits for ever on any other server."""
             connection = await asyncio.wait_for(distributed.comm.connect(address), _ANSWER_WITHIN)
             await connection.close()
 

@@ -102,7 +102,7 @@ def read_form(form: dict[str, Any], space: Space) -> dict[str, Any]:
         values=tuple(values.get(form["kind"], ())),
     )
     return {
-        "subset": asdict(subset),
+        "subset": asdict(subset) | {"values": list(subset.values)},
         "perplexities": [_number(part) for part in _parts(form["perplexities"])] or None,
         "seeds": [_whole(part, "seed") for part in _parts(form["seeds"])] or None,
         "metric": form["metric"],

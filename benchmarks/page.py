@@ -1,0 +1,97 @@
+"""How quickly the Explore page responds, in headless Chromium. Run it on a quiet machine.
+
+    python benchmarks/page.py [SOURCE] [--rows N] [--cold]
+
+Each action is timed from its event to the frame after it is drawn. Beside it stands a peer in the same
+page: Plotly drawing the same map, in one trace, from nothing. With --cold the kernels compile first.
+"""
+
+import argparse
+import json
+import os
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from urllib.parse import urlencode
+
+from playwright.sync_api import Page, sync_playwright
+
+REPEATS = 9
+TIMED = """async (i) => {
+  const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  const pick = (selector, k) => [...document.querySelectorAll(selector)].at(k);
+  const {map} = Reseed.stage, points = map.parts.points, box = points.getBoundingClientRect();
+  const pointer = (type, x, y) => points.dispatchEvent(
+    new PointerEvent(type, {clientX: box.x + x * box.width, clientY: box.y + y * box.height, bubbles: true}));
+  await new Promise((done) => setTimeout(done, 300));
+  const start = performance.now();
+  ACTION;
+  do await frame(); while (document.querySelector("#evidence .verdict.checking"));
+  return performance.now() - start;
+}"""
+ACTIONS = {
+    "another finished map": "pick('.thumbnail', i % 2 ? 2 : 7).click()",
+    "select a cluster": "pick('.cluster', i % 5).click()",
+    "lasso, to its verdict": """pointer('pointerdown', 0.3 + i / 50, 0.4); pointer('pointermove', 0.6, 0.4);
+        pointer('pointermove', 0.6, 0.6); pointer('pointerup', 0.6, 0.6)""",
+    "hover": "pointer('pointermove', 0.4 + i / 50, 0.5)",
+    "zoom": "map.plot.zoom(i % 2 ? 0.8 : 1.25)",
+    "peer: Plotly draws the map": """const {x, y} = map.scene.map, type = points.data[0].type;
+        const blank = document.body.appendChild(document.createElement('div'));
+        blank.style = 'position: fixed; top: 0';
+        await Plotly.newPlot(blank, [{x, y, type, mode: 'markers'}], {width: box.width, height: box.height});
+        setTimeout(() => (Plotly.purge(blank), blank.remove()), 200)""",
+}
+
+
+def measure(page: Page, url: str) -> None:
+    start = time.perf_counter()
+    page.goto(url)
+    milestones = {
+        "first picture": "#map .caption:not(:empty)",
+        "first t-SNE map": ".thumbnail:not(.waiting)",
+        "verdicts": "#clusters h1:has-text('can be trusted')",
+    }
+    for name, selector in milestones.items():
+        page.wait_for_selector(selector, timeout=0)
+        print(f"{name}: {time.perf_counter() - start:.1f} s after opening", flush=True)
+    page.wait_for_function("Reseed.stage.study.status.idle", timeout=0)
+    page.click(".thumbnail >> nth=7")
+    page.wait_for_selector("#clusters h1:has-text('can be trusted')", timeout=0)
+    medians = {
+        name: statistics.median(page.evaluate(TIMED.replace("ACTION", action), i + 1) for i in range(REPEATS))
+        for name, action in ACTIONS.items()
+    }
+    peer = medians["peer: Plotly draws the map"]
+    for name, milliseconds in medians.items():
+        print(f"{name}: {milliseconds:.0f} ms ({milliseconds / peer:.2f} of the peer)")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("source", nargs="?", default="words")
+    parser.add_argument("--rows", type=int, default=1_000)
+    parser.add_argument("--cold", action="store_true")
+    parser.add_argument("--cache", action="store_true", help="use maps saved by an earlier run")
+    arguments = parser.parse_args()
+    command = [sys.executable, "-m", "reseed", arguments.source, "--port", "0", "--no-browser"]
+    command += [] if arguments.cache else ["--no-cache"]
+    view = urlencode({"v": 1, "subset": json.dumps({"count": arguments.rows})})
+    with tempfile.TemporaryDirectory() as empty, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"),
+            args=["--enable-unsafe-swiftshader", "--disable-background-networking"],
+        )
+        environment = os.environ | ({"NUMBA_CACHE_DIR": empty} if arguments.cold else {})
+        with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                url = re.findall(r"http://\S+", server.stdout.readline() if server.stdout else "")[0]
+                measure(browser.new_page(viewport={"width": 1440, "height": 900}), f"{url}#{view}")
+            finally:
+                server.terminate()
