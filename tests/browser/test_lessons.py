@@ -7,9 +7,18 @@ from playwright.sync_api import expect
 
 from reseed.lessons import quiz
 from reseed.lessons.catalog import FOLDER_VARIABLE, catalog
+from reseed.web.hub import Hub
 
 DRAWN = ".lesson-card:visible .points .main-svg:first-child"
 PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
+
+
+@pytest.fixture(scope="module")
+def busy_server(start_server):
+    """Its queue never reaches a sweep. A lesson has to draw all the same, and the tests save the wait."""
+    hub = Hub()
+    hub.jobs.want = lambda *ticket: None
+    return start_server(hub)
 
 
 def map_of(page, card):
@@ -23,11 +32,11 @@ def click_point(page, card, point):
       const [{ toX, toY }, { x, y }] = [view.plot.frame, view.scene.map];
       return { x: toX(x[point]), y: toY(y[point]) };
     }"""
-    page.locator(".lesson-card .points").nth(card).click(position=page.evaluate(spot, [card, point]))
+    page.locator(".lesson-card div.points").nth(card).click(position=page.evaluate(spot, [card, point]))
 
 
-def test_next_leads_through_every_lesson_and_each_fits_a_projector(visit):
-    page = visit("lessons", **PROJECTOR)
+def test_next_leads_through_every_lesson_and_each_fits_a_projector(visit, busy_server):
+    page = visit("lessons", at=busy_server, **PROJECTOR)
     page.locator(".lesson-contents li a").first.click()
     for name, lesson in catalog().lessons.items():
         expect(page).to_have_url(re.compile(f"/lessons/{name}$"))
@@ -65,8 +74,8 @@ def test_every_map_gets_its_verdict_and_a_cluster_shows_its_evidence(visit):
     expect(page.locator("#evidence .verdict")).to_contain_text("Trusted")
 
 
-def test_play_and_scrub(visit):
-    page = visit("lessons/descent")
+def test_play_and_scrub(visit, busy_server):
+    page = visit("lessons/descent", at=busy_server)
     readout, slider = page.locator(".lesson-player output").first, page.get_by_role("slider", name="Step")
     expect(readout).to_contain_text("cost")
     end, finished = readout.inner_text(), map_of(page, 0)
@@ -93,8 +102,8 @@ def test_a_click_chooses_the_point_whose_neighbours_are_shown(visit):
     expect(page.get_by_role("slider", name="Point")).to_have_value("100")
 
 
-def test_the_playground_offers_each_toys_own_sliders(visit):
-    page = visit("lessons/playground")
+def test_the_playground_offers_each_toys_own_sliders(visit, busy_server):
+    page = visit("lessons/playground", at=busy_server)
     expect(page.locator(".lesson-gallery button")).to_have_count(18)
     page.get_by_role("slider", name="Dimensions").press("ArrowRight")
     expect(page.locator(".lesson-card h3").first).to_have_text("The data, in 3-D")
@@ -105,8 +114,8 @@ def test_the_playground_offers_each_toys_own_sliders(visit):
     assert len(map_of(page, 1)) == 20
 
 
-def test_a_whole_quiz_is_scored(visit):
-    page = visit("lessons/quiz")
+def test_a_whole_quiz_is_scored(visit, busy_server):
+    page = visit("lessons/quiz", at=busy_server)
     deck = quiz.deck(0)
     for index, card in enumerate(deck):
         expect(page.locator(".lesson-score")).to_contain_text(f"Map {index + 1} of")
