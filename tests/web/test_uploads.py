@@ -105,6 +105,11 @@ def test_pieces_must_fit_what_was_announced(client):
     assert "did not finish" in read(client, source)["refusal"]
 
 
+def test_a_browser_may_not_remember_that_data_is_gone(client):
+    response = client.get("/_reseed/reading?data=lost")
+    assert (response.status_code, response.headers["Cache-Control"]) == (410, "no-store")
+
+
 def test_a_refusal_carries_its_choices(client):
     status = read(client, upload(client, "notes.txt", b"the cat sat\nthe dog ran off\nbirds sing\n"))
     assert (status["option"], status["choices"]) == ("text_column", ["text"])

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from dash import Dash, Input, Output, dcc, html
+from flask import Response
 
 from reseed.paths import bundled
 from reseed.web import settings_dialog, shell
@@ -67,4 +68,12 @@ def create_app(hub: Hub, prefix: str = "/") -> Dash:
         app.server.register_blueprint(routes(hub))
     for part in (shell, opening, settings_dialog, *pages.values()):
         part.register(app, hub)
+    app.server.after_request(_uncached_if_gone)
     return app
+
+
+def _uncached_if_gone(response: Response) -> Response:
+    """Chromium keeps a 410 for ever, but data comes back when its file is opened again."""
+    if response.status_code == 410:
+        response.cache_control.no_store = True
+    return response
