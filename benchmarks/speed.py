@@ -17,6 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+import faiss
 import manifolds_rs
 import numpy as np
 import openTSNE
@@ -27,7 +28,7 @@ from sklearn.manifold import TSNE
 import reseed
 from reseed.compiled import kernel
 from reseed.maps.graph import Graph
-from reseed.maps.neighbors import Neighbors, exact_neighbors
+from reseed.maps.neighbors import Neighbors
 from reseed.maps.tsne.affinity import joint_probabilities
 
 T = TypeVar("T")
@@ -81,6 +82,11 @@ def five_maps(rows: np.ndarray) -> list[np.ndarray]:
     return [maps.layout(30, seed) for seed in range(SEEDS)]
 
 
+def true_neighbors(rows: np.ndarray, k: int) -> Neighbors:
+    squared, found = faiss.knn(rows, rows, k + 1)
+    return Neighbors(found[:, 1:], np.sqrt(np.maximum(squared[:, 1:], 0)))
+
+
 def recall(found: Neighbors, truth: Neighbors) -> float:
     return float(
         np.mean([np.isin(a, b).mean() for a, b in zip(found.rows[::20], truth.rows[::20], strict=True)])
@@ -88,7 +94,7 @@ def recall(found: Neighbors, truth: Neighbors) -> float:
 
 
 def compare(rows: np.ndarray) -> None:
-    truth = exact_neighbors(rows, 90)
+    truth = true_neighbors(rows, 90)
     joint = joint_probabilities(truth, 30).tocoo()
     repeats = 3 if len(rows) <= 3_000 else 1
     seconds, maps = min((timed(five_maps, rows) for _ in range(repeats)), key=lambda run: run[0])

@@ -91,7 +91,7 @@ def test_search_covers_rows_that_are_not_mapped(client):
         ({"seeds": 5}, "cannot be"),
         ({"method": "other"}, "method must be"),
         ({"subset": {"count": 3}}, "Too few rows"),
-        ({"tuning": {"steps": 50_000}}, "at most 5,000 steps"),
+        ({"tuning": {"steps": 50_000}}, "from 1 to 5,000"),
         ({"tuning": {"learning_rate": "fast"}}, "must be a number"),
         ({"data": "words", "subset": {"count": 9_000}, "perplexities": [5_000]}, "at most 1,000"),
     ],

@@ -27,9 +27,9 @@ def ladder_word(method: str) -> str:
     return "n_neighbors" if method == "umap" else "perplexity"
 
 
-def _require(value: Any, name: str, low: float, high: float, kind: type = Real) -> None:
+def require_number(value: Any, name: str, low: float, high: float, kind: type = Real) -> None:
     if isinstance(value, bool) or not isinstance(value, kind) or not low <= value <= high:  # type: ignore[operator]
-        what = "a whole number" if kind is Integral else "a number"
+        what = "a whole number" if issubclass(kind, Integral) else "a number"
         raise InputError(f"{name} must be {what} from {low:,} to {high:,}, not {value!r}.")
 
 
@@ -54,15 +54,15 @@ class Tuning:
 
     def __post_init__(self) -> None:
         if self.steps is not None:
-            _require(self.steps, "Steps", 1, 100_000, Integral)
-        _require(self.exaggeration, "Exaggeration", 1, 100)
+            require_number(self.steps, "Steps", 1, 100_000, Integral)
+        require_number(self.exaggeration, "Exaggeration", 1, 100)
         if self.learning_rate is not None:
-            _require(self.learning_rate, "The learning rate", 0.001, 10_000_000)
-        _require(self.dimensions, "The map's dimensions", 2, 3, Integral)
+            require_number(self.learning_rate, "The learning rate", 0.001, 10_000_000)
+        require_number(self.dimensions, "The map's dimensions", 2, 3, Integral)
         _require_choice(self.start, "start", STARTS)
         _require_choice(self.smoothing, "smoothing", SMOOTHINGS)
         if self.smooth_to is not None:
-            _require(self.smooth_to, "The number of dimensions to keep", 1, MOST_SMOOTHED, Integral)
+            require_number(self.smooth_to, "The number of dimensions to keep", 1, MOST_SMOOTHED, Integral)
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ def check_perplexity(value: Any, n: int, method: str) -> float:
 
 
 def check_seed(value: Any) -> int:
-    _require(value, "A seed", 0, 2**32 - 1, Integral)
+    require_number(value, "A seed", 0, 2**32 - 1, Integral)
     return int(value)
 
 
@@ -153,7 +153,7 @@ def settings_for(
     rungs = tuple(sorted({check_perplexity(p, n, method) for p in ladder}))
 
     if not isinstance(seeds, Iterable):
-        _require(seeds, "The number of seeds", 1, MOST_SEEDS, Integral)
+        require_number(seeds, "The number of seeds", 1, MOST_SEEDS, Integral)
         seeds = range(seeds)
     chosen = tuple(dict.fromkeys(map(check_seed, _listed(seeds))))
     if not rungs or not chosen:

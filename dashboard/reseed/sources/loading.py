@@ -64,7 +64,8 @@ def open_upload(files: Mapping[str, Path], *, progress: Progress | None = None, 
             space = open_file(members[0], None, corrections)
         else:
             space = open_bundle(members, None, corrections, all_meant=True)
-        name = space.reading.member if len(members) > 1 and space.reading.member else members[0].name
+        largest = max(files, key=lambda name: Path(files[name]).stat().st_size)
+        name = space.reading.member if len(members) > 1 and space.reading.member else largest
         return _finished(replace(space, name=name), corrections)
 
 

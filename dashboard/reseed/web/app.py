@@ -56,7 +56,8 @@ def create_app(hub: Hub, prefix: str = "/") -> Dash:
         *opening.layout(hub),
     ]
     app.layout = html.Div([*frame, settings_dialog.layout()], className="frame")
-    app.validation_layout = html.Div([app.layout, *(page.layout(hub, "") for page in pages.values())])
+    every_part: Any = html.Div([app.layout, *(page.layout(hub, "") for page in pages.values())])
+    app.validation_layout = every_part
 
     # Links between pages load the document anew, so a page's scripts never have to tidy up.
     @app.callback(Output("page", "children"), Input("location", "pathname"))

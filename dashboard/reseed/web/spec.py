@@ -14,6 +14,7 @@ from reseed.maps.settings import (
     check_perplexity,
     check_seed,
     ladder_word,
+    require_number,
     settings_for,
 )
 from reseed.subset import Subset
@@ -77,9 +78,9 @@ def parse_spec(body: Any, default_data: str) -> Spec:
     """The keys are those of the browser's view. PCA is shown beside the t-SNE sweep that judges it."""
     method, subset = field_of(body, "method", str, "tsne"), field_of(body, "subset", dict, {})
     given = field_of(body, "tuning", dict, {})
+    if given.get("steps") is not None:
+        require_number(given["steps"], "Steps", 1, MOST_STEPS, int)
     tuning = Tuning(**{f.name: given[f.name] for f in fields(Tuning) if given.get(f.name) is not None})
-    if (tuning.steps or 0) > MOST_STEPS:
-        raise InputError(f"The page takes at most {MOST_STEPS:,} steps, not {tuning.steps:,}.")
     return Spec(
         data=field_of(body, "data", str, default_data),
         subset=_parse_subset(subset) if subset else None,
