@@ -9,7 +9,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # No `parallel=True` anywhere: threads take whole tasks, so a result cannot depend on their number,
 # and numba's workqueue layer, which aborts the process when entered twice, is never started.
-_OPTIONS = {"nogil": True, "fastmath": True, "error_model": "numpy"}
+_OPTIONS: dict[str, Any] = {"nogil": True, "fastmath": True, "error_model": "numpy"}
 
 
 def kernel(function: F) -> F:
