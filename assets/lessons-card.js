@@ -7,7 +7,8 @@
 
   /** The truth as a paint. Groups differ in shape as well as in colour. */
   function truthPaint(truth) {
-    const paint = R.columnPaint(truth.name, truth.name === "position" ? { ...truth, range: [0, 1] } : truth);
+    const isShare = truth.name === "position" && truth.values?.every((value) => value >= 0 && value <= 1);
+    const paint = R.columnPaint(truth.name, isShare ? { ...truth, range: [0, 1] } : truth);
     if (truth.categories) paint.swatches.slice(1).forEach((swatch, i) => (swatch.symbol = SYMBOLS[i % SYMBOLS.length]));
     return paint;
   }
@@ -99,7 +100,9 @@
       const now = [panel, verdicts, selection, frame, this.paintFor(verdicts)];
       if (now.every((item, i) => item === this.#drawn[i])) return;
       this.#drawn = now;
-      const clusters = frame || panel.point !== null ? undefined : verdicts?.clusters;
+      // Outlines and their tags would hide a drawing or the named words, and do not fit an early frame.
+      const isBusy = frame || panel.point !== null || (panel.named && !selection);
+      const clusters = isBusy ? undefined : verdicts?.clusters;
       const label = panel.labels && ((point) => panel.labels[point]);
       this.solid.show({
         map: frame ?? this.map,
@@ -109,7 +112,7 @@
         clusters,
         chosen: selection ? clusters?.find(({ members }) => R.same(members, selection)) : undefined,
         name: label,
-        label: panel.show === "arrows" ? null : label,
+        label: label && panel.show !== "arrows" ? (point) => (this.#coversName(point) ? "" : label(point)) : null,
         decorate: (context, screen) => L.decorate(context, screen, panel, frame ?? this.map),
       });
     }
@@ -125,6 +128,15 @@
         this.#bare.show(panel.spec, panel.run);
       }
       return (this.#bare.study?.info.id === study.info.id && this.#bare.study.verdicts.get(key)) || known;
+    }
+
+    /** Whether a point's own label would run into one of the named words, which are written above their points. */
+    #coversName(point) {
+      const [{ toX, toY }, { x, y }, { labels, named }] = [this.solid.view.plot.frame, this.map, this.panel];
+      return labels.slice(0, named).some((word, row) => {
+        const [right, up] = [toX(x[point]) - toX(x[row]), toY(y[row]) - toY(y[point])];
+        return up > -10 && up < 32 && right < 5 * word.length && right > -5 * word.length - 7 * labels[point].length;
+      });
     }
 
     #select(rows) {

@@ -25,6 +25,16 @@
     if (label) context.fillText(label, ...(Math.cos(angle) < 0 ? [to[0] + 46, to[1] + 8] : [to[0], to[1] - 15]));
   }
 
+  /** One of the words that a map was built around. They are its first rows. */
+  function name(context, [x, y], word) {
+    Object.assign(context, { strokeStyle: R.css("text"), fillStyle: R.css("text"), lineWidth: 2, textAlign: "center" });
+    circle(context, [x, y], 7);
+    context.stroke();
+    Object.assign(context, { strokeStyle: R.css("surface"), lineWidth: 5, lineJoin: "round", font: `700 15px ${R.css("font")}` });
+    context.strokeText(word, x, y - 17);
+    context.fillText(word, x, y - 17);
+  }
+
   /** A pull or a neighbour is a solid line, and a push a dashed one. */
   function link(context, from, to, share) {
     const strength = Math.sqrt(Math.abs(share));
@@ -45,7 +55,7 @@
     if (mass >= 10) context.fillText(mass, ...spot(x, y));
   }
 
-  L.decorate = (context, { toX, toY }, { show, point, labels, drawing }, map) => {
+  L.decorate = (context, { toX, toY }, { show, point, labels, named, drawing }, map) => {
     const at = (row) => [toX(map.x[row]), toY(map.y[row])];
     const spot = (a, b) => map.place(a, b).map((value, axis) => (axis ? toY : toX)(value));
     context.save();
@@ -64,6 +74,7 @@
       context.fill();
       context.stroke();
     }
+    for (let row = 0; row < named; row++) name(context, at(row), labels[row]);
     context.restore();
   };
 }

@@ -189,7 +189,7 @@ MEASURES: Mapping[str, Measure] = {
     "gaps": Measure(gaps, ".1f"),
     "apart": Measure(apart, ".1f"),
     "clearance": Measure(clearance, ".0f"),
-    "width": Measure(lambda panel: np.ptp(panel.layout, axis=0).max(), ".2g"),
+    "width": Measure(lambda panel: float(f"{np.ptp(panel.layout, axis=0).max():.2g}"), "g"),
     "clumping": Measure(clumping, ".1f"),
     "kept": Measure(kept, ".0%"),
     "purity": Measure(purity, ".0%"),

@@ -27,6 +27,6 @@ def playground(toy: str) -> Lesson:
         | {"perplexity": (2, 3, 5, 10, 20, 30, 50, 100), "seed": range(5)},
         maps=[
             {"method": "original", "note": "{points 1} points in {dimensions 1} dimensions"},
-            {"show": "film", "note": "Keeps {kept 2} of each point's 10 nearest neighbours"},
+            {"show": "film", "note": "The finished map keeps {kept 2} of each point's 10 nearest neighbours"},
         ],
     )

@@ -71,6 +71,7 @@ def _panel(scene: Scene, panel: Panel, given: Mapping[str, Any]) -> dict[str, An
         "labels": panel.space.labels,
         "truth": panel.truth
         and {"name": str(panel.truth), **column_payload(panel.space.metadata[panel.truth])},
+        "named": len(set(str(dict(recipe.data.options).get("words", "")).lower().split())),
         "show": recipe.show,
         "point": panel.point if recipe.is_about_a_point else None,
         "drawing": _DRAWINGS[recipe.show](panel) if recipe.show in _DRAWINGS else {},
