@@ -291,7 +291,7 @@ HELD_OUT: list[Family] = [
         lambda r: in_background(r, blobs(r, [15, 25, 40], 80, 0.8, 0.6), 700),
     ),
 ]
-"""Families that were first scored after the method was fixed."""
+"""Families that played no part in setting a threshold."""
 
 LARGE: list[Family] = [
     ("noise", "Gaussian, 5,000 x 10", COS, lambda r: normal(r, 5000, 10)),

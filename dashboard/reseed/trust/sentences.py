@@ -38,13 +38,10 @@ def sentence(cluster: Cluster, full_space: str, setting: str) -> str:
         opening = "Trusted, but a close call" if cluster.close_call else "Trusted"
     else:
         opening = "Not trusted, but a close call" if cluster.close_call else "No reason to trust it"
-    joint = (
-        "and"
-        if bool(seed.passed and ladder.passed) == apart.passed
-        else "although"
-        if apart.passed
-        else "but"
-    )
+    if seed.passed and ladder.passed:
+        joint = "and" if apart.passed else "but"
+    else:
+        joint = "although" if apart.passed else "and"
     return f"{opening}: {_maps_clause(seed, ladder, setting)}, {joint} {full_space}."
 
 
