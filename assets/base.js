@@ -50,6 +50,20 @@
     };
   };
 
+  /** A function of (sources, make) that calls `make` only when a source is not the one it was last time. */
+  R.memo = () => {
+    let last = null;
+    return (sources, make) => {
+      if (
+        last?.sources.length !== sources.length ||
+        sources.some((source, i) => source !== last.sources[i])
+      ) {
+        last = { sources, value: make() };
+      }
+      return last.value;
+    };
+  };
+
   /** Clear a canvas and match it to its size on screen. Returns a context that works in CSS pixels. */
   R.freshContext = (canvas, width = canvas.clientWidth, height = canvas.clientHeight) => {
     canvas.width = Math.max(1, Math.round(width * devicePixelRatio));
@@ -79,9 +93,15 @@
   /** Call one of the server's routes. A refusal is thrown as an Error with the server's sentence. */
   R.ask = async (path, body, query = {}) => {
     const url = `${R.root}_reseed/${path}?${new URLSearchParams(query)}`;
-    const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+    const post = {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify(body),
+    };
     const response = await fetch(url, body ? { ...post, keepalive: path === "cancel" } : {}).catch(() => {
-      throw Object.assign(new Error("The Reseed server is not answering. Is it still running?"), { status: 0 });
+      throw Object.assign(new Error("The Reseed server is not answering. Is it still running?"), {
+        status: 0,
+      });
     });
     const json = response.headers.get("Content-Type")?.startsWith("application/json");
     if (response.ok) return json ? response.json() : new Float32Array(await response.arrayBuffer());
@@ -93,7 +113,9 @@
 
   /** Set the props of a Dash component, skipping those that it already has. */
   R.setProps = (id, props) => {
-    const changed = Object.entries(props).filter(([name, value]) => !R.same(lastSet.get(`${id}.${name}`), value));
+    const changed = Object.entries(props).filter(
+      ([name, value]) => !R.same(lastSet.get(`${id}.${name}`), value),
+    );
     for (const [name, value] of changed) lastSet.set(`${id}.${name}`, value);
     if (changed.length) window.dash_clientside.set_props(id, Object.fromEntries(changed));
   };

@@ -23,7 +23,8 @@
     if (!verdicts) return "Looking for clusters…";
     const { clusters } = verdicts;
     if (!clusters.length) return "This map shows no clusters";
-    if (clusters.some(({ status }) => status === "checking")) return `Checking ${R.plural(clusters.length, "cluster")}…`;
+    if (clusters.some(({ status }) => status === "checking"))
+      return `Checking ${R.plural(clusters.length, "cluster")}…`;
     const trusted = clusters.filter(({ status }) => status === "trusted").length;
     return `${trusted} of ${R.plural(clusters.length, "cluster")} can be trusted`;
   };
@@ -67,7 +68,11 @@
         return R.el(
           `button.cluster.${cluster.status}`,
           { title: `${cluster.name}: ${cluster.sentence}`, onclick: () => this.onSelect(cluster.members) },
-          R.el("i.chip", { style: `--chip:${R.clusterColor(cluster, mode)}`, role: "img", "aria-label": cluster.status }),
+          R.el("i.chip", {
+            style: `--chip:${R.clusterColor(cluster, mode)}`,
+            role: "img",
+            "aria-label": cluster.status,
+          }),
           R.el("span.name", null, cluster.name, inside),
           R.el("span.size", null, R.count(cluster.members.length)),
           CHECKS.map((name) => R.checkMark(cluster.checks[name])),
@@ -77,12 +82,18 @@
       const scrolled = this.element.querySelector(".rows")?.scrollTop ?? 0;
       this.#rows = new Map(verdicts?.clusters.map((cluster) => [cluster, row(cluster)]));
       const heads = CHECKS.map((name) => R.checkTitle(name, info));
-      const short = (title) => ({ perplexity: "perp", n_neighbors: "nbrs", cosine: "cos", Euclidean: "Eucl" })[title] ?? title;
+      const short = (title) =>
+        ({ perplexity: "perp", n_neighbors: "nbrs", cosine: "cos", Euclidean: "Eucl" })[title] ?? title;
       const rows = R.el("div.rows", null, [...this.#rows.values()]);
       R.fill(this.element, [
         R.el("h1", { "aria-live": "polite" }, R.headline(verdicts)),
         this.#rows.size > 0 &&
-          R.el("div.heads", null, R.el("span", null, "points"), heads.map((title) => R.el("abbr", { title: `${title} check` }, short(title)))),
+          R.el(
+            "div.heads",
+            null,
+            R.el("span", null, "points"),
+            heads.map((title) => R.el("abbr", { title: `${title} check` }, short(title))),
+          ),
         rows,
       ]);
       rows.scrollTop = scrolled;

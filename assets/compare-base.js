@@ -4,17 +4,6 @@
   const R = (window.Reseed ??= {});
   const C = (R.compare ??= {});
 
-  /** A function of (sources, make) that calls `make` only when a source is not the one it was last time. */
-  C.memo = () => {
-    let last = null;
-    return (sources, make) => {
-      if (last?.sources.length !== sources.length || sources.some((source, i) => source !== last.sources[i])) {
-        last = { sources, value: make() };
-      }
-      return last.value;
-    };
-  };
-
   /** A function of (study, query) that gives {value}, {error} or, while it waits for the route, {}. */
   C.asker = (route, onAnswer) => {
     const latest = new R.Latest(onAnswer);
@@ -36,7 +25,9 @@
   /** A native menu. `options` are [value, label] pairs, and `onPick` gets a value as it was given. */
   C.menu = (name, options, value, onPick, attributes) => {
     const onchange = ({ target }) => onPick(options[target.selectedIndex][0]);
-    const items = options.map(([own, label]) => R.el("option", { selected: own === value ? "" : null }, label));
+    const items = options.map(([own, label]) =>
+      R.el("option", { selected: own === value ? "" : null }, label),
+    );
     return R.el("select", { "aria-label": name, "data-focus": name, onchange, ...attributes }, items);
   };
 
@@ -48,15 +39,23 @@
 
   C.MEASURES = {
     recall: ["Recall", "The share of a point's true neighbours that are also its nearest on the map."],
-    trustworthiness: ["Trustworthiness", "1 if all neighbours on the map are true neighbours; about 0.5 for a random map."],
-    correlation: ["Distance correlation", "Spearman's rank correlation between distances in the full space and on the map."],
+    trustworthiness: [
+      "Trustworthiness",
+      "1 if all neighbours on the map are true neighbours; about 0.5 for a random map.",
+    ],
+    correlation: [
+      "Distance correlation",
+      "Spearman's rank correlation between distances in the full space and on the map.",
+    ],
     agreement: ["Seed agreement", "The share of neighbours that two seeds' maps have in common."],
   };
 
   /** What the measures were taken on, with any sampling. */
   C.basis = ({ k, rows, pairs }, { n }) => {
-    const points = rows < n ? `a sample of ${R.count(rows)} of the ${R.count(n)} points` : `all ${R.count(n)} points`;
-    const between = pairs < (n * (n - 1)) / 2 ? `a sample of ${R.count(pairs)} pairs` : `all ${R.count(pairs)} pairs`;
+    const points =
+      rows < n ? `a sample of ${R.count(rows)} of the ${R.count(n)} points` : `all ${R.count(n)} points`;
+    const between =
+      pairs < (n * (n - 1)) / 2 ? `a sample of ${R.count(pairs)} pairs` : `all ${R.count(pairs)} pairs`;
     return `Measured on ${k} neighbours of ${points}, and on ${between}.`;
   };
 }

@@ -16,23 +16,36 @@
       this.name = this.isTwin ? "Noise twin" : `Map ${C.LETTERS[place]}`;
       this.parts = { head: R.el("header"), map: R.el("div"), progress: R.el("div"), foot: R.el("footer") };
       const { head, map, progress, foot } = this.parts;
-      this.element = R.el("section.panel.compare-card", { "aria-label": this.name }, head, R.el("div.stage", null, map, progress), foot);
-      const solid = new C.SolidMap(map, { onSelect: (rows) => C.select(rows, place), onHover: (point) => page.hover(this, point) });
+      this.element = R.el(
+        "section.panel.compare-card",
+        { "aria-label": this.name },
+        head,
+        R.el("div.stage", null, map, progress),
+        foot,
+      );
+      const solid = new R.SolidMap(map, {
+        onSelect: (rows) => C.select(rows, place),
+        onHover: (point) => page.hover(this, point),
+      });
       this.view = solid.view;
       this.stage = new R.Stage({ progress }, { onChange: () => {}, onDraw: () => this.#drawn() });
       progress.addEventListener("click", ({ target }) => target.matches("button") && page.keepPace(this));
       // The stage picks the picture. Colour and selection come from the page, which links the maps.
       const mark = (...marks) => this.view.mark(...marks);
-      this.stage.map = { plot: this.view.plot, mark, show: (scene) => solid.show(scene && this.#dress(scene)) };
+      this.stage.map = {
+        plot: this.view.plot,
+        mark,
+        show: (scene) => solid.show(scene && this.#dress(scene)),
+      };
       this.#painter = new C.Painter(this.stage.redraw);
       this.#measure = C.asker("compare/quality", this.stage.redraw);
     }
 
     #painter;
     #measure;
-    #brief = C.memo();
-    #head = C.memo();
-    #foot = C.memo();
+    #brief = R.memo();
+    #head = R.memo();
+    #foot = R.memo();
     #closed = false;
 
     get study() {
@@ -54,7 +67,8 @@
 
     get title() {
       const method = C.METHODS[C.methodOf(this.map)];
-      const flat = this.key === "pca" ? method : `${method}, ${this.study.info.ladder} ${this.stage.run.perplexity}`;
+      const flat =
+        this.key === "pca" ? method : `${method}, ${this.study.info.ladder} ${this.stage.run.perplexity}`;
       return this.study.info.axes === 3 ? `3‑D ${flat}` : flat;
     }
 
@@ -87,9 +101,14 @@
       const chosen = C.chosen(study.info.n);
       const selection = chosen && (chosen.picked === "twin") === this.isTwin ? chosen.rows : null;
       const { note, ...dressed } = (this.dressed = this.#painter.dress(this, this.page.first(), this.color));
-      const crowded = this.page.cards.length > 2 || dressed.clusters?.filter(({ status }) => status === "trusted").length > FULL_NAMES;
-      const clusters = crowded ? this.#brief([dressed.clusters], () => dressed.clusters?.map(briefly)) : dressed.clusters;
-      const shares = scene.axes && scene.map.z && study.info.explained.map((share) => `${(100 * share).toFixed(1)}%`);
+      const crowded =
+        this.page.cards.length > 2 ||
+        dressed.clusters?.filter(({ status }) => status === "trusted").length > FULL_NAMES;
+      const clusters = crowded
+        ? this.#brief([dressed.clusters], () => dressed.clusters?.map(briefly))
+        : dressed.clusters;
+      const shares =
+        scene.axes && scene.map.z && study.info.explained.map((share) => `${(100 * share).toFixed(1)}%`);
       const notes = [
         this.isTwin && "Gaussian noise with the mean and covariance of A",
         shares && `PC 1 to 3 hold ${shares.join(", ")} of variance`,
@@ -112,7 +131,9 @@
       if (this.#closed) return study?.close();
       parts.map.dataset.message = stage.error ?? "Opening…";
       this.quality = study?.maps.has(this.key) ? this.#measure(study, { run: this.key }) : {};
-      this.#head([JSON.stringify(this.map), study, this.removable], () => C.refill(parts.head, this.#controls()));
+      this.#head([JSON.stringify(this.map), study, this.removable], () =>
+        C.refill(parts.head, this.#controls()),
+      );
       const sources = [this.verdicts, this.quality.value, this.quality.error, stage.error, R.css("lit")];
       this.#foot(sources, () => C.refill(parts.foot, !stage.error && this.#scores()));
       this.page.redraw();
@@ -125,19 +146,31 @@
       const [method, tuning] = [C.methodOf(map), C.tuningOf(map)];
       const change = (patch) => C.change(this.place, patch);
       const menu = (key, word, values, value) =>
-        C.menu(`${name}: ${word}`, values.map((own) => [own, `${word} ${own}`]), value, (own) => change({ [key]: own }));
+        C.menu(
+          `${name}: ${word}`,
+          values.map((own) => [own, `${word} ${own}`]),
+          value,
+          (own) => change({ [key]: own }),
+        );
       const button = (kind, title, onclick, content, more) =>
-        R.el(`button.quiet.${kind}`, { title, "aria-label": `${name}: ${title}`, "data-focus": title, onclick, ...more }, content);
+        R.el(
+          `button.quiet.${kind}`,
+          { title, "aria-label": `${name}: ${title}`, "data-focus": title, onclick, ...more },
+          content,
+        );
       const [run, solid] = [study && method !== "pca" && this.stage.run, tuning.dimensions === 3];
       const icon = R.el("svg", { viewBox: "0 0 18 18" }, R.el("path", { d: SLIDERS_ICON }));
       return [
         letter,
         C.menu(`${name}: method`, Object.entries(C.METHODS), method, (own) => change({ method: own })),
-        run && R.el("div.run", null, [
-          menu("perplexity", study.info.ladder, study.info.perplexities, run.perplexity),
-          tuning.start !== "pca" && menu("seed", "seed", study.info.seeds, run.seed),
-        ]),
-        button("solid", "3-D", () => change({ tuning: { dimensions: solid ? null : 3 } }), "3-D", { "aria-pressed": solid }),
+        run &&
+          R.el("div.run", null, [
+            menu("perplexity", study.info.ladder, study.info.perplexities, run.perplexity),
+            tuning.start !== "pca" && menu("seed", "seed", study.info.seeds, run.seed),
+          ]),
+        button("solid", "3-D", () => change({ tuning: { dimensions: solid ? null : 3 } }), "3-D", {
+          "aria-pressed": solid,
+        }),
         method !== "pca" && button("icon", "Settings", () => C.openTuning(this.place), icon),
         this.removable && button("icon", "Remove", () => C.remove(this.place), "×"),
       ];
@@ -148,14 +181,26 @@
       const score = (name) => {
         const [word, meaning] = C.MEASURES[name];
         const title = value ? `${meaning} ${C.basis(value, this.study.info)}` : meaning;
-        return R.el("div", { title, "data-measure": name }, R.el("dt", null, word), R.el("dd", null, value ? C.score(value[name], name) : "–"));
+        return R.el(
+          "div",
+          { title, "data-measure": name },
+          R.el("dt", null, word),
+          R.el("dd", null, value ? C.score(value[name], name) : "–"),
+        );
       };
       const title = `${this.name}: Shepard plot`;
-      const enlarge = { title: "Shepard plot: click to enlarge", "aria-label": title, "data-focus": title, onclick: () => C.reveal("distances") };
+      const enlarge = {
+        title: "Shepard plot: click to enlarge",
+        "aria-label": title,
+        "data-focus": title,
+        onclick: () => C.reveal("distances"),
+      };
       return [
         R.el("div", null, [
           R.el("h2", null, R.headline(this.verdicts)),
-          this.quality.error ? C.pending(this.quality) : R.el("dl", null, ["recall", "trustworthiness", "correlation"].map(score)),
+          this.quality.error
+            ? C.pending(this.quality)
+            : R.el("dl", null, ["recall", "trustworthiness", "correlation"].map(score)),
         ]),
         value && R.el("button", enlarge, C.shepard(value.shepard, 52)),
       ];

@@ -28,10 +28,18 @@
   C.tuningOf = (map) => {
     const { dimensions, smoothing, smooth_to, ...descent } = isObject(map.tuning) ? map.tuning : {};
     const method = C.methodOf(map);
-    return tidy({ ...(method === "tsne" && descent), ...(method !== "pca" && { smoothing, smooth_to }), dimensions });
+    return tidy({
+      ...(method === "tsne" && descent),
+      ...(method !== "pca" && { smoothing, smooth_to }),
+      dimensions,
+    });
   };
 
-  C.specOf = (map) => ({ ...R.view.study(), method: map.method === "umap" ? "umap" : "tsne", tuning: C.tuningOf(map) });
+  C.specOf = (map) => ({
+    ...R.view.study(),
+    method: map.method === "umap" ? "umap" : "tsne",
+    tuning: C.tuningOf(map),
+  });
 
   /** A map's run in this sweep: the nearest rung, and the first seed unless the sweep has the map's own. */
   C.runOf = ({ perplexity, seed }, { perplexities, seeds, home }) => {
@@ -42,25 +50,36 @@
     };
   };
 
-  C.changed = (map, { tuning, ...patch }) => tidy({ ...map, ...patch, tuning: tidy({ ...map.tuning, ...tuning }) });
-  C.change = (index, patch) => R.view.set({ maps: C.maps().map((map, i) => (i === index ? C.changed(map, patch) : map)) });
+  C.changed = (map, { tuning, ...patch }) =>
+    tidy({ ...map, ...patch, tuning: tidy({ ...map.tuning, ...tuning }) });
+  C.change = (index, patch) =>
+    R.view.set({ maps: C.maps().map((map, i) => (i === index ? C.changed(map, patch) : map)) });
   C.add = () => R.view.set({ maps: [...C.maps(), USUAL[C.maps().length]] });
   C.remove = (index) => {
     const { picked } = R.view.get();
-    const moved = picked === index ? { selection: null, picked: null } : picked > index ? { picked: picked - 1 } : {};
+    const moved =
+      picked === index ? { selection: null, picked: null } : picked > index ? { picked: picked - 1 } : {};
     R.view.set({ maps: C.maps().filter((_, i) => i !== index), ...moved });
   };
 
   /** `picked` is a map's place on the page, a map's key in the flow diagram, "labels" or "twin". */
   C.select = (rows, picked) => {
     const nothing = { selection: null, picked: null, clump: null };
-    R.view.set({ ...nothing, ...(rows && (picked === "twin" ? { clump: rows } : { selection: rows, picked })) });
+    R.view.set({
+      ...nothing,
+      ...(rows && (picked === "twin" ? { clump: rows } : { selection: rows, picked })),
+    });
   };
 
   /** {rows, picked} among n points, or null. */
   C.chosen = (n) => {
     const { selection, picked = 0, clump, twin } = R.view.get();
-    const fits = (rows) => Array.isArray(rows) && rows.length && rows.every((row) => Number.isInteger(row) && row >= 0 && row < n);
-    return twin && fits(clump) ? { rows: clump, picked: "twin" } : fits(selection) ? { rows: selection, picked } : null;
+    const fits = (rows) =>
+      Array.isArray(rows) && rows.length && rows.every((row) => Number.isInteger(row) && row >= 0 && row < n);
+    return twin && fits(clump)
+      ? { rows: clump, picked: "twin" }
+      : fits(selection)
+        ? { rows: selection, picked }
+        : null;
   };
 }

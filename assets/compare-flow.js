@@ -5,7 +5,8 @@
   const C = (R.compare ??= {});
   const LOOSE = -1; // the owner of a point that is in no cluster
   const [TOP, BAR, GAP, LOOSE_GAP] = [32, 9, 2, 10]; // pixels
-  const HINT = "Click a band or a bar to select its points. Filled bars are trusted clusters (✓), and hollow bars are flagged.";
+  const HINT =
+    "Click a band or a bar to select its points. Filled bars are trusted clusters (✓), and hollow bars are flagged.";
 
   /** For each rung, its bars by owner, with `unit` pixels for a point. */
   function stack(rungs, width, height) {
@@ -46,7 +47,8 @@
   }
 
   const isTrusted = ({ cluster }) => cluster?.status === "trusted";
-  const nameOf = ({ cluster }) => (cluster ? `${R.shorten(cluster.name, 30)} (${cluster.status})` : "no cluster");
+  const nameOf = ({ cluster }) =>
+    cluster ? `${R.shorten(cluster.name, 30)} (${cluster.status})` : "no cluster";
 
   /** Each trusted cluster is named where it first has room. */
   function names(columns, unit) {
@@ -64,15 +66,19 @@
 
   C.Flow = class {
     constructor(element) {
-      [this.heading, this.canvas, this.readout] = [R.el("h3"), R.el("div.diagram"), R.el("p.small", null, HINT)];
+      [this.heading, this.canvas, this.readout] = [
+        R.el("h3"),
+        R.el("div.diagram"),
+        R.el("p.small", null, HINT),
+      ];
       R.fill(element, this.heading, this.readout, this.canvas).classList.add("compare-flow");
       new ResizeObserver(() => this.#shown && this.show(...this.#shown)).observe(this.canvas);
       this.canvas.addEventListener("keydown", (event) => this.#press(event));
     }
 
     #shown = null;
-    #drawing = C.memo();
-    #lighting = C.memo();
+    #drawing = R.memo();
+    #lighting = R.memo();
     #lanes = []; // the shapes of each column of bars or bands, from top to bottom
 
     show(answer, selection) {
@@ -80,8 +86,17 @@
       const { clientWidth: width, clientHeight: height } = this.canvas;
       this.#drawing([answer.value, answer.error, width, height, R.css("lit")], () => {
         this.#lanes = [];
-        R.fill(this.heading, "How clusters split and merge", answer.value && R.el("span.muted", null, ` seed ${answer.value.seed}`));
-        R.fill(this.canvas, answer.value && width ? this.#draw(answer.value, width, height) : C.pending(answer, "Waiting for the verdicts…"));
+        R.fill(
+          this.heading,
+          "How clusters split and merge",
+          answer.value && R.el("span.muted", null, ` seed ${answer.value.seed}`),
+        );
+        R.fill(
+          this.canvas,
+          answer.value && width
+            ? this.#draw(answer.value, width, height)
+            : C.pending(answer, "Waiting for the verdicts…"),
+        );
       });
       this.#lighting([this.#lanes, selection], () => this.#light(selection));
     }
@@ -89,17 +104,36 @@
     #draw({ rungs, bands, seed }, width, height) {
       const { columns, unit } = stack(rungs, width, height);
       const shape = (description, attributes, at, words, holds) => {
-        const pick = () => C.select([...rungs[at].owners.keys()].filter(holds), R.runKey({ ...rungs[at], seed }));
+        const pick = () =>
+          C.select([...rungs[at].owners.keys()].filter(holds), R.runKey({ ...rungs[at], seed }));
         const [tell, hint] = [words, HINT].map((text) => () => R.fill(this.readout, text));
         const events = { onclick: pick, onpointerenter: tell, onpointerleave: hint };
-        const node = R.el(description, { ...attributes, ...events, role: "button", tabindex: -1, "aria-label": words });
+        const node = R.el(description, {
+          ...attributes,
+          ...events,
+          role: "button",
+          tabindex: -1,
+          "aria-label": words,
+        });
         return Object.assign(node, { pick, holds, tell });
       };
       const bars = columns.map((column, at) =>
         [...column].map(([owner, bar]) => {
-          const box = { x: bar.x, y: bar.y, width: BAR, height: Math.max(1, bar.size * unit), style: isTrusted(bar) ? `--own:${R.clusterColor(bar.cluster)}` : null };
+          const box = {
+            x: bar.x,
+            y: bar.y,
+            width: BAR,
+            height: Math.max(1, bar.size * unit),
+            style: isTrusted(bar) ? `--own:${R.clusterColor(bar.cluster)}` : null,
+          };
           const words = `At ${rungs[at].perplexity}: ${nameOf(bar)}, ${R.plural(bar.size, "point")}`;
-          const node = shape(`rect.${bar.cluster?.status ?? "loose"}`, box, at, words, (point) => rungs[at].owners[point] === owner);
+          const node = shape(
+            `rect.${bar.cluster?.status ?? "loose"}`,
+            box,
+            at,
+            words,
+            (point) => rungs[at].owners[point] === owner,
+          );
           return Object.assign(node, { size: bar.size, level: bar.y });
         }),
       );
@@ -110,7 +144,10 @@
           const kind = owner ? "trusted" : from.cluster && to.cluster ? "flagged" : "loose";
           const words = `${R.plural(size, "point")}: ${nameOf(from)} at ${left.perplexity} → ${nameOf(to)} at ${right.perplexity}`;
           const holds = (point) => left.owners[point] === band.a && right.owners[point] === band.b;
-          const path = { d: ribbon(band, size * unit), style: owner ? `--own:${R.clusterColor(owner.cluster)}` : null };
+          const path = {
+            d: ribbon(band, size * unit),
+            style: owner ? `--own:${R.clusterColor(owner.cluster)}` : null,
+          };
           return Object.assign(shape(`path.${kind}`, path, at, words, holds), { size, level: band.start });
         }),
       );
@@ -119,11 +156,23 @@
       const heads = rungs.map(({ perplexity, clusters }, at) => {
         const x = columns[at].values().next().value.x + BAR / 2;
         const trusted = clusters.filter(({ status }) => status === "trusted").length;
-        return [R.el("text.rung", { x, y: 11 }, `${perplexity}`), R.el("text", { x, y: 25 }, `${trusted}✓ of ${clusters.length}`)];
+        return [
+          R.el("text.rung", { x, y: 11 }, `${perplexity}`),
+          R.el("text", { x, y: 25 }, `${trusted}✓ of ${clusters.length}`),
+        ];
       });
-      const thickLast = ribbons.flat().sort((a, b) => a.matches(".trusted") - b.matches(".trusted") || a.size - b.size);
+      const thickLast = ribbons
+        .flat()
+        .sort((a, b) => a.matches(".trusted") - b.matches(".trusted") || a.size - b.size);
       const label = "Flow of points between clusters. The arrow keys move, and Enter selects.";
-      return R.el("svg", { width, height, role: "group", "aria-label": label }, thickLast, bars, heads, names(columns, unit));
+      return R.el(
+        "svg",
+        { width, height, role: "group", "aria-label": label },
+        thickLast,
+        bars,
+        heads,
+        names(columns, unit),
+      );
     }
 
     /** A shape is lit if most of its points are selected. */
@@ -137,13 +186,16 @@
     #press(event) {
       const { target, key } = event;
       const at = this.#lanes.findIndex((lane) => lane.includes(target));
-      const [across, down] = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[key] ?? [];
+      const [across, down] =
+        { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[key] ?? [];
       if (at < 0 || (across === undefined && key !== "Enter" && key !== " ")) return;
       event.preventDefault();
       if (across === undefined) return target.pick();
       const gap = (node) => Math.abs(node.level - target.level);
       const lane = this.#lanes[at + across];
-      const next = down ? lane[lane.indexOf(target) + down] : lane?.reduce((a, b) => (gap(b) < gap(a) ? b : a));
+      const next = down
+        ? lane[lane.indexOf(target) + down]
+        : lane?.reduce((a, b) => (gap(b) < gap(a) ? b : a));
       if (!next) return;
       for (const node of this.canvas.querySelectorAll('[tabindex="0"]')) node.setAttribute("tabindex", -1);
       next.setAttribute("tabindex", 0);

@@ -23,24 +23,37 @@
       }),
     );
     const colors = new Map();
-    for (const { own, color } of pairs.filter(({ overlap }) => overlap >= SAME).sort((a, b) => b.overlap - a.overlap)) {
+    for (const { own, color } of pairs
+      .filter(({ overlap }) => overlap >= SAME)
+      .sort((a, b) => b.overlap - a.overlap)) {
       if (!colors.has(own) && ![...colors.values()].includes(color)) colors.set(own, color);
     }
-    return clusters.map((cluster, own) => ({ ...cluster, color: colors.get(own) ?? reference.length + cluster.members[0] }));
+    return clusters.map((cluster, own) => ({
+      ...cluster,
+      color: colors.get(own) ?? reference.length + cluster.members[0],
+    }));
   }
 
   function sharePaint(title, shares) {
     const paint = R.columnPaint(title, { values: [...shares], range: [0, 1] });
-    return { ...paint, ramp: { ...paint.ramp, low: "0%", high: "100%" }, describe: (point) => R.percent(shares[point]) };
+    return {
+      ...paint,
+      ramp: { ...paint.ramp, low: "0%", high: "100%" },
+      describe: (point) => R.percent(shares[point]),
+    };
   }
 
   C.Painter = class {
     constructor(onAnswer) {
-      this.ask = { kept: C.asker("compare/kept", onAnswer), steady: C.asker("compare/steady", onAnswer), column: C.asker("column", onAnswer) };
+      this.ask = {
+        kept: C.asker("compare/kept", onAnswer),
+        steady: C.asker("compare/steady", onAnswer),
+        column: C.asker("column", onAnswer),
+      };
     }
 
-    #matched = C.memo();
-    #paint = C.memo();
+    #matched = R.memo();
+    #paint = R.memo();
 
     /** {paint, clusters, mode, note} for a card's scene. `first` is map A's card.
      *  Outlines have their clusters' colours, so they are left out where colour means something else. */
@@ -50,12 +63,17 @@
       if (Object.hasOwn(RELIABILITY, color)) {
         const { value, error } = this.#reliability(card, color);
         const paint = () => (value ? sharePaint(RELIABILITY[color], value) : R.plainPaint(n));
-        const mean = value && `${RELIABILITY[color]}: ${R.percent(value.reduce((a, b) => a + b) / n)} on average`;
+        const mean =
+          value && `${RELIABILITY[color]}: ${R.percent(value.reduce((a, b) => a + b) / n)} on average`;
         return { paint: make(value, paint), clusters: null, note: error ?? mean ?? "Measuring…" };
       }
       if (color === "first" && !card.isTwin) {
         const clusters = first.study?.info.n === n ? first.verdicts?.clusters : null;
-        return { paint: make(clusters, () => R.clusterPaint(n, clusters, "cluster")), clusters: card === first ? clusters : null, mode: "cluster" };
+        return {
+          paint: make(clusters, () => R.clusterPaint(n, clusters, "cluster")),
+          clusters: card === first ? clusters : null,
+          mode: "cluster",
+        };
       }
       const name = color.startsWith("column:") ? color.slice("column:".length) : null;
       const column = columns.includes(name) && this.ask.column(card.study, { name }).value;
@@ -74,7 +92,8 @@
       const { seeds } = study.info;
       if (kind === "steady" && key === "pca") return { error: "PCA has no seeds to compare" };
       if (kind === "steady" && seeds.length < 2) return { error: "The sweep has no other seed to compare" };
-      const ready = study.maps.has(key) && (kind === "kept" ? study.status?.finished.length : C.isSwept(study));
+      const ready =
+        study.maps.has(key) && (kind === "kept" ? study.status?.finished.length : C.isSwept(study));
       return ready ? this.ask[kind](study, { run: key }) : {};
     }
   };

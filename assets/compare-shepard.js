@@ -27,12 +27,16 @@
     const words = `Rank correlation ${C.score(quality.value.correlation)}`;
     const canvas = C.shepard(quality.value.shepard, 220);
     Object.assign(canvas, { role: "img", ariaLabel: `Shepard plot of ${name}. ${words}` });
-    const axes = [R.el("span.up", null, "on the map →"), canvas, R.el("span.across", null, "in the full space →")];
+    const axes = [
+      R.el("span.up", null, "on the map →"),
+      canvas,
+      R.el("span.across", null, "in the full space →"),
+    ];
     return R.el("figure", null, caption, R.el("div", null, axes), R.el("p", null, words));
   }
 
   C.distancesTab = (element) => {
-    const once = C.memo();
+    const once = R.memo();
     return (cards) => {
       const open = cards.filter(({ study }) => study);
       const sources = open.flatMap(({ title, quality }) => [title, quality.value, quality.error]);
@@ -40,10 +44,26 @@
         const { info } = cards[0].study;
         const measured = open.find(({ quality }) => quality.value)?.quality.value;
         R.fill(element, [
-          R.el("div.compare-column", null, R.el("h2", null, "Can distances be read from these maps?"), R.el("p", null, ABOUT)),
+          R.el(
+            "div.compare-column",
+            null,
+            R.el("h2", null, "Can distances be read from these maps?"),
+            R.el("p", null, ABOUT),
+          ),
           R.el("div.compare-shepards", null, open.map(figure)),
-          R.el("dl.compare-terms", null, ["recall", "trustworthiness", "correlation"].map((name) => C.MEASURES[name].map((text, i) => R.el(i ? "dd" : "dt", null, text)))),
-          measured && R.el("p.small", null, `${C.basis(measured, info)} The plots show ${R.count(measured.shepard.full.length)} pairs. The full space is measured by ${C.metricName(info)}.`),
+          R.el(
+            "dl.compare-terms",
+            null,
+            ["recall", "trustworthiness", "correlation"].map((name) =>
+              C.MEASURES[name].map((text, i) => R.el(i ? "dd" : "dt", null, text)),
+            ),
+          ),
+          measured &&
+            R.el(
+              "p.small",
+              null,
+              `${C.basis(measured, info)} The plots show ${R.count(measured.shepard.full.length)} pairs. The full space is measured by ${C.metricName(info)}.`,
+            ),
         ]);
       });
     };

@@ -3,7 +3,12 @@
 {
   const R = (window.Reseed ??= {});
   const C = (R.compare ??= {});
-  const TABS = { ladder: "Perplexity", distances: "Distances", labels: "Judge my labels", selection: "Selection" };
+  const TABS = {
+    ladder: "Perplexity",
+    distances: "Distances",
+    labels: "Judge my labels",
+    selection: "Selection",
+  };
 
   /** Open a tab from elsewhere on the page. Below three or four maps it may be out of sight. */
   C.reveal = (tab) => {
@@ -14,11 +19,19 @@
   function selectionTab(element) {
     let owner;
     const [source, body] = [R.el("p.small"), R.el("div")];
-    const evidence = new R.Evidence(body, { onClear: () => C.select(null), onPoint: (point) => C.page.hover(owner, point) });
+    const evidence = new R.Evidence(body, {
+      onClear: () => C.select(null),
+      onPoint: (point) => C.page.hover(owner, point),
+    });
     R.fill(element, body, source);
     return (_, chosen) => {
       owner = chosen?.card;
-      R.fill(source, chosen ? chosen.source : "Click a cluster, a band or a label, or lasso any points, to see the evidence on them here.");
+      R.fill(
+        source,
+        chosen
+          ? chosen.source
+          : "Click a cluster, a band or a label, or lasso any points, to see the evidence on them here.",
+      );
       if (chosen) evidence.show(owner.study, { ...chosen, selection: chosen.rows });
       else evidence.clear();
     };
@@ -26,13 +39,26 @@
 
   C.Side = class {
     constructor(element, redraw) {
-      const makers = { ladder: C.ladderTab, distances: C.distancesTab, labels: C.labelsTab, selection: selectionTab };
+      const makers = {
+        ladder: C.ladderTab,
+        distances: C.distancesTab,
+        labels: C.labelsTab,
+        selection: selectionTab,
+      };
       this.tabs = Object.entries(TABS).map(([name, title]) => {
         const button = R.el("button.quiet", { onclick: () => R.view.set({ tab: name }) }, title);
         const body = R.el("div.compare-tab", { "data-tab": name });
         return { name, button, body, draw: makers[name](body, redraw) };
       });
-      R.fill(element, R.el("div.compare-tabs", null, this.tabs.map(({ button }) => button)), this.tabs.map(({ body }) => body));
+      R.fill(
+        element,
+        R.el(
+          "div.compare-tabs",
+          null,
+          this.tabs.map(({ button }) => button),
+        ),
+        this.tabs.map(({ body }) => body),
+      );
       this.#verdict = new R.Latest(redraw);
     }
 
@@ -58,7 +84,9 @@
       const { study } = card;
       const listed = known?.find(({ members }) => C.sameRows(members, rows));
       const ask = () => study.ask("judge", { rows }, { run: key });
-      const { value = null, error } = listed ? { value: listed } : this.#verdict.get([study, key, rows], study.status?.finished.length, ask);
+      const { value = null, error } = listed
+        ? { value: listed }
+        : this.#verdict.get([study, key, rows], study.status?.finished.length, ask);
       return { ...chosen, card, origin, source, cluster: value, error };
     }
 
@@ -69,12 +97,23 @@
         const known = judged?.study === card.study ? judged.clusters : null;
         return { key: "pca", origin: null, known, source: "Judged against every map of map A's sweep." };
       }
-      const runs = info.perplexities.flatMap((perplexity) => info.seeds.map((seed) => ({ perplexity, seed })));
+      const runs = info.perplexities.flatMap((perplexity) =>
+        info.seeds.map((seed) => ({ perplexity, seed })),
+      );
       const run = runs.find((own) => R.runKey(own) === picked);
       const key = run ? picked : card.key;
-      const where = run ? `at ${info.ladder} ${run.perplexity}, seed ${run.seed}` : card.isTwin ? "in the noise twin" : `in map ${C.LETTERS[card.place]}`;
+      const where = run
+        ? `at ${info.ladder} ${run.perplexity}, seed ${run.seed}`
+        : card.isTwin
+          ? "in the noise twin"
+          : `in map ${C.LETTERS[card.place]}`;
       const origin = run && C.tuningOf(card.map).start !== "pca" ? run : card.origin;
-      return { key, origin, known: card.study.verdicts.get(key)?.clusters, source: `Judged as picked ${where}, against the other maps of that sweep.` };
+      return {
+        key,
+        origin,
+        known: card.study.verdicts.get(key)?.clusters,
+        source: `Judged as picked ${where}, against the other maps of that sweep.`,
+      };
     }
   };
 }

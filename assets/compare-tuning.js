@@ -7,11 +7,23 @@
     steps: ["Steps", "automatic", "Too few leave the map unfinished."],
     exaggeration: ["Exaggeration", "12", "The early pull between neighbours."],
     learning_rate: ["Learning rate", "automatic", "Automatic grows with the points."],
-    smooth_to: ["Dimensions to keep", "automatic", "Automatic is 20, or half of the data's if that is fewer."],
+    smooth_to: [
+      "Dimensions to keep",
+      "automatic",
+      "Automatic is 20, or half of the data's if that is fewer.",
+    ],
   };
   const MENUS = {
-    start: ["Start", { random: "Random", pca: "PCA" }, "A map that starts from PCA is the same for every seed, so it is judged against random starts."],
-    smoothing: ["Smooth first", { none: "No", pca: "By PCA", autoencoder: "By an autoencoder" }, "Scores and the full-space check still use the original vectors."],
+    start: [
+      "Start",
+      { random: "Random", pca: "PCA" },
+      "A map that starts from PCA is the same for every seed, so it is judged against random starts.",
+    ],
+    smoothing: [
+      "Smooth first",
+      { none: "No", pca: "By PCA", autoencoder: "By an autoencoder" },
+      "Scores and the full-space check still use the original vectors.",
+    ],
   };
 
   /** A few words on each setting that is not the usual one. */
@@ -20,7 +32,8 @@
     exaggeration && `exaggeration ${exaggeration}`,
     rate && `learning rate ${rate}`,
     start === "pca" && "PCA start, judged against random starts",
-    ["pca", "autoencoder"].includes(smoothing) && `smoothed by ${smoothing === "pca" ? "PCA" : "an autoencoder"}${width ? ` to ${width}-d` : ""}`,
+    ["pca", "autoencoder"].includes(smoothing) &&
+      `smoothed by ${smoothing === "pca" ? "PCA" : "an autoencoder"}${width ? ` to ${width}-d` : ""}`,
   ];
 
   function field(name, value) {
@@ -28,8 +41,20 @@
     const shared = { name, id: `compare-${name}` };
     const control = NUMBERS[name]
       ? R.el("input", { ...shared, value, placeholder: options, inputmode: "decimal", autocomplete: "off" })
-      : R.el("select", shared, Object.entries(options).map(([own, text]) => R.el("option", { value: own, selected: own === value ? "" : null }, text)));
-    return R.el("div.field", null, R.el("label", { for: shared.id }, label), control, R.el("small", null, hint));
+      : R.el(
+          "select",
+          shared,
+          Object.entries(options).map(([own, text]) =>
+            R.el("option", { value: own, selected: own === value ? "" : null }, text),
+          ),
+        );
+    return R.el(
+      "div.field",
+      null,
+      R.el("label", { for: shared.id }, label),
+      control,
+      R.el("small", null, hint),
+    );
   }
 
   /** The form's settings, with null for each usual one. Text that is no number is left for the server to refuse. */
@@ -38,13 +63,20 @@
       if (MENUS[name]) return text === Object.keys(MENUS[name][1])[0] ? null : text;
       return !text ? null : Number.isFinite(Number(text)) ? Number(text) : text;
     };
-    const tuning = Object.fromEntries([...new FormData(form)].map(([name, text]) => [name, value(name, text.trim())]));
+    const tuning = Object.fromEntries(
+      [...new FormData(form)].map(([name, text]) => [name, value(name, text.trim())]),
+    );
     return tuning.smoothing ? tuning : { ...tuning, smooth_to: null };
   }
 
   C.openTuning = (place) => {
     const map = C.maps()[place];
-    const row = (...names) => R.el("div.row", null, names.map((name) => field(name, C.tuningOf(map)[name])));
+    const row = (...names) =>
+      R.el(
+        "div.row",
+        null,
+        names.map((name) => field(name, C.tuningOf(map)[name])),
+      );
     const problem = R.el("p.error", { role: "alert" });
     const apply = async (tuning) => {
       try {
@@ -59,13 +91,19 @@
       event.preventDefault();
       apply(read(form));
     };
-    const reset = () => apply(Object.fromEntries(Object.keys({ ...NUMBERS, ...MENUS }).map((name) => [name, null])));
+    const reset = () =>
+      apply(Object.fromEntries(Object.keys({ ...NUMBERS, ...MENUS }).map((name) => [name, null])));
     const oninput = () => (form.elements.smooth_to.disabled = form.elements.smoothing.value === "none");
     const form = R.el("form", { onsubmit, oninput }, [
       C.methodOf(map) === "tsne" && [row("steps", "exaggeration", "learning_rate"), row("start")],
       row("smoothing", "smooth_to"),
       problem,
-      R.el("footer", null, R.el("button", { type: "button", onclick: reset }, "Use the defaults"), R.el("button.primary", null, "Apply")),
+      R.el(
+        "footer",
+        null,
+        R.el("button", { type: "button", onclick: reset }, "Use the defaults"),
+        R.el("button.primary", null, "Apply"),
+      ),
     ]);
     oninput();
     R.fill(R.byId("compare-form"), form);

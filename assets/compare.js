@@ -3,7 +3,8 @@
 {
   const R = (window.Reseed ??= {});
   const C = (R.compare ??= {});
-  const HINT = "Hover over a point to see its true neighbours. Click a cluster or lasso any points to light them in every map.";
+  const HINT =
+    "Hover over a point to see its true neighbours. Click a cluster or lasso any points to light them in every map.";
 
   class Page {
     constructor() {
@@ -11,7 +12,11 @@
       this.redraw = R.batched(() => this.#draw());
       this.side = new C.Side(R.byId("compare-side"), this.redraw);
       this.#twin = new R.Latest(() => this.follow());
-      this.search = R.searchBox(R.byId("compare-search"), (text) => this.first().study.ask("search", null, { text }), found);
+      this.search = R.searchBox(
+        R.byId("compare-search"),
+        (text) => this.first().study.ask("search", null, { text }),
+        found,
+      );
     }
 
     #twin;
@@ -19,7 +24,7 @@
     #hovered = null;
     #chosen = null;
     #neighbors = new WeakMap(); // an asker for each card
-    #once = { about: C.memo(), actions: C.memo(), legend: C.memo(), bar: C.memo(), first: C.memo() };
+    #once = { about: R.memo(), actions: R.memo(), legend: R.memo(), bar: R.memo(), first: R.memo() };
 
     first() {
       return this.cards[0];
@@ -28,7 +33,11 @@
     /** Make the cards match the view. */
     follow() {
       const [{ twin }, maps] = [R.view.get(), C.maps()];
-      const wanted = (twin ? maps.slice(0, 1) : maps).map((map, place) => ({ place, map, spec: C.specOf(map) }));
+      const wanted = (twin ? maps.slice(0, 1) : maps).map((map, place) => ({
+        place,
+        map,
+        spec: C.specOf(map),
+      }));
       const twinSpec = twin && this.#twinSpec(wanted[0].spec);
       if (twinSpec) wanted.push({ place: "twin", map: maps[0], spec: twinSpec });
       for (const card of this.cards) if (!wanted.some(({ place }) => place === card.place)) card.close();
@@ -40,7 +49,9 @@
         card.show(map, spec, { color: this.#color(), removable: !twin && maps.length > 2 });
         return card;
       });
-      this.#once.actions([Boolean(twin), maps.length], () => C.refill(R.byId("compare-actions"), actions(Boolean(twin), maps.length)));
+      this.#once.actions([Boolean(twin), maps.length], () =>
+        C.refill(R.byId("compare-actions"), actions(Boolean(twin), maps.length)),
+      );
     }
 
     hover(card, point) {
@@ -50,7 +61,9 @@
 
     /** Maps of one sweep wait for the same fits, so Cancel and Resume on one must reach the others. */
     keepPace({ study }) {
-      const sharing = this.cards.map((card) => card.study).filter((other) => other !== study && other?.info.id === study.info.id);
+      const sharing = this.cards
+        .map((card) => card.study)
+        .filter((other) => other !== study && other?.info.id === study.info.id);
       for (const other of sharing) other[study.paused ? "pause" : "resume"]();
     }
 
@@ -63,7 +76,11 @@
       const { study } = this.first() ?? {};
       const rowsOf = ({ data, subset, metric }) => JSON.stringify([data, subset, metric]);
       if (study && rowsOf(study.spec) === rowsOf(spec)) {
-        const ask = async () => ({ ...(await study.ask("compare/twin", {})), metric: study.info.metric, subset: { count: study.info.n } });
+        const ask = async () => ({
+          ...(await study.ask("compare/twin", {})),
+          metric: study.info.metric,
+          subset: { count: study.info.n },
+        });
         this.#twinOf = { rows: rowsOf(spec), ...this.#twin.get([rowsOf(spec)], 0, ask) };
       }
       const { value, error } = this.#twinOf?.rows === rowsOf(spec) ? this.#twinOf : {};
@@ -79,22 +96,39 @@
       this.side.show(this.cards, this.#chosen);
       this.#showAbout(first);
       const paint = this.cards.map(({ study, dressed }) => study && dressed.paint).find((own) => own?.title);
-      this.#once.legend([paint], () => R.fill(R.byId("compare-legend"), paint && R.legend(paint, (rows) => C.select(rows, "labels"))));
+      this.#once.legend([paint], () =>
+        R.fill(R.byId("compare-legend"), paint && R.legend(paint, (rows) => C.select(rows, "labels"))),
+      );
       this.#mark();
     }
 
     #showAbout({ study }) {
       const notes = study ? [...study.info.warnings, study.status?.warning].filter(Boolean) : [];
       this.#once.about([study, notes.join(), this.#color()], () => {
-        R.fill(R.byId("compare-notes"), notes.map((note) => R.el("p", null, note)));
+        R.fill(
+          R.byId("compare-notes"),
+          notes.map((note) => R.el("p", null, note)),
+        );
         if (!study) return R.fill(R.byId("compare-showing"));
         const { n, total, how, dimensions, metric, data, title, labels, columns } = study.info;
         R.listData(data, title);
-        Object.assign(this.search, { ...(!labels && { value: "" }), disabled: !labels, placeholder: labels ? "Find a label" : "No labels to search" });
+        Object.assign(this.search, {
+          ...(!labels && { value: "" }),
+          disabled: !labels,
+          placeholder: labels ? "Find a label" : "No labels to search",
+        });
         const details = ` · ${R.count(dimensions)}-d · ${metric === "cosine" ? "cosine" : "Euclidean"}`;
-        R.fill(R.byId("compare-showing"), R.el("b", { title: how }, `Showing ${R.count(n)} of ${R.count(total)}`), " rows", R.el("span.muted", null, details));
+        R.fill(
+          R.byId("compare-showing"),
+          R.el("b", { title: how }, `Showing ${R.count(n)} of ${R.count(total)}`),
+          " rows",
+          R.el("span.muted", null, details),
+        );
         const options = C.colorOptions(columns);
-        R.setProps("compare-color", { options, value: options.some(({ value }) => value === this.#color()) ? this.#color() : "verdict" });
+        R.setProps("compare-color", {
+          options,
+          value: options.some(({ value }) => value === this.#color()) ? this.#color() : "verdict",
+        });
       });
     }
 
@@ -102,12 +136,18 @@
     #mark() {
       const chosen = this.#chosen;
       const pinned = chosen?.rows.length === 1 ? { card: chosen.card, point: chosen.rows[0] } : null;
-      const live = (spot) => (this.cards.includes(spot?.card) && spot.point < spot.card.study?.info.n ? spot : null);
+      const live = (spot) =>
+        this.cards.includes(spot?.card) && spot.point < spot.card.study?.info.n ? spot : null;
       const { card, point } = live(this.#hovered) ?? live(pinned) ?? {};
       const others = card ? this.#trueNeighbors(card, point) : [];
       for (const own of this.cards) own.view.mark(own.isTwin === card?.isTwin ? point : null, others);
       const sources = [card, point, others.length, chosen?.rows, chosen?.cluster, chosen?.error];
-      const content = () => (others.length ? neighborLine(card.study, point, others) : chosen ? verdictLine(chosen) : R.el("p.muted", null, HINT));
+      const content = () =>
+        others.length
+          ? neighborLine(card.study, point, others)
+          : chosen
+            ? verdictLine(chosen)
+            : R.el("p.muted", null, HINT);
       this.#once.bar(sources, () => C.refill(R.byId("compare-bar"), content()));
     }
 
@@ -121,7 +161,11 @@
   }
 
   function actions(twin, count) {
-    const add = { onclick: C.add, disabled: twin || count === C.LETTERS.length ? "" : null, "data-focus": "add" };
+    const add = {
+      onclick: C.add,
+      disabled: twin || count === C.LETTERS.length ? "" : null,
+      "data-focus": "add",
+    };
     const toggle = {
       onclick: () => R.view.set({ twin: twin ? null : true, clump: null }),
       title: "Put map A beside a Gaussian with the same mean and covariance",
@@ -133,7 +177,11 @@
 
   function neighborLine(study, point, others) {
     const name = (row) => R.shorten(study.label(row), 28);
-    const lead = R.el("span.muted", null, ` is nearest, by ${C.metricName(study.info)} in the full space, to `);
+    const lead = R.el(
+      "span.muted",
+      null,
+      ` is nearest, by ${C.metricName(study.info)} in the full space, to `,
+    );
     return R.el("p", null, R.el("b", null, name(point)), lead, others.map(name).join(", "));
   }
 
@@ -152,7 +200,12 @@
 
   function found({ label, point }) {
     if (point !== null) return C.select([point], 0);
-    R.view.set({ subset: { kind: "near", count: 500, values: [label] }, selection: [0], picked: null, clump: null });
+    R.view.set({
+      subset: { kind: "near", count: 500, values: [label] },
+      selection: [0],
+      picked: null,
+      clump: null,
+    });
   }
 
   (window.dash_clientside ??= {}).compare = {

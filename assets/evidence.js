@@ -42,7 +42,12 @@
     const value = check.value === null ? "–" : format(check.value);
     const numbers = R.el("span.numbers", null, R.el("b", null, value), ` needs ${format(check.threshold)}`);
     const heading = R.el("div.heading", null, R.checkMark(check), R.el("b.title", null, title), numbers);
-    return R.el("div.check", { "data-check": check.name }, R.el("div", null, heading, R.el("p", null, check.summary)), drawing);
+    return R.el(
+      "div.check",
+      { "data-check": check.name },
+      R.el("div", null, heading, R.el("p", null, check.summary)),
+      drawing,
+    );
   }
 
   const decimal = (value) => value.toFixed(Math.abs(value) >= 100 ? 0 : Math.abs(value) < 2 ? 2 : 1);
@@ -50,12 +55,21 @@
   /** One kind of full-space evidence: a bar with its threshold half-way along. It opens to a sentence. */
   function gauge(part) {
     const share = Math.max(0, Math.min(1, (part.value ?? 0) / (2 * part.threshold)));
-    const numbers = part.value === null ? "does not count" : [R.el("b", null, decimal(part.value)), ` needs ${decimal(part.threshold)}`];
+    const numbers =
+      part.value === null
+        ? "does not count"
+        : [R.el("b", null, decimal(part.value)), ` needs ${decimal(part.threshold)}`];
     const bar = R.el(`span.bar.${part.passed ? "passed" : ""}`, { style: `--share:${R.percent(share)}` });
     return R.el(
       "details.gauge",
       null,
-      R.el("summary", { title: part.summary }, R.el("span", null, part.name), bar, R.el("span.numbers", null, numbers)),
+      R.el(
+        "summary",
+        { title: part.summary },
+        R.el("span", null, part.name),
+        bar,
+        R.el("span.numbers", null, numbers),
+      ),
       R.el("p", null, part.summary),
     );
   }
@@ -64,9 +78,20 @@
     const { evidence, checks } = cluster;
     if (!evidence.length) return checkRow(title, checks.cosine, null, decimal);
     const rule = evidence.length > 3 ? "needs unity, and one other" : "needs any one of these";
-    const heading = R.el("div.heading", null, R.checkMark(checks.cosine), R.el("b.title", null, title), R.el("span.numbers", null, rule));
+    const heading = R.el(
+      "div.heading",
+      null,
+      R.checkMark(checks.cosine),
+      R.el("b.title", null, title),
+      R.el("span.numbers", null, rule),
+    );
     const strip = evidence[0].value !== null && chanceStrip(cluster);
-    return R.el("div.check", { "data-check": "cosine" }, R.el("div", null, heading, evidence.map(gauge)), strip);
+    return R.el(
+      "div.check",
+      { "data-check": "cosine" },
+      R.el("div", null, heading, evidence.map(gauge)),
+      strip,
+    );
   }
 
   /** `origin` is the run in view, or null for a map that is not part of the sweep. */
@@ -76,7 +101,12 @@
     const reseeded = (run) => !origin || (sameRung(run) && run.seed !== origin.seed);
     return [
       checkRow("seed", seed, heatMap(cluster, info, reseeded), R.percent),
-      checkRow(info.ladder, perplexity, heatMap(cluster, info, (run) => !sameRung(run)), R.percent),
+      checkRow(
+        info.ladder,
+        perplexity,
+        heatMap(cluster, info, (run) => !sameRung(run)),
+        R.percent,
+      ),
       fullSpaceRow(cluster, R.checkTitle("cosine", info)),
       size.passed === false && checkRow("size", size, null, R.count),
     ];
@@ -99,7 +129,11 @@
       this.#drawn = now;
       if (!selection) return R.fill(this.element, this.#invitation(study));
       const title = R.el("h2", { title: cluster?.name }, cluster?.name ?? "Selection");
-      const clear = R.el("button.quiet.icon", { onclick: this.onClear, "aria-label": "Clear the selection" }, "×");
+      const clear = R.el(
+        "button.quiet.icon",
+        { onclick: this.onClear, "aria-label": "Clear the selection" },
+        "×",
+      );
       const tab = (name, text) => {
         const onclick = () => {
           this.#tab = name;
@@ -112,7 +146,12 @@
       R.fill(this.element, [
         R.el("header", null, title, R.verdictBadge(cluster ?? { status: "checking" }), clear),
         R.el("p.sentence", { "aria-live": "polite" }, error ?? cluster?.sentence ?? "Weighing the evidence…"),
-        R.el("div.tabs", null, tab("checks", "Evidence"), tab("members", R.plural(selection.length, "member"))),
+        R.el(
+          "div.tabs",
+          null,
+          tab("checks", "Evidence"),
+          tab("members", R.plural(selection.length, "member")),
+        ),
         body,
       ]);
       if (this.#tab === "members") this.#listMembers(body, study, selection);
@@ -129,33 +168,66 @@
       const step = (name, text) => R.el("li", null, R.el("b", null, name), text);
       return R.el("div.invitation", null, [
         R.el("h2", null, "Click a cluster, or lasso any points"),
-        R.el("p", null, "They light up in every map above. A cluster is trusted only if it passes three checks:"),
+        R.el(
+          "p",
+          null,
+          "They light up in every map above. A cluster is trusted only if it passes three checks:",
+        ),
         R.el("ol", null, [
           step("Seed. ", "It forms again from other random starts."),
-          step(`${info.ladder === "perplexity" ? "Perplexity" : info.ladder}. `, "It holds when that setting changes."),
-          step("Full space. ", `By ${metric} in all ${R.count(info.dimensions)} dimensions, it stands apart from the points around it.`),
+          step(
+            `${info.ladder === "perplexity" ? "Perplexity" : info.ladder}. `,
+            "It holds when that setting changes.",
+          ),
+          step(
+            "Full space. ",
+            `By ${metric} in all ${R.count(info.dimensions)} dimensions, it stands apart from the points around it.`,
+          ),
         ]),
-        R.el("p.muted", null, "A flag means that this sweep gives no reason to trust a cluster, not that it is false."),
+        R.el(
+          "p.muted",
+          null,
+          "A flag means that this sweep gives no reason to trust a cluster, not that it is false.",
+        ),
       ]);
     }
 
     async #listMembers(body, study, selection) {
-      const members = await study.ask("members", { rows: selection }).catch((error) => void R.fill(body, error.message));
+      const members = await study
+        .ask("members", { rows: selection })
+        .catch((error) => void R.fill(body, error.message));
       if (!members) return;
       const inside = new Set(selection);
       const neighbor = (point, value) =>
-        R.el(`span.neighbor.${inside.has(point) ? "inside" : ""}`, null, R.shorten(study.label(point), 40), R.el("small", null, value.toFixed(2)));
+        R.el(
+          `span.neighbor.${inside.has(point) ? "inside" : ""}`,
+          null,
+          R.shorten(study.label(point), 40),
+          R.el("small", null, value.toFixed(2)),
+        );
       const line = ({ row, neighbors, values }) =>
         R.el(
           "tr",
-          { onpointerenter: () => this.onPoint(row, neighbors), onpointerleave: () => this.onPoint(null, []) },
+          {
+            onpointerenter: () => this.onPoint(row, neighbors),
+            onpointerleave: () => this.onPoint(null, []),
+          },
           R.el("th", { scope: "row", title: study.label(row) }, R.shorten(study.label(row), 80)),
-          R.el("td", null, neighbors.map((point, i) => neighbor(point, values[i]))),
+          R.el(
+            "td",
+            null,
+            neighbors.map((point, i) => neighbor(point, values[i])),
+          ),
         );
-      const which = members.length < selection.length ? `The ${members.length} most central members` : "Each member";
+      const which =
+        members.length < selection.length ? `The ${members.length} most central members` : "Each member";
       const metric = study.info.metric === "cosine" ? "cosine" : "Euclidean distance";
       R.fill(body, [
-        R.el("p.muted", null, `${which}, with its nearest mapped points by ${metric} in the full space. Fellow members are bold.`),
+        R.el(
+          "p.muted",
+          null,
+          `${which}, with its nearest mapped points by ${metric} in the full space. Fellow members are bold.`,
+        ),
         R.el("table.members", null, R.el("tbody", null, members.map(line))),
       ]);
     }

@@ -15,18 +15,26 @@
     const { perplexity, seed } = stage.run;
     const disabled = view.method === "pca";
     stops = [...new Set([...STOPS.filter((stop) => stop <= highest), ...perplexities])].sort((a, b) => a - b);
-    const nearest = stops.reduce((best, stop) => (Math.abs(stop - perplexity) < Math.abs(best - perplexity) ? stop : best));
+    const nearest = stops.reduce((best, stop) =>
+      Math.abs(stop - perplexity) < Math.abs(best - perplexity) ? stop : best,
+    );
     const marks = Object.fromEntries(perplexities.map((p) => [stops.indexOf(p), `${p}`]));
     R.setProps("perplexity", { max: stops.length - 1, marks, disabled, value: stops.indexOf(nearest) });
     R.setProps("perplexity-number", { value: `${perplexity}`, disabled });
     R.setProps("ladder-word", { children: capital(ladder) });
-    R.setProps("seed", { options: seeds.map((value) => ({ value, label: `${value}`, disabled })), value: seed });
+    R.setProps("seed", {
+      options: seeds.map((value) => ({ value, label: `${value}`, disabled })),
+      value: seed,
+    });
     const options = [
       { value: "verdict", label: "Verdict" },
       { value: "cluster", label: "Cluster" },
       ...columns.map((name) => ({ value: `column:${name}`, label: name })),
     ];
-    R.setProps("color", { options, value: options.some(({ value }) => value === view.color) ? view.color : "verdict" });
+    R.setProps("color", {
+      options,
+      value: options.some(({ value }) => value === view.color) ? view.color : "verdict",
+    });
     // The slider runs over stops, so a screen reader is told the perplexity and not the stop's number.
     const thumb = document.querySelector("#perplexity [role=slider]");
     thumb?.setAttribute("aria-label", ladder);
@@ -49,20 +57,38 @@
     search.disabled = !labels;
     search.placeholder = labels ? "Find a label" : "No labels to search";
     R.fill(R.byId("showing"), [
-      R.el("p", { title: description }, R.el("b", null, `Showing ${R.count(n)} of ${R.count(total)}`), " rows"),
-      R.el("p.muted", null, n < total && `${R.shorten(how, 60)} · `, `${R.count(dimensions)}-d · ${metric === "cosine" ? "cosine" : "Euclidean"}`),
+      R.el(
+        "p",
+        { title: description },
+        R.el("b", null, `Showing ${R.count(n)} of ${R.count(total)}`),
+        " rows",
+      ),
+      R.el(
+        "p.muted",
+        null,
+        n < total && `${R.shorten(how, 60)} · `,
+        `${R.count(dimensions)}-d · ${metric === "cosine" ? "cosine" : "Euclidean"}`,
+      ),
       change,
     ]);
   }
 
   function dismissible(text) {
     const onclick = (event) => event.currentTarget.parentNode.remove();
-    return R.el("p", null, R.el("span", null, text), R.el("button.quiet.icon", { onclick, "aria-label": "Dismiss" }, "×"));
+    return R.el(
+      "p",
+      null,
+      R.el("span", null, text),
+      R.el("button.quiet.icon", { onclick, "aria-label": "Dismiss" }, "×"),
+    );
   }
 
   function found({ label, point }) {
-    if (point === null) return R.view.set({ subset: { kind: "near", count: 500, values: [label] }, selection: [0] });
-    R.view.set({ selection: R.clusterOf(stage.study.verdicts.get(stage.key)?.clusters, point)?.members ?? [point] });
+    if (point === null)
+      return R.view.set({ subset: { kind: "near", count: 500, values: [label] }, selection: [0] });
+    R.view.set({
+      selection: R.clusterOf(stage.study.verdicts.get(stage.key)?.clusters, point)?.members ?? [point],
+    });
     stage.map.mark(point);
     stage.map.plot.zoom(null);
   }
@@ -72,20 +98,25 @@
     const value = Number(String(text).replace(",", "."));
     const whole = method !== "umap" || Number.isInteger(value);
     if (value >= 2 && value <= highest && whole) return R.view.set({ perplexity: value });
-    R.toast(`For these points the ${ladder} must be a ${method === "umap" ? "whole " : ""}number from 2 to ${R.count(highest)}.`);
+    R.toast(
+      `For these points the ${ladder} must be a ${method === "umap" ? "whole " : ""}number from 2 to ${R.count(highest)}.`,
+    );
     showControls();
   }
 
   (window.dash_clientside ??= {}).explore = {
     start() {
-      const elements = Object.fromEntries(["map", "grid", "clusters", "evidence", "progress"].map((id) => [id, R.byId(id)]));
+      const elements = Object.fromEntries(
+        ["map", "grid", "clusters", "evidence", "progress"].map((id) => [id, R.byId(id)]),
+      );
       // The controls follow after the frame is painted: the map should not wait for them.
       const controls = R.batched(showControls, setTimeout);
       const onDraw = () => {
         showAbout();
         controls();
       };
-      const onChange = (change) => R.view.set(change.seed !== undefined && stage.state.pca ? { ...change, method: null } : change);
+      const onChange = (change) =>
+        R.view.set(change.seed !== undefined && stage.state.pca ? { ...change, method: null } : change);
       stage = R.stage = new R.Stage(elements, { onChange, onDraw });
       search = R.searchBox(R.byId("search"), (text) => stage.study.ask("search", null, { text }), found);
       R.view.watch((view) => {
@@ -94,7 +125,8 @@
         stage.show(spec, { pca: method === "pca", perplexity, seed, color, selection });
       });
       document.addEventListener("keydown", ({ key, target }) => {
-        if (key === "Escape" && !target.closest("input, dialog, [role=dialog]")) R.view.set({ selection: null });
+        if (key === "Escape" && !target.closest("input, dialog, [role=dialog]"))
+          R.view.set({ selection: null });
       });
     },
 

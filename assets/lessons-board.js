@@ -3,14 +3,23 @@
 {
   const R = (window.Reseed ??= {});
   const L = (R.lessons ??= {});
-  const FULL_SIZE = 520; // pixels
 
   /** One sweep's grid, cluster list and evidence. Maps of the same data share one. */
   class Side {
     constructor(parent, onDraw) {
-      const parts = { grid: R.el("div"), progress: R.el("div"), clusters: R.el("div.clusters"), evidence: R.el("div") };
+      const parts = {
+        grid: R.el("div"),
+        progress: R.el("div"),
+        clusters: R.el("div.clusters"),
+        evidence: R.el("div"),
+      };
       [this.title, this.link] = [R.el("b"), R.el("a", null, "Open in Explore")];
-      this.element = R.el("div.lesson-verdicts", null, R.el("header", null, this.title, this.link), Object.values(parts));
+      this.element = R.el(
+        "div.lesson-verdicts",
+        null,
+        R.el("header", null, this.title, this.link),
+        Object.values(parts),
+      );
       this.stage = new R.Stage(parts, { onDraw, onChange: (change) => this.#changed(change) });
       parent.append(this.element);
     }
@@ -26,9 +35,15 @@
       const color = truth ? (study, key) => card.paintFor(study.verdicts.get(key)) : "verdict";
       this.stage.show(spec, { ...run, selection, color });
       this.title.textContent = title;
-      const view = { data: spec.data, metric: spec.metric, ...(spec.tuning.smoothing === "none" ? {} : { tuning: spec.tuning }) };
+      const view = {
+        data: spec.data,
+        metric: spec.metric,
+        ...(spec.tuning.smoothing === "none" ? {} : { tuning: spec.tuning }),
+      };
       this.#linkTo = (at) => R.root + R.view.encode({ ...view, ...at, ...(selection ? { selection } : {}) });
-      this.link.href = this.#linkTo(run.pca ? { method: "pca" } : { perplexity: run.perplexity, seed: run.seed });
+      this.link.href = this.#linkTo(
+        run.pca ? { method: "pca" } : { perplexity: run.perplexity, seed: run.seed },
+      );
     }
 
     #changed({ selection, ...run }) {
@@ -41,7 +56,6 @@
     constructor(element, side, onDraw) {
       Object.assign(this, { side, onDraw, cards: [], sides: [], element: R.el("div.lesson-maps") });
       element.append(this.element);
-      this.#shrinkDots();
       addEventListener("keydown", ({ key }) => key === "Escape" && R.view.set({ picked: null }));
     }
 
@@ -49,10 +63,16 @@
       this.#deal(panels, tables.length);
       const judged = this.cards.filter((card) => card.panel?.run);
       const focus = judged.find((card) => card.index === view.map) ?? judged[0];
-      const picked = Array.isArray(view.picked) && view.picked.every((row) => Number.isInteger(row) && row >= 0) ? view.picked : null;
+      const picked =
+        Array.isArray(view.picked) && view.picked.every((row) => Number.isInteger(row) && row >= 0)
+          ? view.picked
+          : null;
       const specs = [...new Set(judged.map((card) => JSON.stringify(card.panel.spec)))];
       const sideOf = (card) => card.panel.run && this.sides[specs.indexOf(JSON.stringify(card.panel.spec))];
-      const selectionOf = (card) => (picked?.length && picked.every((row) => row < card.size) && card.size === (focus ?? card).size ? picked : null);
+      const selectionOf = (card) =>
+        picked?.length && picked.every((row) => row < card.size) && card.size === (focus ?? card).size
+          ? picked
+          : null;
 
       while (this.sides.length < specs.length) this.sides.push(new Side(this.side, this.onDraw));
       this.side.hidden = !focus;
@@ -63,25 +83,26 @@
         if (shown) side.show(shown, selectionOf(shown));
       }
       for (const card of this.cards.slice(0, panels.length)) {
-        card.draw({ study: sideOf(card)?.stage.study, selection: selectionOf(card), focused: card === focus, step: view.step, ask });
+        card.draw({
+          study: sideOf(card)?.stage.study,
+          selection: selectionOf(card),
+          focused: card === focus,
+          step: view.step,
+          ask,
+        });
       }
     }
 
-    /** The usual dots suit a map that fills the page. All maps here are of one size, so one rule serves. */
-    #shrinkDots() {
-      const usual = R.dotSize;
-      R.dotSize = (n) => {
-        const { clientWidth, clientHeight } = this.cards[0]?.element ?? this.element;
-        return Math.max(3.5, usual(n) * Math.min(1, Math.min(clientWidth, clientHeight) / FULL_SIZE));
-      };
-    }
-
     #deal(panels, tables) {
-      while (this.cards.length < panels.length) this.cards.push(new L.Card(this.element, this.cards.length, this.onDraw));
+      while (this.cards.length < panels.length)
+        this.cards.push(new L.Card(this.element, this.cards.length, this.onDraw));
       this.cards.forEach((card, i) => {
         card.take(panels[i]);
         const key = (panel) => panel?.truth && [panel.truth.name, panel.truth.categories];
-        card.element.classList.toggle("keyed", Boolean(key(panels[i])) && !R.same(key(panels[i]), key(panels[i - 1])));
+        card.element.classList.toggle(
+          "keyed",
+          Boolean(key(panels[i])) && !R.same(key(panels[i]), key(panels[i - 1])),
+        );
       });
       this.element.classList.toggle("two-rows", panels.length > 4);
       this.element.style.setProperty("--across", panels.length > 4 ? 3 : panels.length);
@@ -93,7 +114,9 @@
       const same = (other) => other.panel?.run && R.same(other.panel.spec, card.panel.spec);
       const shown = this.cards.find((other) => same(other) && other.key === R.runKey(run));
       if (shown) return R.view.set({ map: shown.index });
-      R.toast("That map is not part of this lesson. “Open in Explore” shows every map of the sweep at full size.");
+      R.toast(
+        "That map is not part of this lesson. “Open in Explore” shows every map of the sweep at full size.",
+      );
     }
   };
 }

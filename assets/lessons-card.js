@@ -9,7 +9,8 @@
   function truthPaint(truth) {
     const isShare = truth.name === "position" && truth.values?.every((value) => value >= 0 && value <= 1);
     const paint = R.columnPaint(truth.name, isShare ? { ...truth, range: [0, 1] } : truth);
-    if (truth.categories) paint.swatches.slice(1).forEach((swatch, i) => (swatch.symbol = SYMBOLS[i % SYMBOLS.length]));
+    if (truth.categories)
+      paint.swatches.slice(1).forEach((swatch, i) => (swatch.symbol = SYMBOLS[i % SYMBOLS.length]));
     return paint;
   }
 
@@ -39,11 +40,13 @@
         map: R.el("div"),
         player: R.el("div.lesson-player"),
         note: R.el("p.lesson-note"),
-        verdict: R.el("button.quiet.lesson-verdict", { onclick: () => R.view.set({ map: index, picked: null }) }),
+        verdict: R.el("button.quiet.lesson-verdict", {
+          onclick: () => R.view.set({ map: index, picked: null }),
+        }),
       };
       this.element = R.el("section.panel.lesson-card", null, Object.values(this.parts));
       parent.append(this.element);
-      this.solid = new R.compare.SolidMap(this.parts.map, { onSelect: (rows) => this.#select(rows) });
+      this.solid = new R.SolidMap(this.parts.map, { onSelect: (rows) => this.#select(rows) });
       this.player = new L.Player(this.parts.player, onDraw);
       this.#bare = new R.Stage({}, { onDraw });
     }
@@ -83,7 +86,10 @@
       if (truth && verdicts) matchColors(verdicts.clusters, truth);
       const sources = [this.map, truth?.name ?? verdicts, R.css("lit")];
       if (sources.some((source, i) => source !== this.#paint.sources?.[i])) {
-        this.#paint = { sources, paint: truth ? truthPaint(truth) : R.clusterPaint(this.size, verdicts?.clusters) };
+        this.#paint = {
+          sources,
+          paint: truth ? truthPaint(truth) : R.clusterPaint(this.size, verdicts?.clusters),
+        };
       }
       return this.#paint.paint;
     }
@@ -112,7 +118,8 @@
         clusters,
         chosen: selection ? clusters?.find(({ members }) => R.same(members, selection)) : undefined,
         name: label,
-        label: label && panel.show !== "arrows" ? (point) => (this.#coversName(point) ? "" : label(point)) : null,
+        label:
+          label && panel.show !== "arrows" ? (point) => (this.#coversName(point) ? "" : label(point)) : null,
         decorate: (context, screen) => L.decorate(context, screen, panel, frame ?? this.map),
       });
     }
@@ -121,7 +128,10 @@
     #verdicts(study) {
       const { key, panel } = this;
       const known = study.verdicts.get(key);
-      const isOwn = !panel.run.pca && study.info.perplexities.includes(panel.run.perplexity) && study.info.seeds.includes(panel.run.seed);
+      const isOwn =
+        !panel.run.pca &&
+        study.info.perplexities.includes(panel.run.perplexity) &&
+        study.info.seeds.includes(panel.run.seed);
       if (known?.final || isOwn || study.focus === key) return known;
       if (study.status?.idle && this.#followed !== panel) {
         this.#followed = panel;
@@ -135,12 +145,18 @@
       const [{ toX, toY }, { x, y }, { labels, named }] = [this.solid.view.plot.frame, this.map, this.panel];
       return labels.slice(0, named).some((word, row) => {
         const [right, up] = [toX(x[point]) - toX(x[row]), toY(y[row]) - toY(y[point])];
-        return up > -10 && up < 32 && right < 5 * word.length && right > -5 * word.length - 7 * labels[point].length;
+        return (
+          up > -10 &&
+          up < 32 &&
+          right < 5 * word.length &&
+          right > -5 * word.length - 7 * labels[point].length
+        );
       });
     }
 
     #select(rows) {
-      if (this.panel.point === null) R.view.set({ picked: rows, ...(this.panel.run ? { map: this.index } : {}) });
+      if (this.panel.point === null)
+        R.view.set({ picked: rows, ...(this.panel.run ? { map: this.index } : {}) });
       else if (rows) R.view.set({ point: rows[0] });
     }
   };

@@ -4,12 +4,21 @@
   const R = (window.Reseed ??= {});
   const L = (R.lessons ??= {});
   const MOST_BUTTONS = 6;
-  const NAMES = { set: "Data", smooth: "Smooth by", noise: "Noise dimensions", pca: "PCA", tsne: "t-SNE", sne: "SNE" };
+  const NAMES = {
+    set: "Data",
+    smooth: "Smooth by",
+    noise: "Noise dimensions",
+    pca: "PCA",
+    tsne: "t-SNE",
+    sne: "SNE",
+  };
 
   const titled = (name) => NAMES[name] ?? name[0].toUpperCase() + name.slice(1);
 
   function buttons({ name, values }, choose) {
-    const inputs = values.map((value) => R.el("input", { type: "radio", name, onchange: () => choose(value) }));
+    const inputs = values.map((value) =>
+      R.el("input", { type: "radio", name, onchange: () => choose(value) }),
+    );
     const text = (value) => (name === "words" ? value : (NAMES[value] ?? `${value}`));
     const labels = inputs.map((input, i) => R.el("label", null, input, text(values[i])));
     const group = R.el("div.segments", { role: "radiogroup", "aria-label": titled(name) }, labels);
@@ -17,7 +26,10 @@
   }
 
   function slider({ name, values }, choose) {
-    const [input, output] = [R.el("input", { type: "range", max: values.length - 1, "aria-label": titled(name) }), R.el("output")];
+    const [input, output] = [
+      R.el("input", { type: "range", max: values.length - 1, "aria-label": titled(name) }),
+      R.el("output"),
+    ];
     const set = (value) => {
       input.value = values.indexOf(value);
       input.setAttribute("aria-valuetext", value);
@@ -52,11 +64,14 @@
     #build(controls) {
       this.#made = controls.map((control) => {
         const keepsPoints = ["perplexity", "seed", "smooth", "method"].includes(control.name);
-        const choose = (value) => R.view.set({ [control.name]: value, ...(keepsPoints ? {} : { picked: null }) });
-        const isSlider = control.values.length > MOST_BUTTONS || (controls.length > 3 && control.name !== "seed");
+        const choose = (value) =>
+          R.view.set({ [control.name]: value, ...(keepsPoints ? {} : { picked: null }) });
+        const isSlider =
+          control.values.length > MOST_BUTTONS || (controls.length > 3 && control.name !== "seed");
         return (isSlider ? slider : buttons)(control, choose);
       });
-      const wrap = ({ name }, i) => R.el("div.control", { "data-control": name }, R.el("span", null, titled(name)), this.#made[i].nodes);
+      const wrap = ({ name }, i) =>
+        R.el("div.control", { "data-control": name }, R.el("span", null, titled(name)), this.#made[i].nodes);
       R.fill(this.element, controls.map(wrap));
     }
   };
@@ -72,29 +87,45 @@
       addEventListener("reseed-theme", draw);
       return button;
     };
-    R.ask("lessons/toys").then(({ first, toys }) => {
-      R.fill(element, toys.map(offer));
-      R.view.watch(({ set = first }) => {
-        for (const button of element.children) button.setAttribute("aria-pressed", button.dataset.toy === set);
-      });
-    }, (error) => R.toast(error.message));
+    R.ask("lessons/toys").then(
+      ({ first, toys }) => {
+        R.fill(element, toys.map(offer));
+        R.view.watch(({ set = first }) => {
+          for (const button of element.children)
+            button.setAttribute("aria-pressed", button.dataset.toy === set);
+        });
+      },
+      (error) => R.toast(error.message),
+    );
     return element;
   };
 
   L.quizControls = (element, { game, games, card, cards, guesses, marks, answer }) => {
     const hadFocus = element.contains(document.activeElement);
     const button = (kind, text, onclick) => R.el(`button.${kind}`, { onclick }, text);
-    const guess = (value, text) => button("guess", text, () => R.view.set({ guesses: [...guesses, value], map: 1 }));
+    const guess = (value, text) =>
+      button("guess", text, () => R.view.set({ guesses: [...guesses, value], map: 1 }));
     const next = () => R.view.set({ card: card + 1, picked: null, map: null });
-    const onward = card + 1 < cards ? button("primary", "Next map", next) : button("primary", "New game", () => L.reset({ game: (game + 1) % games }));
+    const onward =
+      card + 1 < cards
+        ? button("primary", "Next map", next)
+        : button("primary", "New game", () => L.reset({ game: (game + 1) % games }));
     const result = `${marks[card] ? "✓ Right" : "✕ Not this time"}: ${answer === "real" ? "the clusters are real" : "it is noise"}`;
     const right = marks.filter(Boolean).length;
-    const score = marks.length === cards ? `Final score: ${right} of ${cards}` : `Map ${card + 1} of ${cards} · ${right} right so far`;
+    const score =
+      marks.length === cards
+        ? `Final score: ${right} of ${cards}`
+        : `Map ${card + 1} of ${cards} · ${right} right so far`;
     R.fill(element, [
       answer
         ? [R.el(`span.verdict.${marks[card] ? "trusted" : "flagged"}`, { role: "status" }, result), onward]
         : [guess("real", "Real clusters"), guess("noise", "Just noise")],
-      R.el("span.lesson-score", null, marks.map((passed) => R.checkMark({ passed })), score),
+      R.el(
+        "span.lesson-score",
+        null,
+        marks.map((passed) => R.checkMark({ passed })),
+        score,
+      ),
     ]);
     if (hadFocus) element.querySelector("button").focus();
   };

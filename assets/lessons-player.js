@@ -34,7 +34,9 @@
     show(panel, step, ask) {
       this.element.hidden = panel.show !== "film";
       if (this.element.hidden) return undefined;
-      const { value: frames, error } = this.#film.get([panel], 0, async () => unpack(await ask(), panel.numbers.length));
+      const { value: frames, error } = this.#film.get([panel], 0, async () =>
+        unpack(await ask(), panel.numbers.length),
+      );
       if (frames !== this.#frames) this.#stop();
       this.#frames = frames;
       this.button.disabled = this.slider.disabled = !frames;

@@ -9,11 +9,25 @@
   L.prose = (pieces) => pieces.map((piece, i) => (i % 2 ? R.el("b.computed", null, piece) : piece));
 
   /** Start afresh with these keys. */
-  L.reset = (view = {}) => R.view.set({ ...Object.fromEntries(Object.keys(R.view.get()).map((key) => [key, null])), ...view });
+  L.reset = (view = {}) =>
+    R.view.set({ ...Object.fromEntries(Object.keys(R.view.get()).map((key) => [key, null])), ...view });
 
   function table({ title, rows: [heads, ...rows] }) {
-    const line = (cells, tag) => R.el("tr", null, cells.map((cell) => R.el(tag, null, L.prose(cell))));
-    const parts = [title && R.el("caption", null, title), R.el("thead", null, line(heads, "th")), R.el("tbody", null, rows.map((row) => line(row, "td")))];
+    const line = (cells, tag) =>
+      R.el(
+        "tr",
+        null,
+        cells.map((cell) => R.el(tag, null, L.prose(cell))),
+      );
+    const parts = [
+      title && R.el("caption", null, title),
+      R.el("thead", null, line(heads, "th")),
+      R.el(
+        "tbody",
+        null,
+        rows.map((row) => line(row, "td")),
+      ),
+    ];
     return R.el("div.panel.lesson-table", { tabindex: 0 }, R.el("table", null, parts));
   }
 
@@ -25,8 +39,13 @@
         text: R.el("p.lesson-text"),
         controls: R.el("div.lesson-controls"),
         problem: R.el("p.lesson-problem", { role: "alert", hidden: "" }),
-        board: R.el("div.lesson-board", { "data-message": "Computing… The very first run compiles for about 20 seconds." }),
-        takeaway: R.el("details.panel.lesson-takeaway", { open: R.recall("hide-takeaways", false) && name !== "quiz" ? null : "", hidden: "" }),
+        board: R.el("div.lesson-board", {
+          "data-message": "Computing… The very first run compiles for about 20 seconds.",
+        }),
+        takeaway: R.el("details.panel.lesson-takeaway", {
+          open: R.recall("hide-takeaways", false) && name !== "quiz" ? null : "",
+          hidden: "",
+        }),
         source: R.el("p.lesson-source"),
       };
       this.parts = parts;
@@ -80,7 +99,11 @@
       if (scene.quiz) L.quizControls(parts.controls, scene.quiz);
       else this.controls.show(scene);
       const paragraphs = scene.takeaway.map((pieces) => R.el("p", null, L.prose(pieces)));
-      R.fill(parts.takeaway, R.el("summary", null, scene.quiz ? "The truth" : "Takeaway"), R.el("div", null, paragraphs));
+      R.fill(
+        parts.takeaway,
+        R.el("summary", null, scene.quiz ? "The truth" : "Takeaway"),
+        R.el("div", null, paragraphs),
+      );
       parts.takeaway.hidden = !paragraphs.length;
     }
   }
@@ -88,7 +111,11 @@
   function offerHiding(label) {
     const onchange = ({ target }) => R.remember("hide-takeaways", target.checked);
     const checked = R.recall("hide-takeaways", false) ? "" : null;
-    R.fill(label, R.el("input", { type: "checkbox", checked, onchange }), "Keep each takeaway closed until I open it");
+    R.fill(
+      label,
+      R.el("input", { type: "checkbox", checked, onchange }),
+      "Keep each takeaway closed until I open it",
+    );
   }
 
   (window.dash_clientside ??= {}).lessons = {

@@ -63,7 +63,10 @@
       if (!scene || !window.Plotly) return;
       this.plot.draw(scene, this.tool === "pan" ? "pan" : false);
       R.fill(parts.caption, scene.caption);
-      R.fill(parts.axes, scene.axes?.map((title) => R.el("span", null, title)));
+      R.fill(
+        parts.axes,
+        scene.axes?.map((title) => R.el("span", null, title)),
+      );
       if (this.#legendOf !== scene.paint) R.fill(parts.key, R.legend(scene.paint, this.onSelect));
       this.#legendOf = scene.paint;
       this.#drawOverlay();
@@ -117,14 +120,25 @@
         node.update();
         return node;
       };
-      const tool = (name, title) => button(name, title, () => (this.tool = name), () => this.tool === name);
+      const tool = (name, title) =>
+        button(
+          name,
+          title,
+          () => (this.tool = name),
+          () => this.tool === name,
+        );
       R.fill(this.parts.tools, [
         tool("lasso", "Lasso (hold Shift to add)"),
         tool("pan", "Pan"),
         button("in", "Zoom in", () => this.plot.zoom(1.6)),
         button("out", "Zoom out", () => this.plot.zoom(1 / 1.6)),
         button("whole", "Show the whole map", () => this.plot.zoom(null)),
-        button("labels", "Labels", () => (this.labels = !this.labels), () => this.labels),
+        button(
+          "labels",
+          "Labels",
+          () => (this.labels = !this.labels),
+          () => this.labels,
+        ),
       ]);
     }
 
@@ -209,7 +223,8 @@
         cluster && R.el("div.muted", null, `${R.shorten(cluster.name, 60)} · ${cluster.status}`),
       ]);
       const { width, height } = this.plot.frame;
-      const place = (at, size, limit) => `${Math.max(0, at + 14 + size > limit ? at - 14 - size : at + 14)}px`;
+      const place = (at, size, limit) =>
+        `${Math.max(0, at + 14 + size > limit ? at - 14 - size : at + 14)}px`;
       parts.tip.style.left = place(spot[0], parts.tip.offsetWidth, width);
       parts.tip.style.top = place(spot[1], parts.tip.offsetHeight, height);
     }

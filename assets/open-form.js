@@ -16,13 +16,19 @@
       ...("member" in change ? ["entry"] : []),
     ];
     const kept = Object.entries(options).filter(([name]) => !stale.includes(name));
-    return Object.fromEntries(Object.entries({ ...Object.fromEntries(kept), ...change }).filter(([, value]) => value !== null));
+    return Object.fromEntries(
+      Object.entries({ ...Object.fromEntries(kept), ...change }).filter(([, value]) => value !== null),
+    );
   };
 
   // Each control is [element, a function that gives its value].
 
   function menu({ choices, value }) {
-    const select = R.el("select", null, choices.map(([, text]) => R.el("option", null, text)));
+    const select = R.el(
+      "select",
+      null,
+      choices.map(([, text]) => R.el("option", null, text)),
+    );
     select.selectedIndex = choices.findIndex(([choice]) => choice === value);
     return [select, () => choices[select.selectedIndex]?.[0] ?? null];
   }
@@ -35,13 +41,23 @@
       for (const [choice, text] of choices) select.add(new Option(text, "", false, chosen.has(choice)));
       return [select, () => picked([...select.options].map((option) => option.selected))];
     }
-    const boxes = choices.map(([choice]) => R.el("input", { type: "checkbox", checked: chosen.has(choice) ? "" : null }));
-    const group = R.el("div.ticks", { role: "group" }, boxes.map((box, i) => R.el("label", null, box, choices[i][1])));
+    const boxes = choices.map(([choice]) =>
+      R.el("input", { type: "checkbox", checked: chosen.has(choice) ? "" : null }),
+    );
+    const group = R.el(
+      "div.ticks",
+      { role: "group" },
+      boxes.map((box, i) => R.el("label", null, box, choices[i][1])),
+    );
     return [group, () => picked(boxes.map((box) => box.checked))];
   }
 
   function typed({ kind, value }) {
-    const input = R.el("input", { type: "text", placeholder: "(guess)", value: [value ?? []].flat().join(", ") });
+    const input = R.el("input", {
+      type: "text",
+      placeholder: "(guess)",
+      value: [value ?? []].flat().join(", "),
+    });
     const text = () => input.value.trim();
     return [input, () => (!text() ? null : kind === "list" ? text().split(/\s*,\s*/) : text())];
   }
@@ -58,10 +74,26 @@
     const id = (input.id = `option-${R.randomName()}`);
     input.dataset.option = name;
     input.setAttribute("aria-label", title);
-    const label = R.el("label", { for: id }, make === tick && input, title, given && R.el("small", null, "your choice"));
-    const help = input.multiple ? "Shift extends the choice, and Ctrl or ⌘ adds one." : make === typed || make === tick ? field.help : null;
+    const label = R.el(
+      "label",
+      { for: id },
+      make === tick && input,
+      title,
+      given && R.el("small", null, "your choice"),
+    );
+    const help = input.multiple
+      ? "Shift extends the choice, and Ctrl or ⌘ adds one."
+      : make === typed || make === tick
+        ? field.help
+        : null;
     const wide = make === several || make === tick;
-    const node = R.el(`div.field.${wide ? "wide" : ""}`, { title: field.help }, label, make !== tick && input, help && R.el("small", null, help));
+    const node = R.el(
+      `div.field.${wide ? "wide" : ""}`,
+      { title: field.help },
+      label,
+      make !== tick && input,
+      help && R.el("small", null, help),
+    );
     return { name, node, value, first: value() };
   }
 
@@ -74,10 +106,15 @@
       onRead(R.withOptions(options, Object.fromEntries(changed.map(({ name, value }) => [name, value()]))));
     };
     const corrected = Object.keys(options).length > 0;
-    return R.el("form.corrections", { onsubmit }, controls.map(({ node }) => node), R.el("footer", null, [
-      corrected && R.el("button", { type: "button", onclick: () => onRead({}) }, "Forget my choices"),
-      R.el("button.primary", { type: "submit" }, "Read again"),
-    ]));
+    return R.el(
+      "form.corrections",
+      { onsubmit },
+      controls.map(({ node }) => node),
+      R.el("footer", null, [
+        corrected && R.el("button", { type: "button", onclick: () => onRead({}) }, "Forget my choices"),
+        R.el("button.primary", { type: "submit" }, "Read again"),
+      ]),
+    );
   };
 
   /** The ways on that a refusal offers. `onChoice` gets the change to the options. */
@@ -85,11 +122,18 @@
     if (!choices?.length) return null;
     const text = option === "text_column";
     const choose = (choice) => onChoice({ [option]: choice });
-    const button = (choice) => R.el("button", { onclick: () => choose(choice) }, text ? `Embed “${R.shorten(choice, 30)}”` : R.shorten(choice, 50));
+    const button = (choice) =>
+      R.el(
+        "button",
+        { onclick: () => choose(choice) },
+        text ? `Embed “${R.shorten(choice, 30)}”` : R.shorten(choice, 50),
+      );
     const [select, value] = menu({ choices: choices.map((choice) => [choice, choice]), value: choices[0] });
     select.setAttribute("aria-label", option.replace("_", " "));
     return R.el("div.offers", null, [
-      choices.length <= MOST_BUTTONS ? choices.map(button) : [select, R.el("button", { onclick: () => choose(value()) }, text ? "Embed this" : "Use this")],
+      choices.length <= MOST_BUTTONS
+        ? choices.map(button)
+        : [select, R.el("button", { onclick: () => choose(value()) }, text ? "Embed this" : "Use this")],
       text && R.el("button", { onclick: () => onChoice({ corpus: true }) }, "Train word2vec on the text"),
     ]);
   };

@@ -9,9 +9,10 @@
 
   async function walk(entry, found) {
     if (found.length >= MOST_FILES) return;
-    if (entry.isFile) return found.push({ path: entry.fullPath, file: await new Promise((...ends) => entry.file(...ends)) });
+    if (entry.isFile)
+      return found.push({ path: entry.fullPath, file: await new Promise((...ends) => entry.file(...ends)) });
     const reader = entry.createReader();
-    for (let batch; (batch = await new Promise((...ends) => reader.readEntries(...ends))).length; ) {
+    for (let batch; (batch = await new Promise((...ends) => reader.readEntries(...ends))).length;) {
       for (const child of batch) if (!hidden(child.name)) await walk(child, found);
     }
   }
@@ -19,17 +20,24 @@
   /** The files of a drop as [{name, file}], with folders opened. Call it before the drop event ends. */
   R.droppedFiles = async (transfer) => {
     const entries = [...transfer.items].map((item) => item.webkitGetAsEntry?.()).filter(Boolean);
-    if (!entries.some((entry) => entry.isDirectory)) return [...transfer.files].map((file) => ({ name: file.name, file }));
+    if (!entries.some((entry) => entry.isDirectory))
+      return [...transfer.files].map((file) => ({ name: file.name, file }));
     const found = [];
     for (const entry of entries) await walk(entry, found);
-    return found.map(({ path, file }) => ({ name: entries.length === 1 ? inFolder(path) : path.slice(1), file }));
+    return found.map(({ path, file }) => ({
+      name: entries.length === 1 ? inFolder(path) : path.slice(1),
+      file,
+    }));
   };
 
   /** Show the system's file chooser. `attributes` are those of a file input. */
   R.chooseFiles = (attributes, onChosen) => {
     const input = R.el("input", { type: "file", hidden: "", "data-chooser": "", ...attributes });
     input.onchange = () => {
-      const files = [...input.files].map((file) => ({ name: inFolder(file.webkitRelativePath) || file.name, file }));
+      const files = [...input.files].map((file) => ({
+        name: inFolder(file.webkitRelativePath) || file.name,
+        file,
+      }));
       onChosen(files.filter(({ name, file }) => !(file.webkitRelativePath && hidden(name))));
     };
     document.querySelector("[data-chooser]")?.remove();

@@ -16,8 +16,13 @@
     const others = R.recall("origins", []).filter(({ data }) => data !== about.data);
     R.remember("origins", [{ ...origin, data: about.data }, ...others].slice(0, MOST_ORIGINS));
     // A correction takes the place of the earlier reading in the menu.
-    const earlier = others.filter(({ source }) => [origin.source, origin.beside].includes(source)).map(({ data }) => data);
-    R.remember("recent", R.recall("recent", []).filter(({ value }) => !earlier.includes(value)));
+    const earlier = others
+      .filter(({ source }) => [origin.source, origin.beside].includes(source))
+      .map(({ data }) => data);
+    R.remember(
+      "recent",
+      R.recall("recent", []).filter(({ value }) => !earlier.includes(value)),
+    );
     R.listData(about.data, about.title);
   }
 
@@ -30,7 +35,10 @@
   async function withProgress(dialog, steps) {
     running?.abort();
     const stop = (running = new AbortController());
-    const [text, bar] = [R.el("span", { role: "status" }), R.el("progress", { max: 1, "aria-label": "Progress" })];
+    const [text, bar] = [
+      R.el("span", { role: "status" }),
+      R.el("progress", { max: 1, "aria-label": "Progress" }),
+    ];
     const cancel = R.el("button", { onclick: () => stop.abort() }, "Cancel");
     const row = R.el("div.progress", null, text, bar, cancel);
     const report = (words, done, total) => {
@@ -46,7 +54,8 @@
   }
 
   async function readStep(origin, signal, report) {
-    const onProgress = (done, total) => report(`Reading ${R.shorten(origin.title ?? "the file", 40)}…`, done, total);
+    const onProgress = (done, total) =>
+      report(`Reading ${R.shorten(origin.title ?? "the file", 40)}…`, done, total);
     onProgress();
     const result = await R.readSource(origin, { signal, onProgress });
     return result.data ? { about: await aboutData(result.data) } : result;
@@ -57,9 +66,15 @@
     if (beside) showOnly(dialog);
     else showChooser();
     const title = files.length === 1 ? files[0].name : R.plural(files.length, "file");
-    const origin = { title, options: beside?.options ?? {}, beside: beside?.source, alone: !beside && files.length === 1 };
+    const origin = {
+      title,
+      options: beside?.options ?? {},
+      beside: beside?.source,
+      alone: !beside && files.length === 1,
+    };
     const result = await withProgress(dialog, async (signal, report) => {
-      const onProgress = (done, total) => report(`Uploading: ${megabytes(done)} of ${megabytes(total)} MB`, done, total);
+      const onProgress = (done, total) =>
+        report(`Uploading: ${megabytes(done)} of ${megabytes(total)} MB`, done, total);
       report("Uploading…");
       origin.source = await R.upload(files, { beside: origin.beside, signal, onProgress });
       return readStep(origin, signal, report);
@@ -88,20 +103,40 @@
     showCount(about);
     if (dialog === "reading" || about.advised) return showReading(about, dialog === "reading");
     R.byId("open").close();
-    R.toast(`Opened ${R.shorten(about.title, 60)}: ${R.plural(about.shape[0], "row")} of ${R.plural(about.shape[1], "number")}.`);
+    R.toast(
+      `Opened ${R.shorten(about.title, 60)}: ${R.plural(about.shape[0], "row")} of ${R.plural(about.shape[1], "number")}.`,
+    );
   }
 
   function showRefusal(dialog, origin, result) {
     const again = (options) => read(dialog, { ...origin, options });
     const asking = result.choices?.length > 0;
-    const heading = asking ? `A choice is needed for ${origin.title ?? "the file"}` : `Could not open ${origin.title ?? "the file"}`;
+    const heading = asking
+      ? `A choice is needed for ${origin.title ?? "the file"}`
+      : `Could not open ${origin.title ?? "the file"}`;
     const choices = R.refusalChoices(result, (change) => again(R.withOptions(origin.options, change)));
-    const notice = R.el("div.notice", { role: "alert", tabindex: -1 }, R.el("b", null, heading), R.el("p", null, result.refusal), choices);
-    const fields = result.fields?.map((field) => ({ ...field, value: origin.options[field.name] ?? field.value }));
+    const notice = R.el(
+      "div.notice",
+      { role: "alert", tabindex: -1 },
+      R.el("b", null, heading),
+      R.el("p", null, result.refusal),
+      choices,
+    );
+    const fields = result.fields?.map((field) => ({
+      ...field,
+      value: origin.options[field.name] ?? field.value,
+    }));
     const form = dialog === "open" && fields && R.correctionsForm(fields, origin.options, again);
-    const retry = !fields && origin.source && R.el("div.offers", null, R.el("button", { onclick: () => again(origin.options) }, "Try again"));
+    const retry =
+      !fields &&
+      origin.source &&
+      R.el("div.offers", null, R.el("button", { onclick: () => again(origin.options) }, "Try again"));
     if (retry && dialog === "open") notice.append(retry);
-    R.fill(R.byId(`${dialog}-work`), notice, form && R.el("details", null, R.el("summary", null, "Say how to read it"), form));
+    R.fill(
+      R.byId(`${dialog}-work`),
+      notice,
+      form && R.el("details", null, R.el("summary", null, "Say how to read it"), form),
+    );
     notice.focus();
   }
 
@@ -116,16 +151,32 @@
     const again = (options) => read("reading", { ...origin, options });
     const standardize = () => again({ ...origin.options, standardize: true });
     const addLabels = () => R.chooseFiles({}, (files) => openFiles(files, origin));
-    const advice = about.advised && origin && R.el("div.notice", null, [
-      R.el("b", null, "The columns have very different scales"),
-      R.el("p", null, "The largest will decide the map. Standardising gives each the same weight."),
-      R.el("div.offers", null, R.el("button.primary", { onclick: standardize }, "Standardise and map again")),
-    ]);
+    const advice =
+      about.advised &&
+      origin &&
+      R.el("div.notice", null, [
+        R.el("b", null, "The columns have very different scales"),
+        R.el("p", null, "The largest will decide the map. Standardising gives each the same weight."),
+        R.el(
+          "div.offers",
+          null,
+          R.el("button.primary", { onclick: standardize }, "Standardise and map again"),
+        ),
+      ]);
     const warnings = about.warnings.filter((warning) => !(advice && warning.includes("standardize option")));
     R.fill(R.byId("reading-work"));
     const found = R.el("section", null, [
-      R.el("dl.facts", null, about.facts.map(([heading, text]) => [R.el("dt", null, heading), R.el("dd", null, text)])),
-      warnings.length > 0 && R.el("ul.warnings", { "aria-label": "Warnings" }, warnings.map((text) => R.el("li", null, text))),
+      R.el(
+        "dl.facts",
+        null,
+        about.facts.map(([heading, text]) => [R.el("dt", null, heading), R.el("dd", null, text)]),
+      ),
+      warnings.length > 0 &&
+        R.el(
+          "ul.warnings",
+          { "aria-label": "Warnings" },
+          warnings.map((text) => R.el("li", null, text)),
+        ),
       origin?.alone && R.el("div.offers", null, R.el("button", { onclick: addLabels }, "Add a labels file…")),
     ]);
     const form = origin ? R.correctionsForm(about.fields, origin.options, again) : flags(about.fields);
@@ -137,13 +188,23 @@
     ]);
     showOnly("reading");
     R.byId("reading").scrollTop = 0;
-    (R.byId("reading").querySelector(".notice button") ?? R.byId("reading").querySelector("[data-closes]")).focus();
+    (
+      R.byId("reading").querySelector(".notice button") ?? R.byId("reading").querySelector("[data-closes]")
+    ).focus();
   }
 
   function flags(fields) {
     return [
-      R.el("p.muted", null, "This browser did not send the file, so it cannot have it read again. Drop the file on this page, or start reseed with:"),
-      R.el("dl.facts", null, fields.map(({ flag, help }) => [R.el("dt", null, R.el("code", null, flag)), R.el("dd", null, help)])),
+      R.el(
+        "p.muted",
+        null,
+        "This browser did not send the file, so it cannot have it read again. Drop the file on this page, or start reseed with:",
+      ),
+      R.el(
+        "dl.facts",
+        null,
+        fields.map(({ flag, help }) => [R.el("dt", null, R.el("code", null, flag)), R.el("dd", null, help)]),
+      ),
     ];
   }
 
@@ -162,7 +223,10 @@
 
   function showCount(about) {
     const count = about?.warnings.length;
-    R.fill(R.byId("reading-count"), count > 0 && [`${count}`, R.el("span.unseen", null, count === 1 ? " warning" : " warnings")]);
+    R.fill(
+      R.byId("reading-count"),
+      count > 0 && [`${count}`, R.el("span.unseen", null, count === 1 ? " warning" : " warnings")],
+    );
   }
 
   async function follow({ data = "" }) {
@@ -192,7 +256,9 @@
     listen("dragleave", () => (depth = Math.max(0, depth - 1)));
     listen("drop", ({ dataTransfer }) => {
       depth = 0;
-      R.droppedFiles(dataTransfer).then(openFiles, () => R.toast("The browser could not read what was dropped."));
+      R.droppedFiles(dataTransfer).then(openFiles, () =>
+        R.toast("The browser could not read what was dropped."),
+      );
     });
   }
 
@@ -206,7 +272,10 @@
       };
       for (const [id, act] of Object.entries(clicks)) R.byId(id).addEventListener("click", act);
       for (const dialog of ["open", "reading"].map(R.byId)) {
-        dialog.addEventListener("close", () => !dialog.open && dialog.querySelector(".progress") && running.abort());
+        dialog.addEventListener(
+          "close",
+          () => !dialog.open && dialog.querySelector(".progress") && running.abort(),
+        );
       }
       watchDrops();
       R.view.watch(follow);

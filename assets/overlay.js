@@ -4,12 +4,17 @@
 {
   const R = (window.Reseed ??= {});
   const MARGIN = 7;
+  const FULL_SIZE = 560; // pixels
   const MOST_LABELS = 220;
   const MOST_TRIES = 2500;
   const MARKS = { trusted: "✓", flagged: "!", checking: "…" };
   const hulls = new WeakMap();
 
-  R.dotSize = (n) => Math.max(2, Math.min(9, 190 / Math.sqrt(n)));
+  /** Dots shrink as points grow many, and on a map that does not fill the page. */
+  R.dotSize = (n, { width, height }) => {
+    const full = Math.max(2, Math.min(9, 190 / Math.sqrt(n)));
+    return Math.max(Math.min(full, 3.5), full * Math.min(1, Math.min(width, height) / FULL_SIZE));
+  };
 
   function outline(map, cluster, frame) {
     if (hulls.get(cluster)?.map !== map) hulls.set(cluster, { map, corners: R.hull(map, cluster.members) });
@@ -40,7 +45,7 @@
     context.fillStyle = R.css("lit");
     context.strokeStyle = R.css("surface");
     context.lineWidth = 1;
-    const radius = R.dotSize(map.x.length) / 2 + (selection.length < 300 ? 1.2 : 0.3);
+    const radius = R.dotSize(map.x.length, frame) / 2 + (selection.length < 300 ? 1.2 : 0.3);
     for (const point of selection) {
       const [x, y] = [frame.toX(map.x[point]), frame.toY(map.y[point])];
       if (selection.length > 3000) {
@@ -68,7 +73,9 @@
       const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
       const peak = corners[ys.indexOf(top)][0];
       const places = named
-        ? [top - h - 5, bottom + 5].flatMap((y) => [(left + right - w) / 2, left, right - w].map((x) => [x, y]))
+        ? [top - h - 5, bottom + 5].flatMap((y) =>
+            [(left + right - w) / 2, left, right - w].map((x) => [x, y]),
+          )
         : [[peak - w / 2, top - MARGIN - h / 2]];
       const place = places.find(([x, y]) => room.claim(x, y, w, h));
       if (!place || cluster.status === "checking") continue;

@@ -3,7 +3,13 @@
 {
   const R = (window.Reseed ??= {});
   const SVG_UP_TO = 2000; // points; below this SVG is quicker to start than WebGL, and uses up no context
-  const CONFIG = { displayModeBar: false, showSendToCloud: false, scrollZoom: true, doubleClick: false, showTips: false };
+  const CONFIG = {
+    displayModeBar: false,
+    showSendToCloud: false,
+    scrollZoom: true,
+    doubleClick: false,
+    showTips: false,
+  };
   let loading, webgl;
 
   R.loadPlotly = () =>
@@ -23,7 +29,7 @@
   }
 
   /** One trace for each colour: Plotly restyles those far faster than an array of colours. */
-  function traces({ map, paint }) {
+  function traces({ map, paint }, box) {
     const n = map.x.length;
     const type = n > SVG_UP_TO && hasWebgl() ? "scattergl" : "scatter";
     return R.paintGroups(paint).map((points, code) => ({
@@ -32,7 +38,11 @@
       hoverinfo: "skip",
       x: Float32Array.from(points, (point) => map.x[point]),
       y: Float32Array.from(points, (point) => map.y[point]),
-      marker: { color: paint.swatches[code].color, symbol: paint.swatches[code].symbol ?? "circle", size: R.dotSize(n) },
+      marker: {
+        color: paint.swatches[code].color,
+        symbol: paint.swatches[code].symbol ?? "circle",
+        size: R.dotSize(n, box),
+      },
     }));
   }
 
@@ -70,18 +80,23 @@
       const kept = this.#zoomed && [this.element.layout.xaxis.range, this.element.layout.yaxis.range];
       const [x, y] = kept || wholeRanges(scene.map, width, height);
       this.#drawn = now;
-      Plotly.react(this.element, traces(scene), {
-        width,
-        height,
-        dragmode,
-        hovermode: false,
-        showlegend: false,
-        margin: { l: 0, r: 0, t: 0, b: 0 },
-        paper_bgcolor: "rgba(0,0,0,0)",
-        plot_bgcolor: "rgba(0,0,0,0)",
-        xaxis: { visible: false, range: [...x] },
-        yaxis: { visible: false, range: [...y], scaleanchor: "x" },
-      }, CONFIG);
+      Plotly.react(
+        this.element,
+        traces(scene, { width, height }),
+        {
+          width,
+          height,
+          dragmode,
+          hovermode: false,
+          showlegend: false,
+          margin: { l: 0, r: 0, t: 0, b: 0 },
+          paper_bgcolor: "rgba(0,0,0,0)",
+          plot_bgcolor: "rgba(0,0,0,0)",
+          xaxis: { visible: false, range: [...x] },
+          yaxis: { visible: false, range: [...y], scaleanchor: "x" },
+        },
+        CONFIG,
+      );
       if (first) {
         this.element.on("plotly_afterplot", this.onMove);
         this.element.on("plotly_relayouting", () => {
@@ -96,9 +111,12 @@
       const { map, width, height } = this.#drawn;
       if (!map) return;
       const { xaxis, yaxis } = this.element.layout;
-      const about = ([low, high], centre = (low + high) / 2) => [-1, 1].map((side) => centre + (side * (high - low)) / 2 / factor);
+      const about = ([low, high], centre = (low + high) / 2) =>
+        [-1, 1].map((side) => centre + (side * (high - low)) / 2 / factor);
       this.#zoomed = factor !== null;
-      const [x, y] = factor ? [about(xaxis.range, spot?.[0]), about(yaxis.range, spot?.[1])] : wholeRanges(map, width, height);
+      const [x, y] = factor
+        ? [about(xaxis.range, spot?.[0]), about(yaxis.range, spot?.[1])]
+        : wholeRanges(map, width, height);
       Plotly.relayout(this.element, { "xaxis.range": x, "yaxis.range": y });
     }
   };

@@ -5,7 +5,9 @@
 
   function timeLeft(seconds) {
     if (seconds === null || seconds === undefined || seconds < 3) return "";
-    return seconds < 90 ? `, about ${Math.ceil(seconds / 5) * 5} s left` : `, about ${Math.round(seconds / 60)} min left`;
+    return seconds < 90
+      ? `, about ${Math.ceil(seconds / 5) * 5} s left`
+      : `, about ${Math.round(seconds / 60)} min left`;
   }
 
   R.Progress = class {
@@ -26,7 +28,12 @@
       if (this.element.hidden) return;
       const maps = status && `${status.done} of ${R.plural(status.total, "map")}`;
       this.text.textContent =
-        error ?? (paused ? `Cancelled at ${maps}` : status.stage ? `${status.stage}…` : maps + timeLeft(status.seconds));
+        error ??
+        (paused
+          ? `Cancelled at ${maps}`
+          : status.stage
+            ? `${status.stage}…`
+            : maps + timeLeft(status.seconds));
       this.element.classList.toggle("error", Boolean(error));
       this.bar.hidden = Boolean(error);
       if (status?.share || paused) this.bar.value = status?.share ?? 0;

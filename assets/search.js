@@ -19,7 +19,12 @@
 
     function draw(open) {
       const option = (match, i) => {
-        const options = { id: `${list.id}-${i}`, role: "option", "aria-selected": i === active, onpointerdown: () => pick(match) };
+        const options = {
+          id: `${list.id}-${i}`,
+          role: "option",
+          "aria-selected": i === active,
+          onpointerdown: () => pick(match),
+        };
         const note = match.point === null && R.el("small", null, "not mapped: show its neighbourhood");
         return R.el("li", options, R.shorten(match.label, 70), note);
       };

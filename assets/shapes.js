@@ -46,7 +46,9 @@
     const claim = (left, top, w, h, margin = 0) => {
       if (left < 0 || top < 0 || left + w > width || top + h > height) return false;
       const rows = (pad) => {
-        const [from, to] = [Math.max(0, left - pad), Math.min(width, left + w + pad)].map((v) => Math.floor(v / CELL));
+        const [from, to] = [Math.max(0, left - pad), Math.min(width, left + w + pad)].map((v) =>
+          Math.floor(v / CELL),
+        );
         const found = [];
         for (let row = Math.max(0, Math.floor((top - pad) / CELL)); row * CELL <= top + h + pad; row++) {
           found.push(taken.subarray(row * columns + from, row * columns + to + 1));

@@ -23,9 +23,12 @@
 
   function showData(view) {
     const value = view.data ?? listed.default;
-    const own = R.recall("recent", []).filter((mine) => !listed.options.some((option) => option.value === mine.value));
+    const own = R.recall("recent", []).filter(
+      (mine) => !listed.options.some((option) => option.value === mine.value),
+    );
     const options = [...listed.options, ...own];
-    if (!options.some((option) => option.value === value)) options.push({ value, label: "Data of this link" });
+    if (!options.some((option) => option.value === value))
+      options.push({ value, label: "Data of this link" });
     R.setProps("data-set", { options, value });
   }
 
@@ -34,7 +37,9 @@
     const { selection, ...rest } = view; // server callbacks need no selection, and it can be large
     R.setProps("view", { data: rest });
     const page = location.pathname.slice(R.root.length).split("/")[0];
-    const kept = Object.entries({ ...R.view.study(view), selection }).filter(([, value]) => value !== undefined);
+    const kept = Object.entries({ ...R.view.study(view), selection }).filter(
+      ([, value]) => value !== undefined,
+    );
     for (const link of document.querySelectorAll(".top nav a")) {
       link.hash = R.view.encode(link.dataset.page === page ? view : Object.fromEntries(kept));
       if (link.dataset.page === page) link.setAttribute("aria-current", "page");
@@ -87,7 +92,8 @@
     },
 
     showKind(kind) {
-      for (const part of document.querySelectorAll("[data-kinds]")) part.hidden = !part.dataset.kinds.split(" ").includes(kind);
+      for (const part of document.querySelectorAll("[data-kinds]"))
+        part.hidden = !part.dataset.kinds.split(" ").includes(kind);
     },
   };
 }

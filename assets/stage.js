@@ -20,7 +20,10 @@
       if (!this.#busy && !(known && known.version === version)) {
         this.#busy = true;
         ask()
-          .then((value) => ({ value }), (error) => ({ error: error.message }))
+          .then(
+            (value) => ({ value }),
+            (error) => ({ error: error.message }),
+          )
           .then((answer) => {
             [this.#last, this.#busy] = [{ subject, version, ...answer }, false];
             this.onAnswer();
@@ -43,7 +46,8 @@
       this.list = elements.clusters && new R.ClusterList(elements.clusters, onSelect);
       this.progress = elements.progress && new R.Progress(elements.progress);
       const onPoint = (...marks) => this.map?.mark(...marks);
-      this.evidence = elements.evidence && new R.Evidence(elements.evidence, { onClear: () => onSelect(null), onPoint });
+      this.evidence =
+        elements.evidence && new R.Evidence(elements.evidence, { onClear: () => onSelect(null), onPoint });
       addEventListener("reseed-theme", this.redraw);
     }
 
@@ -100,22 +104,25 @@
       const verdicts = study.verdicts.get(key);
       const selection = this.#selection();
       const chosen = selection && verdicts?.clusters.find(({ members }) => sameRows(members, selection));
-      const { value: cluster = null, error } = !selection || chosen ? { value: chosen } : this.#judge(selection);
+      const { value: cluster = null, error } =
+        !selection || chosen ? { value: chosen } : this.#judge(selection);
       const mode = this.state.color === "cluster" ? "cluster" : "verdict";
       const paint = this.#paintFor(verdicts, mode);
 
       const picture = this.#picture();
       const label = (point) => study.label(point);
-      this.map?.show(picture && {
-        ...picture,
-        paint,
-        mode,
-        selection,
-        chosen,
-        clusters: verdicts?.clusters,
-        name: label,
-        label: study.info.labels && label,
-      });
+      this.map?.show(
+        picture && {
+          ...picture,
+          paint,
+          mode,
+          selection,
+          chosen,
+          clusters: verdicts?.clusters,
+          name: label,
+          label: study.info.labels && label,
+        },
+      );
       this.grid?.show(study, { key, paint, selection, overlaps: cluster?.overlaps });
       this.list?.show(study.info, verdicts, { chosen, mode });
       this.evidence?.show(study, { selection, cluster, error, origin: this.state.pca ? null : this.run });
@@ -139,13 +146,23 @@
       const picture = study.picture(key);
       if (!picture) return null;
       const { method, ladder, explained } = study.info;
-      const title = key === "pca" ? "PCA, judged against the t-SNE sweep" : `${METHODS[method]}, ${ladder} ${run.perplexity}, seed ${run.seed}`;
-      const axes = explained.slice(0, 2).map((share, i) => `PC ${i + 1}: ${(100 * share).toFixed(1)}% of variance`);
+      const title =
+        key === "pca"
+          ? "PCA, judged against the t-SNE sweep"
+          : `${METHODS[method]}, ${ladder} ${run.perplexity}, seed ${run.seed}`;
+      const axes = explained
+        .slice(0, 2)
+        .map((share, i) => `PC ${i + 1}: ${(100 * share).toFixed(1)}% of variance`);
       const linear = { map: study.maps.get("pca"), caption: "PCA", axes };
       if (picture.stage === "converging") return { map: picture.map, caption: `${title}: still converging` };
-      if (picture.stage === "done") return (this.#shown = key === "pca" ? { ...linear, caption: title } : { map: picture.map, caption: title });
+      if (picture.stage === "done")
+        return (this.#shown =
+          key === "pca" ? { ...linear, caption: title } : { map: picture.map, caption: title });
       const shown = this.#shown ?? linear;
-      return { ...shown, caption: [R.el("b", null, `Not ready yet: ${title}.`), ` Showing ${shown.caption}.`] };
+      return {
+        ...shown,
+        caption: [R.el("b", null, `Not ready yet: ${title}.`), ` Showing ${shown.caption}.`],
+      };
     }
 
     /** The same object as long as nothing changes, which lets the views skip their drawing. */
@@ -157,7 +174,9 @@
       const column = study.info.columns.includes(name) && this.#column.get([study, name], 0, ask).value;
       const sources = [study, column || verdicts, mode, R.css("lit")];
       if (sources.some((source, i) => source !== this.#paint.sources?.[i])) {
-        const paint = column ? R.columnPaint(name, column) : R.clusterPaint(study.info.n, verdicts?.clusters, mode);
+        const paint = column
+          ? R.columnPaint(name, column)
+          : R.clusterPaint(study.info.n, verdicts?.clusters, mode);
         this.#paint = { sources, paint };
       }
       return this.#paint.paint;

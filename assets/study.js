@@ -14,7 +14,9 @@
     const lows = columns.map((column) => column.reduce((a, b) => Math.min(a, b)));
     const highs = columns.map((column) => column.reduce((a, b) => Math.max(a, b)));
     const scale = Math.max(...highs.map((high, axis) => high - lows[axis])) / 2 || 1;
-    const [x, y, z] = columns.map((column, axis) => column.map((v) => (v - (lows[axis] + highs[axis]) / 2) / scale));
+    const [x, y, z] = columns.map((column, axis) =>
+      column.map((v) => (v - (lows[axis] + highs[axis]) / 2) / scale),
+    );
     return { x, y, z, scale };
   };
 
@@ -98,7 +100,11 @@
 
     /** Run a fetch, unless one of the same name is under way. */
     #once(name, fetcher) {
-      if (!this.#pending.has(name)) this.#pending.set(name, fetcher().finally(() => this.#pending.delete(name)));
+      if (!this.#pending.has(name))
+        this.#pending.set(
+          name,
+          fetcher().finally(() => this.#pending.delete(name)),
+        );
       return this.#pending.get(name);
     }
 

@@ -13,7 +13,12 @@
       context.fillStyle = color;
       for (let i = 0; i < points.length; i += every) {
         const point = points[i];
-        context.fillRect(half + reach * map.x[point] - side / 2, half - reach * map.y[point] - side / 2, side, side);
+        context.fillRect(
+          half + reach * map.x[point] - side / 2,
+          half - reach * map.y[point] - side / 2,
+          side,
+          side,
+        );
       }
     };
     const n = map.x.length;
@@ -22,7 +27,12 @@
     R.paintGroups(paint).forEach((points, code) => {
       dots(points, faded || paint.swatches[code].color, side, Math.ceil(n / MOST_DOTS));
     });
-    if (faded) dots(selection, R.css("lit"), Math.max(side, selection.length < 5 ? 4 : selection.length < 40 ? 2.2 : 1.5));
+    if (faded)
+      dots(
+        selection,
+        R.css("lit"),
+        Math.max(side, selection.length < 5 ? 4 : selection.length < 40 ? 2.2 : 1.5),
+      );
   };
 
   R.Grid = class {
@@ -46,7 +56,13 @@
       const size = this.#cells[0].canvas.clientWidth;
       const entry = this.#cells.find((cell) => cell.key === key) ?? this.#cells[0];
       for (const cell of this.#cells) {
-        const now = { map: study.maps.get(cell.key), paint: selection ? null : paint, selection, size, theme: R.css("lit") };
+        const now = {
+          map: study.maps.get(cell.key),
+          paint: selection ? null : paint,
+          selection,
+          size,
+          theme: R.css("lit"),
+        };
         if (Object.keys(now).some((name) => now[name] !== cell.drawn?.[name])) {
           R.drawThumbnail(cell.canvas, { map: now.map, paint, selection }, size);
         }
@@ -70,7 +86,12 @@
       const cell = (run) => {
         const [canvas, badge] = [R.el("canvas"), R.el("span.badge")];
         const title = `${ladder} ${run.perplexity}, seed ${run.seed}`;
-        const options = { title, "aria-label": title, "data-run": R.runKey(run), onclick: () => this.onPick(run) };
+        const options = {
+          title,
+          "aria-label": title,
+          "data-run": R.runKey(run),
+          onclick: () => this.onPick(run),
+        };
         const button = R.el("button.thumbnail", options, canvas, badge);
         this.#cells.push({ key: R.runKey(run), button, canvas, badge });
         return button;
@@ -79,8 +100,13 @@
       this.element.style.setProperty("--rows", seeds.length);
       R.fill(this.element, [
         R.el("span.corner", null, "seed"),
-        perplexities.map((p, i) => R.el("span.column", null, i ? `${p}` : `${ladder === "perplexity" ? "perp." : "nbrs"} ${p}`)),
-        seeds.map((seed) => [R.el("span.line", null, `${seed}`), perplexities.map((perplexity) => cell({ perplexity, seed }))]),
+        perplexities.map((p, i) =>
+          R.el("span.column", null, i ? `${p}` : `${ladder === "perplexity" ? "perp." : "nbrs"} ${p}`),
+        ),
+        seeds.map((seed) => [
+          R.el("span.line", null, `${seed}`),
+          perplexities.map((perplexity) => cell({ perplexity, seed })),
+        ]),
       ]);
     }
 

@@ -31,7 +31,11 @@
 
   function encode(view) {
     const pairs = Object.entries(view).map(([key, value]) => {
-      const text = TEXT.includes(key) ? value : SELECTION.includes(key) ? packRows(value) : JSON.stringify(value);
+      const text = TEXT.includes(key)
+        ? value
+        : SELECTION.includes(key)
+          ? packRows(value)
+          : JSON.stringify(value);
       return [key, text];
     });
     return pairs.length ? `#${new URLSearchParams([["v", VERSION], ...pairs])}` : "";
@@ -77,12 +81,18 @@
 
     /** Change some keys; null removes one. Quick changes of the same keys share one step of Back. */
     set(patch, { replace = false } = {}) {
-      const next = Object.fromEntries(Object.entries({ ...this.get(), ...patch }).filter(([, v]) => v !== null));
+      const next = Object.fromEntries(
+        Object.entries({ ...this.get(), ...patch }).filter(([, v]) => v !== null),
+      );
       if (R.same(next, current)) return;
       current = next;
       const now = { keys: Object.keys(patch).join(), time: performance.now() };
       const merge = replace || (now.keys === last.keys && now.time - last.time < 500);
-      history[merge ? "replaceState" : "pushState"](null, "", location.pathname + location.search + encode(next));
+      history[merge ? "replaceState" : "pushState"](
+        null,
+        "",
+        location.pathname + location.search + encode(next),
+      );
       last = now;
       announce();
     },

@@ -15,7 +15,8 @@
     } catch {
       [text, guessed] = [new TextDecoder("windows-1252").decode(bytes), true];
     }
-    if (/[\0-\x08]/.test(text)) throw new Error("This is not plain text: save it as UTF-8, one sentence a line.");
+    if (/[\0-\x08]/.test(text))
+      throw new Error("This is not plain text: save it as UTF-8, one sentence a line.");
     if (!text.trim()) throw new Error("The file is empty.");
     return { text: text.replace(/\r\n?/g, "\n"), guessed };
   };
@@ -43,7 +44,8 @@
     /** Show the view's value, and return its text. */
     show(value, example) {
       const text = value?.kept ? this.#recall(value.kept) : `${value ?? example}`;
-      if (text === null) this.say("The sentences of this link were too long to go with it: paste them again.", true);
+      if (text === null)
+        this.say("The sentences of this link were too long to go with it: paste them again.", true);
       if ((text ?? "") !== this.#shown) this.area.value = this.#shown = text ?? "";
       return this.#shown;
     }
@@ -64,11 +66,16 @@
 
     async load(file) {
       try {
-        if (file.size > MOST_BYTES) throw new Error(`The file is over the limit of ${MOST_BYTES / 1e6} MB: give fewer sentences.`);
+        if (file.size > MOST_BYTES)
+          throw new Error(`The file is over the limit of ${MOST_BYTES / 1e6} MB: give fewer sentences.`);
         const { text, guessed } = R.decodeSentences(new Uint8Array(await file.arrayBuffer()));
         this.area.value = text;
         this.commit();
-        if (guessed) this.say("The file is not UTF-8, and was read as Windows-1252. If letters look wrong, save it as UTF-8.", true);
+        if (guessed)
+          this.say(
+            "The file is not UTF-8, and was read as Windows-1252. If letters look wrong, save it as UTF-8.",
+            true,
+          );
       } catch (error) {
         this.say(error.message, true);
       }
@@ -87,7 +94,9 @@
 
     #recall(kept) {
       try {
-        const { name, text } = this.#long.has(kept) ? { name: kept, text: this.#long.get(kept) } : JSON.parse(sessionStorage.getItem("reseed-sentences"));
+        const { name, text } = this.#long.has(kept)
+          ? { name: kept, text: this.#long.get(kept) }
+          : JSON.parse(sessionStorage.getItem("reseed-sentences"));
         return name === kept ? text : null;
       } catch {
         return null;

@@ -19,7 +19,11 @@
   function values() {
     const view = R.view.get();
     const typed = TYPED.map((key) => [key, `${view[key] ?? about.examples[key]}`]);
-    return { ...Object.fromEntries(typed), exclude: view.exclude !== false, sentences: box.show(view.sentences, about.examples.sentences) };
+    return {
+      ...Object.fromEntries(typed),
+      exclude: view.exclude !== false,
+      sentences: box.show(view.sentences, about.examples.sentences),
+    };
   }
 
   function ask() {
@@ -30,29 +34,48 @@
     const theme = Object.fromEntries(COLORS.map((name) => [name, R.css(name)]));
     for (const [panel, keys] of Object.entries(PANELS)) {
       const asked = Object.fromEntries(keys.map((key) => [key, now[key]]));
-      R.setProps(`words-${panel}-question`, { data: { data: about.data, ...asked, ...(panel !== "phrases" && { theme }) } });
+      R.setProps(`words-${panel}-question`, {
+        data: { data: about.data, ...asked, ...(panel !== "phrases" && { theme }) },
+      });
     }
   }
 
   function wayOn(heading, sentence) {
     const press = (id) => () => R.byId(id).click();
-    return R.el("div.panel.way-on", null, R.el("h1", null, heading), R.el("p", null, sentence), R.el("div.offers", null, [
-      R.el("button.primary", { onclick: () => R.view.set({ data: "words", subset: null, selection: null }) }, "Use the built-in words"),
-      about && R.el("button", { onclick: press("show-reading") }, "See how it was read"),
-      R.el("button", { onclick: press("open-file") }, "Open a file"),
-    ]));
+    return R.el(
+      "div.panel.way-on",
+      null,
+      R.el("h1", null, heading),
+      R.el("p", null, sentence),
+      R.el("div.offers", null, [
+        R.el(
+          "button.primary",
+          { onclick: () => R.view.set({ data: "words", subset: null, selection: null }) },
+          "Use the built-in words",
+        ),
+        about && R.el("button", { onclick: press("show-reading") }, "See how it was read"),
+        R.el("button", { onclick: press("open-file") }, "Open a file"),
+      ]),
+    );
   }
 
   function introduce(error) {
     R.byId("words-panels").toggleAttribute("data-shown", Boolean(about?.examples));
     if (!about) return wayOn("This data set cannot be shown", error);
     if (!about.examples) {
-      return wayOn(`“${about.title}” has no labels`, "This page looks rows up by their labels. Choose a label column, or open the vectors together with a labels file.");
+      return wayOn(
+        `“${about.title}” has no labels`,
+        "This page looks rows up by their labels. Choose a label column, or open the vectors together with a labels file.",
+      );
     }
     const [rows, dimensions] = about.shape;
     return [
       R.el("h1", null, about.title),
-      R.el("p.muted", { title: about.description }, `All ${R.plural(rows, "label")} are searched, by cosine in ${R.plural(dimensions, "dimension")}. Change any example and press Enter.`),
+      R.el(
+        "p.muted",
+        { title: about.description },
+        `All ${R.plural(rows, "label")} are searched, by cosine in ${R.plural(dimensions, "dimension")}. Change any example and press Enter.`,
+      ),
     ];
   }
 
@@ -71,7 +94,10 @@
 
   function mapWord() {
     const typed = R.byId("words-word").value;
-    explore({ data: about.data, subset: { kind: "near", count: NEIGHBORHOOD, values: [typed.trim() || typed] } });
+    explore({
+      data: about.data,
+      subset: { kind: "near", count: NEIGHBORHOOD, values: [typed.trim() || typed] },
+    });
   }
 
   async function mapSentences() {
@@ -93,11 +119,15 @@
 
   (window.dash_clientside ??= {}).words = {
     start() {
-      box = new R.SentenceBox(R.byId("words-sentences"), R.byId("words-sentences-note"), (sentences) => R.view.set({ sentences }));
+      box = new R.SentenceBox(R.byId("words-sentences"), R.byId("words-sentences-note"), (sentences) =>
+        R.view.set({ sentences }),
+      );
       R.byId("words").addEventListener("click", press);
       R.byId("words-map-word").addEventListener("click", mapWord);
       R.byId("words-map-sentences").addEventListener("click", mapSentences);
-      R.byId("words-upload").addEventListener("click", () => R.chooseFiles({}, ([{ file }]) => box.load(file)));
+      R.byId("words-upload").addEventListener("click", () =>
+        R.chooseFiles({}, ([{ file }]) => box.load(file)),
+      );
       addEventListener("reseed-theme", ask);
       R.view.watch(follow);
     },

@@ -168,3 +168,10 @@ def test_neighbours_are_ranked_by_cosine_and_an_unknown_word_gets_suggestions():
     ]
     with pytest.raises(reseed.InputError, match=r"Did you mean.*january"):
         words.neighbors("janury")
+
+
+def test_months_colours_and_countries_are_trusted_in_the_first_map_of_words():
+    words = reseed.load("words").take(np.arange(1_000))
+    trusted = [{words.labels[row] for row in c.members} for c in reseed.audit(words).clusters() if c.trusted]
+    for topic in ({"january", "june", "october"}, {"red", "green", "blue"}, {"france", "germany", "canada"}):
+        assert any(topic <= cluster and len(cluster) < 150 for cluster in trusted), topic

@@ -5,7 +5,7 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import HDBSCAN
 from sklearn.metrics import adjusted_rand_score
 
-from reseed.trust.candidates import MIN_SIZE, condense, most_stable
+from reseed.trust.candidates import MIN_SIZE, condense, find_candidates, most_stable
 from reseed.trust.hierarchy import CORE_POINTS, build_tree, spanning_tree
 from reseed.trust.persistence import best_overlap
 
@@ -72,3 +72,11 @@ def test_best_overlap_is_the_best_jaccard_of_any_branch_and_its_complement(size)
         group = np.isin(np.arange(200), order[:size])
         expected = max(min(jaccard(group, branch), jaccard(~group, ~branch)) for branch in branches_of(tree))
         assert best_overlap(tree, np.flatnonzero(group)) == pytest.approx(expected)
+
+
+def test_a_small_knot_among_strays_is_an_island():
+    rng = np.random.default_rng(0)
+    knot = rng.normal(0, 0.05, (6, 2))
+    strays = np.array([[1.0, 0], [-1.5, 0], [0, 2], [0, -2.5], [3, 0]])
+    layout = np.vstack([knot, strays, 40 + rng.normal(size=(900, 2))])
+    assert list(range(6)) in [rows.tolist() for rows in find_candidates(build_tree(layout)).islands]

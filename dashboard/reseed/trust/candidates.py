@@ -90,7 +90,7 @@ def find_candidates(tree: Tree) -> Candidates:
     parts = set(branches.node[most_stable(branches, size <= PART_SHARE * n)].tolist()) - clumps
     if any(tree.size[node] > GIANT_SHARE * n for node in clumps):
         clumps, parts = clumps | parts, set()
-    islands = (_islands(tree, branches) | _islands(tree, condense(tree, SMALLEST))) - clumps
+    islands = (_islands(tree, branches) | _islands(tree, condense(tree, SMALLEST)) | _knots(tree)) - clumps
     row = np.argsort(tree.start[:n]).astype(np.int32)
 
     def members(nodes: set[int]) -> list[Ints]:
@@ -98,6 +98,12 @@ def find_candidates(tree: Tree) -> Candidates:
         return [np.sort(row[tree.start[node] :][: tree.size[node]]) for node in largest_first]
 
     return Candidates(members(clumps), members(parts), members(islands))
+
+
+def _knots(tree: Tree) -> set[int]:
+    """Islands whose nearest company is a few stray points, which the condensed tree does not split off."""
+    clear = tree.height[tree.parent] > ISLAND * tree.height
+    return set(np.flatnonzero(clear & (tree.size >= SMALLEST) & (tree.size < MIN_SIZE)).tolist())
 
 
 def _islands(tree: Tree, branches: Branches) -> set[int]:

@@ -3,11 +3,14 @@
 "use strict";
 {
   const R = (window.Reseed ??= {});
-  const C = (R.compare ??= {});
   const TURN_ICON = "M14.5 6.5A6 6 0 1 0 15 10M15 2.5v4h-4";
   const DEGREES_PER_PIXEL = 0.5;
   const SHAPED_UP_TO = 6000; // points; more are drawn as squares, in any order
-  const AXES = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
+  const AXES = [
+    [1, 0, 0],
+    [0, 1, 0],
+    [0, 0, 1],
+  ];
   const EMPTY_BALL = { map: { x: [1], y: [1] }, paint: { groups: [[]], swatches: [{}] } };
 
   /** A function from a spot in space to [right, up, towards the viewer]. */
@@ -28,7 +31,9 @@
     });
     const radius = x.reduce((most, _, i) => Math.max(most, Math.hypot(x[i], y[i], z[i])), 0) || 1;
     const flat = { x: x.slice(), y: x.slice(), depth: x.slice() };
-    x.forEach((_, i) => ([flat.x[i], flat.y[i], flat.depth[i]] = see(x[i] / radius, y[i] / radius, z[i] / radius)));
+    x.forEach(
+      (_, i) => ([flat.x[i], flat.y[i], flat.depth[i]] = see(x[i] / radius, y[i] / radius, z[i] / radius)),
+    );
     return flat;
   }
 
@@ -36,7 +41,8 @@
   function drawAxes(context, spot) {
     Object.assign(context, { strokeStyle: R.css("line-strong"), lineWidth: 1 });
     context.beginPath();
-    for (let step = 0; step <= 64; step++) context.lineTo(...spot(Math.cos((step * Math.PI) / 32), 0, Math.sin((step * Math.PI) / 32)));
+    for (let step = 0; step <= 64; step++)
+      context.lineTo(...spot(Math.cos((step * Math.PI) / 32), 0, Math.sin((step * Math.PI) / 32)));
     for (const end of AXES) {
       context.moveTo(...spot(...end.map((value) => -value)));
       context.lineTo(...spot(...end));
@@ -45,7 +51,13 @@
   }
 
   function nameAxes(context, spot, titles) {
-    Object.assign(context, { strokeStyle: R.css("surface"), fillStyle: R.css("text"), lineWidth: 4, lineJoin: "round", textAlign: "center" });
+    Object.assign(context, {
+      strokeStyle: R.css("surface"),
+      fillStyle: R.css("text"),
+      lineWidth: 4,
+      lineJoin: "round",
+      textAlign: "center",
+    });
     context.font = `600 11.5px ${R.css("font")}`;
     titles.forEach((title, axis) => {
       context.strokeText(title, ...spot(...AXES[axis]));
@@ -54,8 +66,9 @@
   }
 
   /** Far points first, smaller and fainter. The selection is already drawn. */
-  function drawPoints(context, { toX, toY }, { x, y, depth }, { paint, selection }) {
-    const [lit, shaped, size] = [new Set(selection), x.length <= SHAPED_UP_TO, R.dotSize(x.length)];
+  function drawPoints(context, frame, { x, y, depth }, { paint, selection }) {
+    const { toX, toY } = frame;
+    const [lit, shaped, size] = [new Set(selection), x.length <= SHAPED_UP_TO, R.dotSize(x.length, frame)];
     for (const point of shaped ? [...x.keys()].sort((a, b) => depth[a] - depth[b]) : x.keys()) {
       if (lit.has(point)) continue;
       const { color, symbol = "circle" } = paint.swatches[paint.codes[point]];
@@ -78,7 +91,7 @@
     context.globalAlpha = 1;
   }
 
-  C.SolidMap = class {
+  R.SolidMap = class {
     constructor(element, handlers) {
       const view = (this.view = new R.MapView(element, handlers));
       // In 3-D, Plotly only zooms and pans a fixed frame, so that turning costs it nothing.
@@ -90,7 +103,7 @@
 
     #angles = { turn: 30, tilt: 20 };
     #scene = null;
-    #flat = C.memo();
+    #flat = R.memo();
     #soon = R.batched(() => this.show(this.#scene));
     #button = null;
 
@@ -135,13 +148,19 @@
         this.#soon();
       };
       const onkeydown = (event) => {
-        const step = { ArrowLeft: [-10, 0], ArrowRight: [10, 0], ArrowUp: [0, -10], ArrowDown: [0, 10] }[event.key];
+        const step = { ArrowLeft: [-10, 0], ArrowRight: [10, 0], ArrowUp: [0, -10], ArrowDown: [0, 10] }[
+          event.key
+        ];
         if (!step) return;
         event.preventDefault();
         this.#turn(...step);
       };
       const icon = R.el("svg", { viewBox: "0 0 18 18" }, R.el("path", { d: TURN_ICON }));
-      this.#button = R.el("button.quiet.icon", { title, "aria-label": title, hidden: "", onclick, onkeydown }, icon);
+      this.#button = R.el(
+        "button.quiet.icon",
+        { title, "aria-label": title, hidden: "", onclick, onkeydown },
+        icon,
+      );
       this.#button.update = () => this.#button.setAttribute("aria-pressed", this.view.tool === "turn");
       tools.prepend(this.#button);
     }
@@ -151,7 +170,10 @@
       const gesture = new AbortController();
       const on = (type, listener) => addEventListener(type, listener, { signal: gesture.signal });
       on("pointermove", (move) => {
-        this.#turn(DEGREES_PER_PIXEL * (move.clientX - last.clientX), DEGREES_PER_PIXEL * (move.clientY - last.clientY));
+        this.#turn(
+          DEGREES_PER_PIXEL * (move.clientX - last.clientX),
+          DEGREES_PER_PIXEL * (move.clientY - last.clientY),
+        );
         last = move;
       });
       for (const type of ["pointerup", "pointercancel"]) on(type, () => gesture.abort());
