@@ -40,7 +40,7 @@
         controls: R.el("div.lesson-controls"),
         problem: R.el("p.lesson-problem", { role: "alert", hidden: "" }),
         board: R.el("div.lesson-board", {
-          "data-message": "Computing… The very first run compiles for about 20 seconds.",
+          "data-message": "Computing… The very first run compiles for about 10 seconds.",
         }),
         takeaway: R.el("details.panel.lesson-takeaway", {
           open: R.recall("hide-takeaways", false) && name !== "quiz" ? null : "",

@@ -37,7 +37,7 @@
       this.converging = null; // {key, map}, while a large map is being fitted
       visitor ??= R.remember("visitor", R.recall("visitor", R.randomName()));
       this.holder = { visitor, ticket: R.randomName() };
-      addEventListener("pagehide", () => this.#release());
+      addEventListener("pagehide", this.#release);
     }
 
     #pending = new Map();
@@ -91,12 +91,13 @@
 
     close() {
       this.onChange = () => {};
+      removeEventListener("pagehide", this.#release);
       this.pause();
     }
 
-    #release() {
+    #release = () => {
       if (this.status && !this.status.idle) R.ask("cancel", this.holder).catch(() => {});
-    }
+    };
 
     /** Run a fetch, unless one of the same name is under way. */
     #once(name, fetcher) {

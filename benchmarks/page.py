@@ -1,6 +1,6 @@
 """How quickly the Explore page responds, in headless Chromium. Run it on a quiet machine.
 
-    python benchmarks/page.py [SOURCE] [--rows N] [--cold]
+    python benchmarks/page.py [SOURCE] [--rows N] [--cold] [--lessons]
 
 Each action is timed from its event to the frame after it is drawn. Beside it stands a peer in the same
 page: Plotly drawing the same map, in one trace, from nothing. With --cold the kernels compile first.
@@ -19,6 +19,8 @@ import time
 from urllib.parse import urlencode
 
 from playwright.sync_api import Page, sync_playwright
+
+from reseed.lessons.catalog import catalog
 
 REPEATS = 9
 TIMED = """async (i) => {
@@ -71,6 +73,20 @@ def measure(page: Page, url: str) -> None:
         print(f"{name}: {milliseconds:.0f} ms ({milliseconds / peer:.2f} of the peer)")
 
 
+def time_lessons(page: Page, url: str) -> None:
+    """From following a link to all its maps being drawn, on a server that has not shown that lesson."""
+    seconds = {}
+    for name, lesson in catalog().lessons.items():
+        start = time.perf_counter()
+        page.goto(f"{url}lessons/{name}")
+        page.locator(".lesson-card:visible .points .main-svg:first-child").nth(
+            len(lesson.maps) - 1
+        ).wait_for()
+        seconds[name] = time.perf_counter() - start
+    slowest = max(seconds, key=seconds.__getitem__)
+    print(f"lessons: median {statistics.median(seconds.values()):.1f} s; {slowest} {seconds[slowest]:.1f} s")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -78,6 +94,7 @@ if __name__ == "__main__":
     parser.add_argument("source", nargs="?", default="words")
     parser.add_argument("--rows", type=int, default=1_000)
     parser.add_argument("--cold", action="store_true")
+    parser.add_argument("--lessons", action="store_true", help="then open every lesson")
     parser.add_argument("--cache", action="store_true", help="use maps saved by an earlier run")
     arguments = parser.parse_args()
     command = [sys.executable, "-m", "reseed", arguments.source, "--port", "0", "--no-browser"]
@@ -92,6 +109,9 @@ if __name__ == "__main__":
         with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
             try:
                 url = re.findall(r"http://\S+", server.stdout.readline() if server.stdout else "")[0]
-                measure(browser.new_page(viewport={"width": 1440, "height": 900}), f"{url}#{view}")
+                page = browser.new_page(viewport={"width": 1440, "height": 900})
+                measure(page, f"{url}#{view}")
+                if arguments.lessons:
+                    time_lessons(page, url)
             finally:
                 server.terminate()

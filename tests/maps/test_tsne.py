@@ -30,7 +30,7 @@ def test_kl_is_within_three_percent_of_the_libraries(name):
     peers = [
         TSNE(init="random", random_state=0).fit_transform(points),
         openTSNE.TSNE(initialization="random", random_state=0).fit(
-            affinities=PrecomputedAffinities(joint.copy())
+            affinities=PrecomputedAffinities(joint.astype(float))
         ),
     ]
     for layout in peers:
