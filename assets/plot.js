@@ -3,6 +3,7 @@
 {
   const R = (window.Reseed ??= {});
   const SVG_UP_TO = 2000; // points; below this SVG is quicker to start than WebGL, and uses up no context
+  const PAUSE = 250; // milliseconds
   const CONFIG = {
     displayModeBar: false,
     showSendToCloud: false,
@@ -53,70 +54,117 @@
     return [width, height].map((size) => [-unit * size, unit * size]);
   }
 
+  /** The points as plain dots and crosses, for the moment until Plotly has drawn them. */
+  function sketch(canvas, { map, paint }, frame) {
+    const context = R.freshContext(canvas, frame.width, frame.height);
+    const radius = R.dotSize(map.x.length, frame) / 2;
+    const arm = 0.7 * radius;
+    context.lineWidth = 0.75 * radius;
+    R.paintGroups(paint).forEach((points, code) => {
+      const { color, symbol } = paint.swatches[code];
+      context.fillStyle = context.strokeStyle = color;
+      context.beginPath();
+      for (const point of points) {
+        const [x, y] = [frame.toX(map.x[point]), frame.toY(map.y[point])];
+        if (symbol === "x") {
+          for (const side of [-arm, arm]) {
+            context.moveTo(x - arm, y - side);
+            context.lineTo(x + arm, y + side);
+          }
+        } else {
+          context.moveTo(x + radius, y);
+          context.arc(x, y, radius, 0, 2 * Math.PI);
+        }
+      }
+      context[symbol === "x" ? "stroke" : "fill"]();
+    });
+  }
+
   R.Plot = class {
     /** `onMove` is called whenever points have moved on the screen. */
     constructor(element, onMove) {
       Object.assign(this, { element, onMove });
+      for (const gesture of ["wheel", "pointerdown"]) {
+        element.addEventListener(gesture, () => this.#settle(), { capture: true, passive: true });
+      }
     }
 
     #drawn = {};
     #zoomed = false;
+    #pending = null; // {scene, ranges, timer}, while a sketch stands in
+    #sketch = R.el("canvas.sketch");
+
+    get #ranges() {
+      const { xaxis, yaxis } = this.element._fullLayout ?? {};
+      return this.#pending?.ranges ?? (xaxis && [xaxis.range, yaxis.range]);
+    }
 
     /** Where coordinates fall on the screen, or null before the first drawing. */
     get frame() {
-      const { xaxis, yaxis, width, height } = this.element._fullLayout ?? {};
-      if (!xaxis) return null;
-      const [[left, right], [bottom, top]] = [xaxis.range, yaxis.range];
+      if (!this.#ranges) return null;
+      const [[[left, right], [bottom, top]], { width, height }] = [this.#ranges, this.#drawn];
       const [perX, perY] = [width / (right - left), height / (top - bottom)];
       return { width, height, toX: (x) => (x - left) * perX, toY: (y) => (top - y) * perY };
     }
 
-    /** Draw, if anything that Plotly shows has changed. The zoom is kept until `zoom(null)`. */
+    /**
+     * Draw, if anything that Plotly shows has changed. The zoom is kept until `zoom(null)`.
+     * Plotly's SVG is too slow to follow a slider, so new points are sketched until the changes pause.
+     */
     draw(scene, dragmode) {
       const { clientWidth: width, clientHeight: height } = this.element;
       const now = { map: scene.map, paint: scene.paint, width, height, dragmode };
-      if (width < 10 || height < 10 || Object.keys(now).every((key) => now[key] === this.#drawn[key])) return;
-      const first = !this.#drawn.map;
-      const kept = this.#zoomed && [this.element.layout.xaxis.range, this.element.layout.yaxis.range];
-      const [x, y] = kept || wholeRanges(scene.map, width, height);
+      const changed = Object.keys(now).filter((key) => now[key] !== this.#drawn[key]);
+      if (width < 10 || height < 10 || !changed.length) return;
+      const ranges = this.#zoomed ? this.#ranges : wholeRanges(scene.map, width, height);
+      clearTimeout(this.#pending?.timer);
       this.#drawn = now;
-      Plotly.react(
-        this.element,
-        traces(scene, { width, height }),
-        {
-          width,
-          height,
-          dragmode,
-          hovermode: false,
-          showlegend: false,
-          margin: { l: 0, r: 0, t: 0, b: 0 },
-          paper_bgcolor: "rgba(0,0,0,0)",
-          plot_bgcolor: "rgba(0,0,0,0)",
-          xaxis: { visible: false, range: [...x] },
-          yaxis: { visible: false, range: [...y], scaleanchor: "x" },
-        },
-        CONFIG,
-      );
-      if (first) {
-        this.element.on("plotly_afterplot", this.onMove);
-        this.element.on("plotly_relayouting", () => {
-          this.#zoomed = true;
-          this.onMove();
-        });
-      }
+      this.#pending = { scene, ranges, timer: setTimeout(() => this.#settle(), PAUSE) };
+      const onlyPoints = changed.every((key) => key === "map" || key === "paint");
+      if (!onlyPoints || scene.map.x.length > SVG_UP_TO) return this.#settle();
+      sketch(this.#sketch, scene, this.frame);
+      this.element.before(this.#sketch);
+      this.element.classList.add("sketched");
     }
 
-    /** Zoom by a factor about the centre or a spot, or with null go back to the whole map. */
-    zoom(factor, spot) {
+    #settle() {
+      if (!this.#pending) return;
+      const { scene, ranges, timer } = this.#pending;
+      const { width, height, dragmode } = this.#drawn;
+      const first = !this.element._fullLayout;
+      clearTimeout(timer);
+      this.#pending = null;
+      const layout = {
+        width,
+        height,
+        dragmode,
+        hovermode: false,
+        showlegend: false,
+        margin: { l: 0, r: 0, t: 0, b: 0 },
+        paper_bgcolor: "rgba(0,0,0,0)",
+        plot_bgcolor: "rgba(0,0,0,0)",
+        xaxis: { visible: false, range: [...ranges[0]] },
+        yaxis: { visible: false, range: [...ranges[1]], scaleanchor: "x" },
+      };
+      Plotly.react(this.element, traces(scene, { width, height }), layout, CONFIG);
+      this.#sketch.remove();
+      this.element.classList.remove("sketched");
+      if (!first) return;
+      this.element.on("plotly_afterplot", this.onMove);
+      this.element.on("plotly_relayouting", () => {
+        this.#zoomed = true;
+        this.onMove();
+      });
+    }
+
+    /** Zoom about the centre by a factor, or with null go back to the whole map. */
+    zoom(factor) {
       const { map, width, height } = this.#drawn;
-      if (!map) return;
-      const { xaxis, yaxis } = this.element.layout;
-      const about = ([low, high], centre = (low + high) / 2) =>
-        [-1, 1].map((side) => centre + (side * (high - low)) / 2 / factor);
-      this.#zoomed = factor !== null;
-      const [x, y] = factor
-        ? [about(xaxis.range, spot?.[0]), about(yaxis.range, spot?.[1])]
-        : wholeRanges(map, width, height);
+      if (!map || !(factor || this.#zoomed)) return;
+      this.#settle();
+      const about = ([low, high]) => [-1, 1].map((side) => (low + high + (side * (high - low)) / factor) / 2);
+      const [x, y] = factor ? this.#ranges.map(about) : wholeRanges(map, width, height);
+      this.#zoomed = Boolean(factor);
       Plotly.relayout(this.element, { "xaxis.range": x, "yaxis.range": y });
     }
   };

@@ -29,7 +29,7 @@ TIMED = """async (i) => {
   const {map} = Reseed.stage, points = map.parts.points, box = points.getBoundingClientRect();
   const pointer = (type, x, y) => points.dispatchEvent(
     new PointerEvent(type, {clientX: box.x + x * box.width, clientY: box.y + y * box.height, bubbles: true}));
-  await new Promise((done) => setTimeout(done, 300));
+  await new Promise((done) => setTimeout(done, 700));
   const start = performance.now();
   ACTION;
   do await frame(); while (document.querySelector("#evidence .verdict.checking"));
