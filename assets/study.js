@@ -4,6 +4,7 @@
   const R = (window.Reseed ??= {});
   const POLL = 200; // milliseconds
   const WATCHED_FROM = 2500; // points; a smaller map is finished before it could be watched
+  const REST_PER_POINT = 0.04; // milliseconds between pictures of a fit, whose drawing competes with it
   let visitor;
 
   R.runKey = ({ perplexity, seed }) => `${perplexity}/${seed}`;
@@ -43,6 +44,7 @@
     #pending = new Map();
     #polling = false;
     #round = 0; // counts the changes of focus
+    #nextPeek = 0;
     #sweep = true;
     #retry = false;
 
@@ -161,7 +163,8 @@
       this.error = error;
       this.onChange();
       if (finished.includes(key)) await this.#fetchMap(key);
-      else if (converging.includes(key) && this.info.n > WATCHED_FROM) {
+      else if (converging.includes(key) && this.info.n > WATCHED_FROM && performance.now() > this.#nextPeek) {
+        this.#nextPeek = performance.now() + this.info.n * REST_PER_POINT;
         const numbers = await this.ask("converging", null, { run: key });
         if (numbers.length) this.converging = { key, map: R.fitted(numbers, this.info.axes) };
         this.onChange();
