@@ -193,3 +193,8 @@ def test_names_come_from_central_labels_then_categories_then_size():
     judge = judge_of(metadata=metadata)
     assert judge.judge(range(50), HOME).name == "kind 0"
     assert judge.judge(range(25, 75), HOME).name == "cluster of 50"
+
+
+def test_a_group_of_several_classes_is_named_after_all_the_common_ones():
+    labels = ["nine"] * 25 + ["four"] * 23 + ["stray"] * 2 + ["other"] * 150
+    assert judge_of(labels=labels).judge(range(50), HOME).name == "nine, four"

@@ -1,5 +1,6 @@
 """A short name for a group of rows."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -13,6 +14,8 @@ LABEL_LENGTH = 24
 """Longer labels, such as sentences, are cut to this many characters."""
 DOMINANT_SHARE = 0.7
 """A category names a group when it holds this share of it, and clearly less of the other rows."""
+NAMED_SHARE = 0.15
+"""Where labels are classes, each that holds this share of a group is in its name."""
 ROWS_PER_CATEGORY = 5
 """A column with fewer rows than this for each value holds identifiers or measurements."""
 
@@ -39,10 +42,18 @@ class Namer:
     def _by_labels(self, members: Ints) -> str | None:
         if self._labels is None or not len(members):
             return None
+        counts = Counter(self._labels[row] for row in members)
+        if len(counts) * ROWS_PER_CATEGORY <= len(members):  # labels that repeat this much are classes
+            common = [
+                label
+                for label, count in counts.most_common(NAME_LABELS)
+                if count >= NAMED_SHARE * len(members)
+            ]
+            if name := ", ".join(filter(None, map(_shorten, common))):
+                return name
         offsets = self._points[members]
         offsets -= offsets.mean(axis=0)
         central = members[np.argsort(np.einsum("ij,ij->i", offsets, offsets), kind="stable")]
-        # Labels that repeat are classes: the few nearest the centre say which the group is made of.
         texts = (_shorten(self._labels[row]) for row in central[: 3 * NAME_LABELS])
         return ", ".join(list(dict.fromkeys(filter(None, texts)))[:NAME_LABELS]) or None
 
