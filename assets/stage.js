@@ -53,7 +53,7 @@
 
     redraw = R.batched(() => this.#draw());
     #spec = null;
-    #paint = {};
+    #paint = R.memo();
     #shown = null;
     #verdict = new R.Latest(this.redraw);
     #column = new R.Latest(this.redraw);
@@ -172,14 +172,9 @@
       const name = state.color?.startsWith?.("column:") ? state.color.slice("column:".length) : null;
       const ask = () => study.ask("column", null, { name });
       const column = study.info.columns.includes(name) && this.#column.get([study, name], 0, ask).value;
-      const sources = [study, column || verdicts, mode, R.css("lit")];
-      if (sources.some((source, i) => source !== this.#paint.sources?.[i])) {
-        const paint = column
-          ? R.columnPaint(name, column)
-          : R.clusterPaint(study.info.n, verdicts?.clusters, mode);
-        this.#paint = { sources, paint };
-      }
-      return this.#paint.paint;
+      return this.#paint([study, column || verdicts, mode, R.css("lit")], () =>
+        column ? R.columnPaint(name, column) : R.clusterPaint(study.info.n, verdicts?.clusters, mode),
+      );
     }
   };
 

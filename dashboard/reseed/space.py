@@ -2,6 +2,7 @@
 
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -73,3 +74,8 @@ class Space:
 def lookup_of(space: Space) -> Lookup:
     """The space's search indexes, for Reseed's own modules."""
     return space._lookup
+
+
+def columns_of(space: Space) -> dict[str, "pd.Series[Any]"]:
+    """The metadata's columns by their headings as text, which is how pages and links name them."""
+    return {str(heading): column for heading, column in space.metadata.items()}

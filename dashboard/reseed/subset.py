@@ -7,7 +7,7 @@ import numpy as np
 
 from reseed.arrays import Ints
 from reseed.errors import InputError
-from reseed.space import Space, lookup_of
+from reseed.space import Space, columns_of, lookup_of
 
 KINDS = {
     "first": "The first",
@@ -91,7 +91,7 @@ def _listed(space: Space, words: tuple[str, ...]) -> Chosen:
 
 
 def _filtered(space: Space, subset: Subset) -> Chosen:
-    columns = {str(name): column for name, column in space.metadata.items()}
+    columns = columns_of(space)
     if subset.column not in columns:
         raise InputError(f"There is no metadata column “{subset.column}” to filter by.")
     rows = np.flatnonzero(columns[subset.column].astype(str).isin(subset.values))

@@ -6,10 +6,10 @@ from typing import Any
 
 from reseed.errors import InputError
 from reseed.lessons.lesson import Lesson
-from reseed.lessons.memo import Memo
 from reseed.lessons.panel import Panel, StudyOf, make_panel, own_study
 from reseed.lessons.prose import fill
 from reseed.lessons.recipe import Recipe
+from reseed.memo import Memo
 
 _panels: Memo[Panel] = Memo(500)
 

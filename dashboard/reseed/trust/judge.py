@@ -2,9 +2,8 @@
 
 import hashlib
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Generic, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,6 +12,7 @@ from numpy.typing import ArrayLike
 from reseed.arrays import Floats, Ints
 from reseed.maps.neighbors import Neighbors
 from reseed.maps.run import Run
+from reseed.memo import Memo
 from reseed.trust.candidates import SMALLEST, Candidates, find_candidates
 from reseed.trust.distinct import Distinct, distinct_points
 from reseed.trust.fullspace import SUPPORT, examine
@@ -33,8 +33,6 @@ KEPT_MAPS, KEPT_GROUPS = 64, 20_000
 """How many maps' candidates, and groups' measurements, are remembered."""
 SAME_CLUSTER = 0.8
 """Of two nested groups, one with more than this share of the other is the same cluster again."""
-
-T = TypeVar("T")
 
 
 class Judge:
@@ -59,8 +57,8 @@ class Judge:
         self._grid = Grid(tuple(perplexities), tuple(seeds), setting)
         self._namer = Namer(points, labels, metadata)
         self._trees: dict[Run, tuple[bytes, Tree]] = {}
-        self._candidates: _Memo[Candidates] = _Memo(KEPT_MAPS)
-        self._groups: _Memo[_Group] = _Memo(KEPT_GROUPS)
+        self._candidates: Memo[Candidates] = Memo(KEPT_MAPS)
+        self._groups: Memo[_Group] = Memo(KEPT_GROUPS)
         self._distinct: Distinct | None = None
         self._lock = threading.Lock()
 
@@ -173,25 +171,6 @@ class _Group:
 
     overlaps: dict[Run, float] = field(default_factory=dict)
     examined: tuple[Cluster, str] | None = None
-
-
-class _Memo(Generic[T]):
-    """Keeps the values used last. Two threads may make the same value, and then share the first."""
-
-    def __init__(self, limit: int) -> None:
-        self._limit = limit
-        self._values: dict[bytes, T] = {}
-        self._lock = threading.Lock()
-
-    def get(self, key: bytes, make: Callable[[], T]) -> T:
-        value = self._values.get(key)
-        if value is None:
-            value = make()
-        with self._lock:
-            value = self._values[key] = self._values.pop(key, value)
-            if len(self._values) > self._limit:
-                del self._values[next(iter(self._values))]
-        return value
 
 
 def _digest(values: np.ndarray) -> bytes:

@@ -15,8 +15,6 @@ from reseed.maps.run import Watch
 
 LEASE = 150  # seconds without a word from a browser; a hidden tab's timers run once a minute
 MOST_TICKETS, MOST_TICKETS_EACH = 600, 24
-LANES = ("quick", "long", "umap")
-"""Each lane has its own threads, so that a small sweep never waits behind a large one, or behind UMAP."""
 
 _log = logging.getLogger(__name__)
 
@@ -29,6 +27,7 @@ class Work(Protocol):
     """Something with tasks to do."""
 
     lane: str
+    """Each lane has its own threads, so that a small sweep never waits behind a large one or UMAP."""
     error: str | None
 
     def ready(self, task: Any) -> bool:

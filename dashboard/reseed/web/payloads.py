@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 
 from reseed.arrays import Ints
+from reseed.errors import InputError
 from reseed.maps.geometry import unit_rows
+from reseed.space import columns_of
 from reseed.study import Study
 from reseed.trust.verdict import Check, Cluster
 from reseed.web.spec import run_key
@@ -58,6 +60,12 @@ def members_payload(study: Study, rows: Ints) -> list[dict[str, Any]]:
             values = np.linalg.norm(vectors[nearest[row]].astype(np.float64) - vectors[row], axis=1)
         members.append({"row": int(row), "neighbors": nearest[row].tolist(), "values": values.tolist()})
     return members
+
+
+def column_of(study: Study, name: str | None) -> "pd.Series[Any]":
+    if name not in (columns := columns_of(study.space)):
+        raise InputError("This data has no such column.")
+    return columns[name]
 
 
 def column_payload(column: "pd.Series[Any]") -> dict[str, Any]:

@@ -16,7 +16,7 @@ from reseed.maps.settings import ladder_word
 from reseed.web.hub import Hub
 from reseed.web.jobs import Busy
 from reseed.web.live import Live, Task
-from reseed.web.payloads import cluster_payload, column_payload, members_payload
+from reseed.web.payloads import cluster_payload, column_of, column_payload, members_payload
 from reseed.web.shelf import Gone
 from reseed.web.spec import field_of, highest_perplexity, list_of, parse_run, run_key
 
@@ -31,9 +31,8 @@ def blueprint(name: str) -> Blueprint:
 
     @routes.errorhandler(InputError)
     def refuse(error: InputError) -> tuple[dict[str, str], int]:
-        return {"error": str(error)}, 410 if isinstance(error, Gone) else 503 if isinstance(
-            error, Busy
-        ) else 400
+        status = 410 if isinstance(error, Gone) else 503 if isinstance(error, Busy) else 400
+        return {"error": str(error)}, status
 
     return routes
 
@@ -170,10 +169,7 @@ def verdict_routes(hub: Hub) -> Blueprint:
 
     @routes.get("/study/<name>/column")
     def column(name: str) -> dict[str, Any]:
-        for heading, values in hub.find(name).study.space.metadata.items():
-            if str(heading) == request.args.get("name"):
-                return column_payload(values)
-        raise InputError("This data has no such column.")
+        return column_payload(column_of(hub.find(name).study, request.args.get("name")))
 
     @routes.get("/study/<name>/search")
     def search(name: str) -> list[dict[str, Any]]:

@@ -8,7 +8,7 @@ from dash import Dash, Input, Output, State, dcc, html, no_update
 
 from reseed.errors import InputError
 from reseed.maps.geometry import usual_metric
-from reseed.space import Space, lookup_of
+from reseed.space import Space, columns_of, lookup_of
 from reseed.subset import KINDS, Subset, default_subset
 from reseed.web.controls import attributes, dialog, field, on, segments, select
 from reseed.web.hub import Hub
@@ -173,7 +173,7 @@ def register(app: Dash, hub: Hub) -> None:
     )
     def list_values(name: str | None, _: Any, view: dict[str, Any]) -> list[str]:
         try:
-            columns = {str(heading): column for heading, column in space_of(view).metadata.items()}
+            columns = columns_of(space_of(view))
         except InputError:
             return []
         if name not in columns:

@@ -69,13 +69,6 @@ def flow(live: Live, seed: int) -> dict[str, Any]:
     return {"seed": seed, "rungs": rungs, "bands": [bands(*pair) for pair in pairwise(owned)]}
 
 
-def column_of(study: Study, name: str) -> "pd.Series[Any]":
-    for heading, values in study.space.metadata.items():
-        if str(heading) == name:
-            return values
-    raise InputError("This data has no such column.")
-
-
 def labels(study: Study, column: "pd.Series[Any]") -> dict[str, Any]:
     """A verdict on each of the commonest values. No map suggested these groups, so every map is evidence."""
     coded = column_payload(column)

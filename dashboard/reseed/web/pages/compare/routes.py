@@ -11,9 +11,11 @@ from reseed.compare.quality import Yardstick
 from reseed.compare.twin import noise_twin
 from reseed.errors import InputError
 from reseed.maps.run import Run
+from reseed.memo import Memo
 from reseed.web.hub import Hub
 from reseed.web.live import Live
 from reseed.web.pages.compare import answers
+from reseed.web.payloads import column_of
 from reseed.web.routes import as_floats, blueprint, finished_run
 from reseed.web.shelf import Gone
 
@@ -24,19 +26,13 @@ class Memory:
     """Answers are worked out once, however many ask at the same time, and go when their study does."""
 
     def __init__(self) -> None:
-        self._kept: WeakKeyDictionary[Live, dict[Hashable, tuple[threading.Lock, list[Any]]]]
-        self._kept, self._lock = WeakKeyDictionary(), threading.Lock()
+        self._kept: WeakKeyDictionary[Live, Memo[Any]] = WeakKeyDictionary()
+        self._lock = threading.Lock()
 
     def get(self, live: Live, question: Hashable, work: Callable[[], Any]) -> Any:
         with self._lock:
-            kept = self._kept.setdefault(live, {})
-            lock, answer = kept[question] = kept.pop(question, (threading.Lock(), []))
-            if len(kept) > MOST_KEPT:
-                del kept[next(iter(kept))]
-        with lock:
-            if not answer:
-                answer.append(work())
-            return answer[0]
+            kept = self._kept.setdefault(live, Memo(MOST_KEPT))
+        return kept.get(question, work)
 
 
 def compare_routes(hub: Hub) -> Blueprint:
@@ -70,7 +66,7 @@ def compare_routes(hub: Hub) -> Blueprint:
     @routes.get("/study/<name>/compare/labels")
     def labels(name: str) -> dict[str, Any]:
         live, column = swept(name), request.args.get("column", "")
-        values = answers.column_of(live.study, column)
+        values = column_of(live.study, column)
         return memory.get(live, ("labels", column), lambda: answers.labels(live.study, values))
 
     @routes.get("/study/<name>/compare/neighbors")

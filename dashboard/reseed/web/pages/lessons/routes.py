@@ -12,12 +12,12 @@ from reseed.errors import InputError
 from reseed.lessons import quiz
 from reseed.lessons.catalog import catalog
 from reseed.lessons.lesson import Lesson
-from reseed.lessons.memo import Memo
 from reseed.lessons.playground import FIRST_TOY, playground
 from reseed.lessons.recipe import Data, recipe_from
 from reseed.lessons.scene import Scene, set_scene
 from reseed.lessons.toys import TOYS
 from reseed.maps.pca import principal_components
+from reseed.memo import Memo
 from reseed.study import Study
 from reseed.web.hub import Hub
 from reseed.web.pages.lessons.payloads import film_payload, scene_payload

@@ -1,4 +1,4 @@
-"""Remember answers, so that a class asking the same question at once costs one computation."""
+"""Remember answers, so that threads asking the same question at once cost one computation."""
 
 import threading
 from collections import OrderedDict
