@@ -41,7 +41,9 @@ def exact_neighbors(
     def search(first: int) -> None:
         tick()
         rows = queries[first : first + size]
-        squared = (-2 * wide[rows]) @ wide.T
+        # A matrix times its own transpose takes half the work, if numpy sees that it is one.
+        squared = (wide if of is None and size >= n else wide[rows]) @ wide.T
+        squared *= -2
         squared += square
         squared += square[rows, None]
         squared[squared < 1e-12 * square[rows, None]] = 0  # rounding noise between equal rows

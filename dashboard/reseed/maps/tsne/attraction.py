@@ -7,7 +7,7 @@ from scipy.sparse import csr_matrix
 
 from reseed.arrays import Floats, Ints
 from reseed.compiled import kernel
-from reseed.maps.tsne.lanes import WIDTH, gather, load, store, zeros
+from reseed.maps.tsne.lanes import WIDTH, gather, gather_pairs, load, store, zeros
 
 
 class Springs(NamedTuple):
@@ -47,12 +47,16 @@ def attract(position: Floats, springs: Springs, pull: Floats) -> None:
     starts, ends, strengths = springs
     deep = len(position) == 3
     xs, ys, zs = position[0], position[1], position[-1]
+    pairs = np.empty(2 * len(xs), np.float32)
+    for i in range(len(xs)):
+        pairs[2 * i], pairs[2 * i + 1] = xs[i], ys[i]
     for block in range(len(starts) - 1):
         first = block * WIDTH
         x, y, z = load(xs, first), load(ys, first), load(zs, first)
         fx = fy = fz = dz = zeros()
         for k in range(starts[block], starts[block + 1], WIDTH):
-            dx, dy = x - gather(xs, ends, k), y - gather(ys, ends, k)
+            end_x, end_y = gather_pairs(pairs, ends, k)
+            dx, dy = x - end_x, y - end_y
             stretch = 1 + dx * dx + dy * dy
             if deep:
                 dz = z - gather(zs, ends, k)

@@ -13,6 +13,8 @@ from reseed.arrays import Floats, Ints
 from reseed.compiled import kernel
 from reseed.maps.tsne.lanes import WIDTH
 
+_ONE, _TWO = np.uint64(1), np.uint64(2)  # numba indexes faster with numbers that cannot be negative
+
 
 class Cells(NamedTuple):
     """Cells 0 to n - 1 are single points, in the order of `order`. The rest follow, the root last."""
@@ -98,6 +100,19 @@ def find_centres(position: Floats, cells: Cells) -> None:
 
 
 @kernel
+def _span(along: Floats, first: int, stop: int) -> tuple[float, float]:
+    low = high = along[first]
+    for k in range(first, stop):
+        low, high = min(low, along[k]), max(high, along[k])
+    return low, high
+
+
+@kernel
+def _outside(span: tuple[float, float], value: float) -> float:
+    return value - min(max(value, span[0]), span[1])
+
+
+@kernel
 def list_cells(cells: Cells, angle: float) -> tuple[Ints, Ints]:
     """For block b, `listed[starts[b] : starts[b + 1]]` are cells that cover every point once.
 
@@ -118,32 +133,26 @@ def list_cells(cells: Cells, angle: float) -> tuple[Ints, Ints]:
 
     blocks = -(-n // WIDTH)
     starts, listed = np.zeros(blocks + 1, np.int64), np.empty(16 * n, np.uint32)
-    box, queue = np.empty((axes, 2), np.float32), np.empty(2 * n + 2, np.uint32)
-    limit = np.float32(angle * angle)
+    queue, limit = np.empty(2 * n + 2, np.uint32), np.float32(angle * angle)
+    xs, ys, zs = centre[0], centre[1], centre[2] if axes == 3 else np.zeros_like(centre[0])
     for block in range(blocks):
-        count = starts[block]
-        if count + n >= len(listed):
+        count = np.uint64(starts[block])
+        if starts[block] + n >= len(listed):
             grown = np.empty(2 * len(listed), np.uint32)
             for k in range(count):
                 grown[k] = listed[k]
             listed = grown
-        for axis in range(axes):
-            low = high = centre[axis, block * WIDTH]
-            for k in range(block * WIDTH, min(n, (block + 1) * WIDTH)):
-                low, high = min(low, centre[axis, k]), max(high, centre[axis, k])
-            box[axis, 0], box[axis, 1] = low, high
-        queue[0], head, tail = len(mass) - 1, 0, 1
+        first, stop = block * WIDTH, min(n, (block + 1) * WIDTH)
+        box = _span(xs, first, stop), _span(ys, first, stop), _span(zs, first, stop)
+        queue[0], head, tail = len(mass) - 1, np.uint64(0), np.uint64(1)
         while head < tail:
             cell = queue[head]
-            head += 1
-            reach = np.float32(1)  # the kernel is 1 / (1 + d^2): it is smooth below distance 1
-            for axis in range(axes):
-                gap = max(box[axis, 0] - centre[axis, cell], centre[axis, cell] - box[axis, 1], np.float32(0))
-                reach += gap * gap
+            dx, dy, dz = _outside(box[0], xs[cell]), _outside(box[1], ys[cell]), _outside(box[2], zs[cell])
+            # The kernel is 1 / (1 + d^2): it is smooth below distance 1.
+            reach = np.float32(1) + dx * dx + dy * dy + dz * dz
             # Both outcomes are written and one is kept, because a branch here is unpredictable.
-            whole = (cell < n) | (spread[cell] < limit * reach)
-            listed[count], queue[tail], queue[tail + 1] = cell, halves[cell, 0], halves[cell, 1]
-            count += whole
-            tail += 2 - 2 * whole
+            whole = np.uint64((cell < n) | (spread[cell] < limit * reach))
+            listed[count], queue[tail], queue[tail + _ONE] = cell, halves[cell, 0], halves[cell, 1]
+            head, count, tail = head + _ONE, count + whole, tail + _TWO * (_ONE - whole)
         starts[block + 1] = count
     return starts, listed

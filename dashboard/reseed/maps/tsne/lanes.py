@@ -16,6 +16,7 @@ from numba.extending import intrinsic, models, overload, register_model
 WIDTH = 16
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 _INDEX = ir.IntType(32)
+_HALVES = [[lane for lane in range(WIDTH) if lane // 2 % 2 == half] for half in (0, 1)]
 _primitive: Callable[[Callable[..., Any]], Any] = intrinsic
 
 
@@ -87,6 +88,34 @@ def gather(_: Any, array: Any, indices: Any, start: Any) -> Any:
 
     fits = _is_row(array, types.float32) and _is_row(indices, types.uint32)
     return (_LANES(array, indices, types.intp), build) if fits else None
+
+
+@_primitive
+def gather_pairs(_: Any, pairs: Any, indices: Any, start: Any) -> Any:
+    """`gather_pairs(pairs, indices, start)`: `gather` from `pairs[0::2]` and from `pairs[1::2]`.
+
+    Each pair is read as one 64-bit word, which halves the loads.
+    """
+    result = types.UniTuple(_LANES, 2)
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        word = ir.DoubleType()
+        words = builder.bitcast(_address(context, builder, pairs, args[0], _INDEX(0)), word.as_pointer())
+        first, halves = _address(context, builder, indices, *args[1:]), []
+        # With lanes 0, 1, 4, 5, ... in one half and 2, 3, 6, 7, ... in the other, one shuffle sorts them.
+        for lanes in _HALVES:
+            half = ir.VectorType(word, WIDTH // 2)(None)
+            for place, lane in enumerate(lanes):
+                index = builder.zext(builder.load(builder.gep(first, [_INDEX(lane)])), ir.IntType(64))
+                value = builder.load(builder.gep(words, [index]), align=4)
+                half = builder.insert_element(half, value, _INDEX(place))
+            halves.append(builder.bitcast(half, _VECTOR))
+        places = [2 * (_HALVES[0] + _HALVES[1]).index(lane) for lane in range(WIDTH)]
+        masks = (ir.VectorType(_INDEX, WIDTH)([place + axis for place in places]) for axis in (0, 1))
+        return context.make_tuple(builder, result, [builder.shuffle_vector(*halves, mask) for mask in masks])
+
+    fits = _is_row(pairs, types.float32) and _is_row(indices, types.uint32)
+    return (result(pairs, indices, types.intp), build) if fits else None
 
 
 def _define(operators: tuple[Any, ...], instruction: str) -> None:
