@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from reseed.arrays import Ints
+from reseed.colors import categories_of
 from reseed.errors import InputError
 from reseed.maps.geometry import unit_rows
 from reseed.space import columns_of
@@ -16,7 +17,6 @@ from reseed.trust.verdict import Check, Cluster
 from reseed.web.spec import run_key
 
 MEMBERS_SHOWN, NEIGHBORS_SHOWN = 60, 5
-_FEW_VALUES = 20  # a numeric column with no more whole values than this holds categories
 
 
 def _finite(value: float | None) -> float | None:
@@ -70,15 +70,6 @@ def column_of(study: Study, name: str | None) -> "pd.Series[Any]":
 
 def column_payload(column: "pd.Series[Any]") -> dict[str, Any]:
     """Numbers as `values`. Anything else as `codes` into `categories`, with -1 where it is missing."""
-    present = column.dropna()
-    numeric = pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
-    if numeric and (present.nunique() > _FEW_VALUES or (present % 1 != 0).any()):
-        return {"values": [_finite(value) for value in column.to_numpy(float, na_value=np.nan)]}
-    text = present.map("{:.0f}".format) if numeric else present.astype(str)
-    counts = text.value_counts()
-    names = list(counts.index)
-    if len(names) <= _FEW_VALUES:
-        names.sort(key=float if numeric else str.casefold)
-    codes = np.full(len(column), -1)
-    codes[column.notna().to_numpy()] = pd.Index(names).get_indexer(pd.Index(text))
-    return {"categories": names, "codes": codes.tolist()}
+    if found := categories_of(column):
+        return {"categories": found[0], "codes": found[1].tolist()}
+    return {"values": [_finite(value) for value in column.to_numpy(float, na_value=np.nan)]}

@@ -1,0 +1,56 @@
+"""What points are coloured by: a cluster's place in the palette, or a column's categories."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from reseed.arrays import Ints
+from reseed.trust.verdict import Cluster
+
+_SAME = 0.2  # the Jaccard overlap from which a cluster inherits a colour
+_FEW_VALUES = 20  # a numeric column with no more whole values than this holds categories
+
+
+def color_slots(clusters: Sequence[Cluster], home: Sequence[Cluster], n: int) -> list[int]:
+    """A cluster takes the slot of the home map's cluster that it matches best, or else a new one.
+
+    The home map's trusted clusters have the first slots, whose colours are the most distinct.
+    """
+    home = sorted(home, key=lambda cluster: (not cluster.trusted, -len(cluster.members), cluster.members[0]))
+    sizes = np.array([len(cluster.members) for cluster in home])
+    owners = np.full((1 + max((cluster.depth for cluster in home), default=0), n), len(home))
+    for slot, cluster in enumerate(home):
+        owners[cluster.depth, cluster.members] = slot
+
+    matches = []
+    for index, cluster in enumerate(clusters):
+        shared = np.bincount(owners[:, cluster.members].ravel(), minlength=len(home) + 1)[:-1]
+        overlap = shared / (sizes + len(cluster.members) - shared)
+        matches += [(-overlap[slot], index, int(slot)) for slot in np.flatnonzero(overlap >= _SAME)]
+
+    slots: dict[int, int] = {}
+    for _, index, slot in sorted(matches):
+        if index not in slots and slot not in slots.values():
+            slots[index] = slot
+    # A new cluster goes by its first row, which it is likely to have in the next map too.
+    return [slots.get(index, len(home) + int(cluster.members[0])) for index, cluster in enumerate(clusters)]
+
+
+def categories_of(column: "pd.Series[Any]") -> tuple[list[str], Ints] | None:
+    """The names of a column's categories and each row's place among them, -1 where it is missing.
+
+    None for a column of quantities.
+    """
+    present = column.dropna()
+    numeric = pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
+    if numeric and (present.nunique() > _FEW_VALUES or (present % 1 != 0).any()):
+        return None
+    text = present.map("{:.0f}".format) if numeric else present.astype(str)
+    names = list(text.value_counts().index)
+    if len(names) <= _FEW_VALUES:
+        names.sort(key=float if numeric else str.casefold)
+    codes = np.full(len(column), -1)
+    codes[column.notna().to_numpy()] = pd.Index(names).get_indexer(pd.Index(text))
+    return names, codes

@@ -1,0 +1,1 @@
+"""Results as files: tables, figures, and the words that say how they were made."""
