@@ -10,7 +10,8 @@ if __name__ == "__main__":
 
     sys.exit(main())
 else:
+    from reseed.web.access import Access
     from reseed.web.app import create_app
     from reseed.web.hub import Hub
 
-    server = create_app(Hub()).server
+    server = create_app(Hub(), access=Access.from_environment()).server

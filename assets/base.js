@@ -109,6 +109,15 @@
     throw Object.assign(new Error(message), { status: response.status });
   };
 
+  /** The address of this view for someone else: it lets them in, and names this machine as they know it. */
+  R.shareLink = () => {
+    const link = new URL(location.href);
+    if (R.token) link.searchParams.set("join", R.token);
+    if (R.networkUrl && /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/.test(link.hostname))
+      link.host = new URL(R.networkUrl).host;
+    return link.href;
+  };
+
   const lastSet = new Map();
 
   /** Set the props of a Dash component, skipping those that it already has. */

@@ -1,7 +1,6 @@
 """Serve the dashboard: map vectors over perplexities and seeds, and see which clusters to believe."""
 
 import argparse
-import ipaddress
 import signal
 import threading
 import webbrowser
@@ -14,7 +13,11 @@ from reseed.sources import BUILT_IN
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_source_arguments(parser, default="words")
-    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
+    parser.add_argument(
+        "--host",
+        default="127.0.0.1",
+        help="the address to listen on (default: %(default)s); 0.0.0.0 serves a class, and prints its link",
+    )
     parser.add_argument("--port", type=int, help="the port (default: the first free one from 8050)")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     add_computing_arguments(parser)
@@ -22,24 +25,37 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from reseed.maps.remote import cluster_at
+    from reseed.web.access import Access, is_loopback
     from reseed.web.hub import Hub
     from reseed.web.opening.own import own_file
     from reseed.web.serve import Server, listen
 
     # These come first, so that a taken port or a wrong address wastes no reading.
     with listen(arguments.host, arguments.port) as listener, cluster_at(arguments.scheduler) as remote:
+        shared = not is_loopback(listener.getsockname()[0])
+        access = Access.from_environment(needs_token=shared)
         space = read_source(arguments)
         warn(*space.warnings)
         plain = arguments.source in BUILT_IN and not arguments.labels and not space.reading.standardize
         own = arguments.source if plain else space
         hub = Hub(own, threads=arguments.threads, cache=not arguments.no_cache, remote=remote)
-        server = Server(hub, listener)
-        if ipaddress.ip_address(listener.getsockname()[0]).is_loopback:  # others may not see other sheets
+        server = Server(hub, listener, access=access)
+        if not access.token:  # others may not see other sheets
             server.hub.own_file = own_file(arguments.source, arguments.labels, vars(arguments))
         if threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that uploads are removed
-        print(f"Reseed is at {server.url} (Ctrl-C stops it)", flush=True)
+        link = access.link(server.url)
+        print(f"Reseed is at {link} (Ctrl-C stops it)", flush=True)
+        if shared:
+            print(_invitation([access.link(url) for url in server.network_urls]), flush=True)
         if not arguments.no_browser:
-            threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
         with threadpool_limits(1, user_api="blas"):  # the fits already fill the cores
             server.run()
+
+
+def _invitation(links: list[str]) -> str:
+    if not links:
+        return "This machine is on no network, so nobody else can join yet."
+    others = (f"  or, from another of this machine's networks, {link}" for link in links[1:])
+    return "\n".join([f"Others join at {links[0]}", *others])

@@ -8,6 +8,8 @@ from flask import Response
 
 from reseed.paths import bundled
 from reseed.web import settings_dialog, shell
+from reseed.web.access import Access
+from reseed.web.access_gate import Gate
 from reseed.web.hub import Hub
 from reseed.web.opening import dialogs as opening
 from reseed.web.pages import find_pages
@@ -25,7 +27,7 @@ try {
   const chosen = JSON.parse(localStorage.getItem("reseed-theme"));
   if (chosen) document.documentElement.dataset.theme = chosen;
 } catch {}
-window.Reseed = {root: ROOT};
+window.Reseed = FACTS;
 </script>
 {%css%}</head>
 <body><noscript>Reseed needs JavaScript.</noscript>{%app_entry%}
@@ -33,8 +35,15 @@ window.Reseed = {root: ROOT};
 </html>"""
 
 
-def create_app(hub: Hub, prefix: str = "/") -> Dash:
-    """`prefix` is the path under which a proxy shows the app to browsers."""
+def create_app(
+    hub: Hub, prefix: str = "/", access: Access | None = None, network_url: str | None = None
+) -> Dash:
+    """`prefix` is the path under which a proxy shows the app to browsers.
+
+    `network_url` takes the place of a loopback address in the links that Share gives.
+    """
+    access = access or Access()
+    facts = {"root": prefix, "token": access.token, "networkUrl": network_url}
     app = Dash(
         "reseed",
         title="Reseed",
@@ -42,7 +51,7 @@ def create_app(hub: Hub, prefix: str = "/") -> Dash:
         assets_folder=str(bundled("assets")),
         requests_pathname_prefix=prefix,
         routes_pathname_prefix="/",
-        index_string=_INDEX.replace("ICON", f"{prefix}assets/icon.svg").replace("ROOT", json.dumps(prefix)),
+        index_string=_INDEX.replace("ICON", f"{prefix}assets/icon.svg").replace("FACTS", json.dumps(facts)),
         add_log_handler=False,
         enable_mcp=False,
     )
@@ -70,6 +79,7 @@ def create_app(hub: Hub, prefix: str = "/") -> Dash:
     for part in (shell, opening, settings_dialog, *pages.values()):
         part.register(app, hub)
     app.server.after_request(_uncached_if_gone)
+    app.server.wsgi_app = Gate(app.server.wsgi_app, access, prefix)
     return app
 
 

@@ -1,0 +1,66 @@
+"""Where a server listens, and the addresses at which browsers find it."""
+
+import contextlib
+import errno
+import ipaddress
+import socket
+
+import psutil
+
+from reseed.errors import InputError
+from reseed.web.access import is_loopback
+
+DEFAULT_PORT = 8050
+_SPARE_PORTS = 20
+_EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+_VIRTUAL = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vmware", "vbox", "virtualbox", "lxc", "lxd")
+_TUNNELS = ("tun", "utun", "tap", "wg", "ppp", "tailscale", "zt")
+
+
+def listen(host: str, port: int | None) -> socket.socket:
+    """Listen on the port. Without one, take the first free port from the default on."""
+    if port is not None and not 0 <= port <= 65_535:
+        raise InputError(f"The port must be from 0 to 65535, not {port}.")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    if port is None:
+        for spare in range(DEFAULT_PORT, DEFAULT_PORT + _SPARE_PORTS):
+            with contextlib.suppress(OSError):
+                return socket.create_server((host, spare), family=family)
+    try:
+        return socket.create_server((host, port or 0), family=family)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise InputError(f"Port {port} is already in use: choose another with --port.") from None
+        raise InputError(f"Cannot listen on {host}: {error.strerror}.") from None
+
+
+def own_url(listener: socket.socket) -> str:
+    """The address for a browser on this machine."""
+    host, port = listener.getsockname()[:2]
+    return _url(_EVERY_INTERFACE.get(host, host), port)
+
+
+def network_urls(listener: socket.socket) -> list[str]:
+    """The addresses for other machines, the likeliest first. There are none on loopback."""
+    host, port = listener.getsockname()[:2]
+    hosts = _interface_addresses(listener.family) if host in _EVERY_INTERFACE else [host]
+    return [_url(host, port) for host in hosts if not is_loopback(host)]
+
+
+def _interface_addresses(family: int) -> list[str]:
+    try:
+        interfaces, states = psutil.net_if_addrs(), psutil.net_if_stats()
+    except OSError:  # some sandboxes do not tell
+        return [socket.gethostname()]
+    found = [
+        (name.lower().startswith(_VIRTUAL + _TUNNELS), entry.address)
+        for name, entries in interfaces.items()
+        for entry in entries
+        if entry.family == family and (name not in states or states[name].isup)
+        if not ipaddress.ip_address(entry.address).is_link_local
+    ]
+    return [address for _, address in sorted(found, key=lambda pair: pair[0])]
+
+
+def _url(host: str, port: int) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}/"
