@@ -19,3 +19,10 @@ def closeness(layout):
 def kl_divergence(joint, layout):
     p, q = joint.toarray(), closeness(layout)
     return np.sum(p[p > 0] * np.log(p[p > 0] / (q / q.sum())[p > 0]))
+
+
+def figure_of(groups):
+    """Someone's map of three groups, which tears the last into two arbitrary halves."""
+    shown = np.where((groups == 2) & (np.arange(len(groups)) % 2 == 0), 3, groups)
+    corners = np.array([[0, 0], [40, 0], [0, 40], [40, 40]])
+    return (corners[shown] + np.random.default_rng(1).normal(size=(len(groups), 2))).astype(np.float32)

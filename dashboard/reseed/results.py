@@ -1,5 +1,6 @@
 """What `sweep` and `audit` return."""
 
+import warnings
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -8,11 +9,12 @@ import pandas as pd
 
 from reseed.arrays import Floats, Ints
 from reseed.errors import InputError
+from reseed.foreign import ForeignMap, pair, place, read_coordinates
 from reseed.maps.run import Run, Watch
 from reseed.maps.settings import METHODS, check_perplexity, check_seed
 from reseed.records import cluster_table
 from reseed.space import Space
-from reseed.study import Study
+from reseed.study import Study, run_of
 from reseed.threads import run_all
 from reseed.trust.verdict import Cluster
 
@@ -24,8 +26,8 @@ class Maps:
     One that is not part of the sweep is computed on demand.
     """
 
-    def __init__(self, study: Study, threads: int) -> None:
-        self._study, self._threads = study, threads
+    def __init__(self, study: Study, threads: int, foreign: ForeignMap | None = None) -> None:
+        self._study, self._threads, self._foreign = study, threads, foreign
 
     @property
     def space(self) -> Space:
@@ -43,18 +45,24 @@ class Maps:
     def warnings(self) -> list[str]:
         """What was changed to suit the data, and anything that kept the maps from being cached."""
         cache = self._study.sweep.cache
-        return [*self._study.settings.warnings, *([cache.problem] if cache and cache.problem else [])]
+        return [
+            *self._study.settings.warnings,
+            *([cache.problem] if cache and cache.problem else []),
+            *(self._foreign.warnings if self._foreign else ()),
+        ]
 
     def layout(self, perplexity: float | None = None, seed: int | None = None) -> Floats:
         """One map, n x 2, turned to face the same way as the others."""
-        return self._study.layout(self._run(perplexity, seed))
+        return self._study.layout(self._run(perplexity, seed)).copy()
 
     def __repr__(self) -> str:
         method = METHODS[self._study.settings.method]
         grid = f"{len(self.perplexities)} x {len(self.seeds)}"
         return f"<{type(self).__name__}: {grid} {method} maps of {self.space!r}>"
 
-    def _run(self, perplexity: float | None, seed: int | None) -> Run:
+    def _run(self, perplexity: float | None, seed: int | None) -> Run | ForeignMap:
+        if self._foreign and perplexity is None and seed is None:
+            return self._foreign
         settings = self._study.settings
         if perplexity is not None:
             perplexity = check_perplexity(perplexity, len(self.space), settings.method)
@@ -84,6 +92,27 @@ class Audit(Maps):
         """
         return self._study.judge(_row_numbers(rows, len(self.space)), self._ready(perplexity, seed))
 
+    def with_map(self, coordinates: Any) -> "Audit":
+        """This audit, with a map made elsewhere as the one meant when no perplexity or seed is given.
+
+        `coordinates` is an n x 2 array, a DataFrame, a path, or what the source calls a map of its own:
+        "X_umap", or two columns as ("x", "y"). Rows are paired by label if both sides have labels, and
+        otherwise by order. The map's clusters are judged against the whole sweep.
+        """
+        space = self.space
+        paired = pair(read_coordinates(coordinates, space), space)
+        if len(paired.rows) < len(space):
+            row = int(np.setdiff1d(np.arange(len(space)), paired.rows)[0])
+            raise InputError(
+                f"Only {len(paired.rows):,} of the audit's {len(space):,} rows are on {paired.name}, which "
+                f"lacks row {row}{f' ({space.labels[row][:30]!r})' if space.labels else ''}. A map is judged "
+                "against a sweep of its own rows: audit those, as in reseed.audit(space.take(rows))."
+            )
+        foreign = place(paired, paired.rows, space.vectors, self._study.settings.metric)
+        for text in foreign.warnings:
+            warnings.warn(text, stacklevel=2)
+        return Audit(self._study, self._threads, foreign)
+
     def to_frame(self) -> pd.DataFrame:
         """One row for each cluster in each map of the sweep."""
         found: dict[Run, list[Cluster]] = {}
@@ -94,9 +123,9 @@ class Audit(Maps):
     def _finish(self, run: Run, watch: Watch) -> None:
         self._study.finish(run, watch)
 
-    def _ready(self, perplexity: float | None, seed: int | None) -> Run:
+    def _ready(self, perplexity: float | None, seed: int | None) -> Run | ForeignMap:
         run = self._run(perplexity, seed)
-        self._fill(self._study.settings.runs(run))
+        self._fill(self._study.settings.runs(run_of(run)))
         return run
 
 

@@ -1,5 +1,6 @@
 """A space: vectors with their labels and metadata."""
 
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -32,6 +33,10 @@ class Space:
     """Whether the most common rows come first, as in a table of word vectors."""
     reading: Reading = field(default_factory=Reading)
     """How the source was read."""
+    maps: Mapping[str, Floats] = field(default_factory=dict)
+    """The n x 2 maps that the source holds beside the vectors, such as AnnData's X_umap."""
+    lineage: tuple[tuple[int, Ints], ...] = ()
+    """For each table that this was taken from, the latest first: its length, and these rows' places in it."""
 
     def __len__(self) -> int:
         return len(self.vectors)
@@ -68,6 +73,11 @@ class Space:
             vectors=self.vectors[rows],
             labels=None if self.labels is None else [self.labels[row] for row in rows],
             metadata=metadata.reset_index(drop=True),
+            maps={name: layout[rows] for name, layout in self.maps.items()},
+            lineage=(
+                (len(self), np.arange(len(self))[rows]),
+                *((total, places[rows]) for total, places in self.lineage),
+            ),
         )
 
 

@@ -3,6 +3,7 @@
 import threading
 
 from reseed.arrays import Floats, Ints
+from reseed.foreign import ForeignMap
 from reseed.maps.cache import MapCache
 from reseed.maps.fit import Fitter
 from reseed.maps.run import Run, Watch, unwatched
@@ -12,12 +13,19 @@ from reseed.space import Space
 from reseed.trust.judge import Judge
 from reseed.trust.verdict import Cluster
 
+Shown = Run | ForeignMap | None
+"""A map to look at: one of the sweep's, one made elsewhere, or None for the PCA map."""
+
+
+def run_of(shown: Shown) -> Run | None:
+    return shown if isinstance(shown, Run) else None
+
 
 class Study:
     """Runs are finished one call at a time, from any thread. Verdicts use those finished so far.
 
-    Where a method takes `run`, None stands for the PCA map, which is judged against the whole sweep.
-    So is a map that starts from PCA: it is the same for every seed, and never counts as evidence.
+    The PCA map and a foreign map are judged against the whole sweep. So is a map that starts from PCA:
+    it is the same for every seed. None of them ever counts as evidence.
     """
 
     def __init__(
@@ -62,15 +70,17 @@ class Study:
                 )
             return self._judge
 
-    def layout(self, run: Run | None) -> Floats:
+    def layout(self, run: Shown) -> Floats:
+        if isinstance(run, ForeignMap):
+            return run.layout
         return self.sweep.components().layout if run is None else self.sweep.layout(run)
 
-    def clusters(self, run: Run | None) -> list[Cluster]:
-        layout = self.layout(None) if run is None else self.sweep.shown(run)
+    def clusters(self, run: Shown) -> list[Cluster]:
+        layout = self.sweep.shown(run) if isinstance(run, Run) else self.layout(run)
         return self.evidence().clusters(layout, self._origin(run))
 
-    def judge(self, rows: Ints, run: Run | None) -> Cluster:
+    def judge(self, rows: Ints, run: Shown) -> Cluster:
         return self.evidence().judge(rows, self._origin(run))
 
-    def _origin(self, run: Run | None) -> Run | None:
-        return run if self.settings.tuning.start == "random" else None
+    def _origin(self, run: Shown) -> Run | None:
+        return run_of(run) if self.settings.tuning.start == "random" else None

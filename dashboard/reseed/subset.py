@@ -29,6 +29,8 @@ class Subset:
     column: str = ""
     values: tuple[str, ...] = ()
     """The labels of the list, the values of the filter, or the one word of the neighbourhood."""
+    rows: tuple[int, ...] = ()
+    """For the kind "rows", which is not offered as a choice: those that a map made elsewhere shows."""
 
 
 class Chosen(NamedTuple):
@@ -56,6 +58,8 @@ def choose(space: Space, subset: Subset) -> Chosen:
             return Chosen(everything[:count], "the most common" if space.ranked else "the first rows")
         case "sample":
             return Chosen(_sample(everything, count, subset.seed), f"a sample, seed {subset.seed}")
+        case "rows" if subset.rows and 0 <= min(subset.rows) <= max(subset.rows) < len(space):
+            return Chosen(np.array(list(dict.fromkeys(subset.rows))), "rows on the map")
         case "words":
             return _listed(space, subset.values)
         case "filter":

@@ -3,11 +3,12 @@
 import argparse
 import json
 import textwrap
+from typing import Any
 
 from reseed.cli.sweeping import Swept, add_sweep_arguments, run_sweep
 from reseed.maps.settings import METHODS, ladder_word
 from reseed.reading import printable
-from reseed.records import verdict_document
+from reseed.records import cluster_record, verdict_document
 from reseed.trust.verdict import Cluster
 
 
@@ -19,19 +20,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     swept = run_sweep(arguments)
     if arguments.json:
-        document = verdict_document(swept.study, swept.run, swept.chosen.rows)
-        print(json.dumps(document | {"total_rows": len(swept.whole), "warnings": swept.warnings}))
+        print(json.dumps(_document(swept)))
     else:
-        print(_text(swept, swept.study.clusters(swept.run)))
+        print(_text(swept, swept.study.clusters(swept.shown)))
+
+
+def _document(swept: Swept) -> dict[str, Any]:
+    rows = swept.chosen.rows
+    document = verdict_document(swept.study, swept.run, rows)
+    if swept.foreign:
+        clusters = [
+            cluster_record(cluster) | {"members": sorted(rows[cluster.members].tolist())}
+            for cluster in swept.study.clusters(swept.foreign)
+        ]
+        document |= {"perplexity": None, "seed": None, "map": swept.foreign.name, "clusters": clusters}
+    return document | {"total_rows": len(swept.whole), "warnings": swept.warnings}
 
 
 def _text(swept: Swept, clusters: list[Cluster]) -> str:
     settings, run = swept.study.settings, swept.run
+    method = METHODS[settings.method]
+    title = f"{method} at {ladder_word(settings.method)} {run.perplexity}, seed {run.seed}"
+    if foreign := swept.foreign:
+        title = f"{printable(foreign.name)}, paired {foreign.matched} and judged against the {method} sweep"
     lines = [
         f"{printable(swept.whole.name)}: showing {len(swept.chosen.rows):,} of {len(swept.whole):,} rows "
         f"({swept.chosen.how}), {settings.metric} metric",
-        f"{METHODS[settings.method]} at {ladder_word(settings.method)} {run.perplexity}, seed {run.seed}: "
-        f"{sum(cluster.trusted for cluster in clusters)} of {len(clusters)} clusters can be trusted",
+        f"{title}: {sum(cluster.trusted for cluster in clusters)} of {len(clusters)} clusters can be trusted",
     ]
     for cluster in clusters:
         verdict = cluster.status + (" (close call)" if cluster.close_call else "")

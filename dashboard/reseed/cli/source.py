@@ -56,8 +56,8 @@ def progress_bar(title: str, **options: Any) -> Iterator[Callable[[int, int], No
         yield advance
 
 
-def read_source(arguments: argparse.Namespace) -> Space:
-    corrections = {option.name: getattr(arguments, option.name) for option in fields(Corrections)}
+def read_source(arguments: argparse.Namespace, **overruled: Any) -> Space:
+    corrections = {option.name: getattr(arguments, option.name) for option in fields(Corrections)} | overruled
     with progress_bar("Reading", unit="", unit_scale=True, delay=1, leave=False) as progress:
         return load(arguments.source, arguments.labels, progress=progress, **corrections)
 

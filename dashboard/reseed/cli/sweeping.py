@@ -1,9 +1,16 @@
 """The arguments that choose rows and a sweep, and running that sweep behind a progress bar."""
 
 import argparse
+from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from reseed.cli.source import add_computing_arguments, add_source_arguments, progress_bar, read_source, warn
+from reseed.errors import InputError
+from reseed.foreign import ForeignMap, Paired, pair, place, read_coordinates, subset_on
+from reseed.foreign.coordinates import column_names
 from reseed.maps.cache import MapCache
 from reseed.maps.geometry import METRICS, usual_metric
 from reseed.maps.remote import cluster_at
@@ -21,6 +28,12 @@ class Swept(NamedTuple):
     study: Study
     run: Run
     warnings: list[str]
+    foreign: ForeignMap | None = None
+
+    @property
+    def shown(self) -> Run | ForeignMap:
+        """The map that was asked for. Beside a foreign map, `run` is the sweep's home map."""
+        return self.foreign or self.run
 
 
 def add_sweep_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,13 +57,26 @@ def add_sweep_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--seeds", type=int, default=SEEDS, metavar="N", help="how many seeds (default: %(default)s)")
     add("--perplexity", type=float, metavar="P", help="the map to show (default: the rung nearest 30)")
-    add("--seed", type=int, default=0, metavar="S", help="the seed of the map to show (default: 0)")
+    add("--seed", type=int, metavar="S", help="the seed of the map to show (default: 0)")
+    add(
+        "--map",
+        metavar="FILE",
+        help="show and judge a map made elsewhere: a file of 2-D coordinates, two columns of the source "
+        "as X,Y, or an obsm entry of the source such as X_umap",
+    )
     add_computing_arguments(parser)
 
 
 def run_sweep(arguments: argparse.Namespace) -> Swept:
-    whole = read_source(arguments)
-    chosen = choose(whole, _subset(arguments, whole))
+    if arguments.map is not None and (arguments.perplexity is not None or arguments.seed is not None):
+        raise InputError("--map is the map to show, so it goes with neither --perplexity nor --seed.")
+    whole = _without_map_columns(read_source(arguments), arguments)
+    subset, paired = _subset(arguments, whole), None
+    if arguments.map is not None:
+        paired = _paired(arguments.map, whole, subset)
+        subset = subset_on(paired, whole, subset)
+    chosen = choose(whole, subset or default_subset(whole))
+    space = whole.take(chosen.rows)
     n, threads = len(chosen.rows), thread_count(arguments.threads)
     settings = settings_for(
         n,
@@ -60,21 +86,47 @@ def run_sweep(arguments: argparse.Namespace) -> Swept:
         metric=arguments.metric or usual_metric(whole.vectors.shape[1]),
     )
     perplexity = settings.home.perplexity if arguments.perplexity is None else arguments.perplexity
-    run = Run(check_perplexity(perplexity, n, settings.method), check_seed(arguments.seed))
+    run = Run(check_perplexity(perplexity, n, settings.method), check_seed(arguments.seed or 0))
+    foreign = place(paired, chosen.rows, space.vectors, settings.metric) if paired else None
     cache = None if arguments.no_cache else MapCache()
-    warnings = [*whole.warnings, *settings.warnings]
+    warnings = [*whole.warnings, *settings.warnings, *(foreign.warnings if foreign else ())]
     if settings.method == "umap":
         warn("UMAP's very first use compiles for a few minutes.")
     warn(*warnings)
     runs = settings.runs(run)
     with cluster_at(arguments.scheduler) as remote:
-        study = Study(whole.take(chosen.rows), settings, cache=cache, threads=threads, fitter=remote)
+        study = Study(space, settings, cache=cache, threads=threads, fitter=remote)
         with progress_bar(f"{METHODS[settings.method]} maps", total=len(runs), unit="map") as progress:
             run_all(study.finish, runs, remote.slots if remote else threads, progress)
     if cache and cache.problem:
         warn(cache.problem)
         warnings.append(cache.problem)
-    return Swept(whole, chosen, study, run, warnings)
+    return Swept(whole, chosen, study, run, warnings, foreign)
+
+
+def _without_map_columns(space: Space, arguments: argparse.Namespace) -> Space:
+    """A map's columns must not be dimensions too, or the map would vouch for itself."""
+    names, dimensions = column_names(arguments.map or "", space), space.reading.vector_columns
+    others = [name for name in dimensions if name not in names]
+    if len(others) == len(dimensions):
+        return space
+    if not others:
+        raise InputError("The source has no vectors besides the map's two columns, so nothing can judge it.")
+    return read_source(arguments, vector_columns=others)
+
+
+def _paired(given: str, whole: Space, subset: Subset | None) -> Paired:
+    """A map without labels may also have one point for each row that the arguments choose."""
+    coordinates = read_coordinates(given, whole)
+    rows = choose(whole, subset).rows if subset else ()
+    if len(whole) > len(rows) == len(coordinates.points):
+        with suppress(InputError):
+            return pair(coordinates, whole)
+        paired = pair(coordinates, whole.take(np.asarray(rows)))
+        points = np.full((len(whole), 2), np.nan, np.float32)
+        points[rows] = paired.points
+        return replace(paired, points=points)
+    return pair(coordinates, whole)
 
 
 def _numbers(text: str) -> list[float]:
@@ -84,11 +136,11 @@ def _numbers(text: str) -> list[float]:
         raise argparse.ArgumentTypeError(f"give numbers with commas between, not {text!r}") from None
 
 
-def _subset(arguments: argparse.Namespace, space: Space) -> Subset:
+def _subset(arguments: argparse.Namespace, space: Space) -> Subset | None:
     if arguments.all:
         return Subset("first", len(space))
     if arguments.first is not None:
         return Subset("first", arguments.first)
     if arguments.sample is not None:
         return Subset("sample", arguments.sample)
-    return default_subset(space)
+    return None

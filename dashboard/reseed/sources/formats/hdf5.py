@@ -3,6 +3,7 @@
 This uses h5py and not anndata, which reads all of a file, follows its links, and holds pandas back.
 """
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -86,7 +87,16 @@ def _read_anndata(root: Any, corrections: Corrections) -> Space:
     space = with_columns(space, table, Corrections(label_column=names))
     if use_pca and wanted is None and "X" in matrices:
         space = warned(space, "Took the vectors from X_pca, as scanpy would. The entry option can name X.")
-    return noted(space, entry=entry, entries=tuple(matrices))
+    maps = {
+        name: _whole(item)
+        for name, item in matrices.items()
+        if name not in ("X", entry) and "/" not in name and _is_map(item, len(space))
+    }
+    return noted(replace(space, maps=maps), entry=entry, entries=tuple(matrices))
+
+
+def _is_map(item: Any, rows: int) -> bool:
+    return hasattr(item, "dtype") and item.dtype.kind in "iuf" and item.shape == (rows, 2)
 
 
 def _shape(item: Any) -> tuple[int, ...]:

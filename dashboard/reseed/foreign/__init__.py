@@ -1,0 +1,16 @@
+"""Maps made elsewhere: read someone's 2-D coordinates, and pair them with the rows of a space."""
+
+from reseed.foreign.coordinates import Coordinates, own_maps, read_coordinates
+from reseed.foreign.pairing import Paired, pair
+from reseed.foreign.placing import ForeignMap, place, subset_on
+
+__all__ = [
+    "Coordinates",
+    "ForeignMap",
+    "Paired",
+    "own_maps",
+    "pair",
+    "place",
+    "read_coordinates",
+    "subset_on",
+]

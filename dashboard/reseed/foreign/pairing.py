@@ -1,0 +1,108 @@
+"""Decide which row of the vectors each point of a foreign map stands for."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from reseed.arrays import Floats, Ints
+from reseed.errors import InputError
+from reseed.foreign.coordinates import Coordinates
+from reseed.sources.roles import is_category
+from reseed.space import Space
+
+
+@dataclass(frozen=True, eq=False)
+class Paired:
+    name: str
+    points: Floats
+    """One row for each row of the space, with NaN where the map does not show it."""
+    matched: str
+    """Either "by label" or "by order"."""
+    warnings: tuple[str, ...]
+
+    @property
+    def rows(self) -> Ints:
+        """The rows of the space that are on the map."""
+        return np.flatnonzero(np.isfinite(self.points).all(axis=1))
+
+
+def pair(coordinates: Coordinates, space: Space) -> Paired:
+    """By label where both sides name their points, and otherwise by order."""
+    in_order, key = _in_order(len(coordinates.points), space), _key(coordinates, space)
+    notes: list[str] = []
+    if key is None or space.labels is None:
+        _refuse_strangers(coordinates, space)
+        if in_order is None:
+            raise InputError(_other_length(coordinates, space))
+        found, matched = in_order, "by order"
+    elif in_order is not None and [key[row] for row in in_order] == space.labels:
+        found, matched = in_order, "by order" if is_category(space.labels) else "by label"
+    else:
+        found, matched = _by_label(key, space, coordinates.name, notes), "by label"
+    points = np.where(found[:, None] >= 0, coordinates.points[found], np.float32("nan"))
+    if blank := np.count_nonzero((found >= 0) & ~np.isfinite(points).all(axis=1)):
+        notes.append(f"In {coordinates.name}, {blank:,} of the rows have no coordinates.")
+    return Paired(coordinates.name, points, matched, (*coordinates.warnings, *notes))
+
+
+def _in_order(count: int, space: Space) -> Ints | None:
+    """Each row's place in a table of `count` rows: the space itself, or one that it was taken from."""
+    if count == len(space):
+        return np.arange(count)
+    return next((rows for total, rows in space.lineage if total == count), None)
+
+
+def _key(coordinates: Coordinates, space: Space) -> list[str] | None:
+    """The map's column that holds the space's labels, if most of the shorter of the two are shared."""
+    own = set(space.labels or ())
+    key = max(coordinates.keys.values(), key=lambda names: len(own.intersection(names)), default=[])
+    return key if 2 * len(own.intersection(key)) > min(len(own), len(set(key))) else None
+
+
+def _refuse_strangers(coordinates: Coordinates, space: Space) -> None:
+    """Classes or numbers on one side say nothing against pairing by order. Other names do."""
+    names = next(iter(coordinates.keys.values()), None)
+    if not names or not space.labels or is_category(names) or is_category(space.labels):
+        return
+    if all(map(str.isdigit, names)) and not all(map(str.isdigit, space.labels)):
+        return
+    shared = len(set(names) & set(space.labels))
+    raise InputError(
+        f"{'Only ' + format(shared, ',') if shared else 'None'} of the {len(names):,} labels in "
+        f"{coordinates.name} ({_some(names)}) are among those of the vectors ({_some(space.labels)}): "
+        "spell them alike, or remove the map's labels to pair the rows by order."
+    )
+
+
+def _by_label(key: list[str], space: Space, name: str, notes: list[str]) -> Ints:
+    """For each row of the space its place in the map, or -1. A label that repeats places no row."""
+    labels = space.labels or []
+    theirs, ours = Counter(key), Counter(labels)
+    repeated = [label for label in theirs if ours[label] and max(ours[label], theirs[label]) > 1]
+    places = {label: place for place, label in enumerate(key) if theirs[label] == ours[label] == 1}
+    if sum(theirs[label] for label in repeated) > len(places):
+        raise InputError(
+            f"The labels in {name} repeat ({_some(repeated)}) and do not come in the order of the vectors, "
+            "so the rows cannot be paired: give each row a label of its own, or keep the vectors' order."
+        )
+    if repeated:
+        notes.append(f"Left out {len(repeated):,} of the labels in {name}, which repeat: {_some(repeated)}.")
+    if unknown := [label for label in theirs if not ours[label]]:
+        notes.append(
+            f"Left out {len(unknown):,} of the labels in {name}, which have no vector: {_some(unknown)}."
+        )
+    return np.array([places.get(label, -1) for label in labels])
+
+
+def _other_length(coordinates: Coordinates, space: Space) -> str:
+    taken = f", taken from {space.lineage[-1][0]:,}" if space.lineage else ""
+    return (
+        f"There are {len(space):,} vectors{taken}, but {len(coordinates.points):,} points in "
+        f"{coordinates.name}, and no labels in common to pair them by: give one point for each vector, "
+        "in the same order, or the same labels on both sides."
+    )
+
+
+def _some(labels: list[str]) -> str:
+    return ", ".join([repr(label[:30]) for label in labels[:3]] + ["..."] * (len(labels) > 3))

@@ -1,0 +1,70 @@
+"""Put a foreign map on the rows that a sweep maps, and check that it is a map of those rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reseed.arrays import Floats, Ints
+from reseed.errors import InputError
+from reseed.foreign.pairing import Paired
+from reseed.maps.geometry import as_points
+from reseed.maps.neighbors import exact_neighbors
+from reseed.space import Space
+from reseed.subset import MAPPED_WHOLE, Subset, choose, default_subset
+
+RELATED = 0.6
+"""Rows that are paired wrongly reach an agreement of 0.5, and t-SNE of pure noise about 0.7."""
+_TRIAL_ROWS, _NEIGHBORS, _STRANGERS = 300, 5, 200
+
+
+@dataclass(frozen=True, eq=False)
+class ForeignMap:
+    """Stands in for a `Run`. Its clusters are judged against the whole sweep, and it is never evidence."""
+
+    name: str
+    layout: Floats
+    """One row for each point of the study, as given: not turned to face the sweep's maps."""
+    matched: str
+    agreement: float
+    """The chance that a point's neighbour in the full space is nearer on the map than a random point."""
+    warnings: tuple[str, ...]
+
+
+def subset_on(paired: Paired, whole: Space, subset: Subset | None) -> Subset:
+    """The rows to sweep: the usual choice, made among those that the map shows."""
+    shown = paired.rows
+    if not len(shown):
+        raise InputError(f"No row of the vectors has coordinates in {paired.name}.")
+    if len(shown) == len(whole):
+        return subset or default_subset(whole)
+    if subset or len(shown) > MAPPED_WHOLE:
+        part = whole.take(shown)
+        shown = shown[choose(part, subset or default_subset(part)).rows]
+    return Subset("rows", len(shown), rows=tuple(shown.tolist()))
+
+
+def place(paired: Paired, rows: Ints, vectors: Floats, metric: str) -> ForeignMap:
+    """The map of `rows`, which all have coordinates. `vectors` are theirs."""
+    layout = np.ascontiguousarray(paired.points[rows])
+    if (layout == layout[0]).all():
+        raise InputError(f"All the points of {paired.name} are in one place, so it has no clusters to judge.")
+    agreement = _agreement(as_points(vectors, metric), layout.astype(np.float64))
+    warnings = list(paired.warnings)
+    if agreement < RELATED:
+        warnings.append(
+            f"Neighbours in {paired.name} look unrelated to the vectors' own: a true neighbour is nearer "
+            f"than a random point {agreement:.0%} of the time, where chance gives 50%. The rows were paired "
+            f"{paired.matched}: check that it is a map of these vectors."
+        )
+    return ForeignMap(paired.name, layout, paired.matched, agreement, tuple(warnings))
+
+
+def _agreement(points: Floats, layout: Floats) -> float:
+    n, random = len(points), np.random.default_rng(0)
+    trial = random.permutation(n)[:_TRIAL_ROWS]
+    near = exact_neighbors(points, max(1, min(_NEIGHBORS, n // 10)), of=trial).rows
+    others = (trial[:, None] + random.integers(1, n, (len(trial), _STRANGERS))) % n
+    to_near, to_others = (
+        np.linalg.norm(layout[rows] - layout[trial, None], axis=2) for rows in (near, others)
+    )
+    return float(np.mean(np.sign(to_others[:, None, :] - to_near[:, :, None])) + 1) / 2
