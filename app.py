@@ -10,8 +10,8 @@ if __name__ == "__main__":
 
     sys.exit(main())
 else:
-    from reseed.web.access import Access
+    from reseed.web.access import Access, uploads_allowed
     from reseed.web.app import create_app
     from reseed.web.hub import Hub
 
-    server = create_app(Hub(), access=Access.from_environment()).server
+    server = create_app(Hub(uploads=uploads_allowed()), access=Access.from_environment()).server

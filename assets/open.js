@@ -177,7 +177,8 @@
           { "aria-label": "Warnings" },
           warnings.map((text) => R.el("li", null, text)),
         ),
-      origin?.alone && R.el("div.offers", null, R.el("button", { onclick: addLabels }, "Add a labels file…")),
+      origin?.alone &&
+        R.el("div.offers.needs-uploads", null, R.el("button", { onclick: addLabels }, "Add a labels file…")),
     ]);
     const form = origin ? R.correctionsForm(about.fields, origin.options, again) : flags(about.fields);
     R.fill(R.byId("reading-facts"), [
@@ -198,7 +199,7 @@
       R.el(
         "p.muted",
         null,
-        "This browser did not send the file, so it cannot have it read again. Drop the file on this page, or start reseed with:",
+        `This browser did not send the file, so it cannot have it read again. ${R.uploads ? "Drop the file on this page, or start" : "Start"} reseed with:`,
       ),
       R.el(
         "dl.facts",
@@ -214,6 +215,7 @@
       showReading(await aboutData(data));
     } catch (error) {
       const origin = originOf({ data });
+      if (!R.uploads) return R.toast(error.message);
       lost = data;
       showChooser();
       if (origin && error.status === 410) read("open", origin);
@@ -249,13 +251,14 @@
         if (!event.dataTransfer?.types.includes("Files")) return;
         act(event);
         event.preventDefault();
-        document.documentElement.classList.toggle("dropping", depth > 0);
+        document.documentElement.classList.toggle("dropping", depth > 0 && R.uploads);
       });
     listen("dragover", () => {});
     listen("dragenter", () => depth++);
     listen("dragleave", () => (depth = Math.max(0, depth - 1)));
     listen("drop", ({ dataTransfer }) => {
       depth = 0;
+      if (!R.uploads) return R.toast("This server takes no uploads.");
       R.droppedFiles(dataTransfer).then(openFiles, () =>
         R.toast("The browser could not read what was dropped."),
       );

@@ -54,7 +54,7 @@
           "Use the built-in words",
         ),
         about && R.el("button", { onclick: press("show-reading") }, "See how it was read"),
-        R.el("button", { onclick: press("open-file") }, "Open a file"),
+        R.el("button.needs-uploads", { onclick: press("open-file") }, "Open a file"),
       ]),
     );
   }

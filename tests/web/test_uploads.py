@@ -13,6 +13,7 @@ import pytest
 from reseed.errors import InputError
 from reseed.sources import Corrections
 from reseed.web.app import create_app
+from reseed.web.held import Gone
 from reseed.web.hub import Hub
 from reseed.web.jobs import Busy
 from reseed.web.opening import reads
@@ -20,7 +21,6 @@ from reseed.web.opening.form import form_fields
 from reseed.web.opening.own import own_file
 from reseed.web.opening.uploads import MOST_UPLOAD_BYTES, PIECE_BYTES, Uploads
 from reseed.web.serve import Server, listen
-from reseed.web.shelf import Gone
 
 CSV = b"name,code,x,y,z\nant,a1,0.1,0.2,0.9\nbee,b2,0.5,0.1,0.3\ncat,c3,0.7,0.8,0.2\n"
 
@@ -122,7 +122,7 @@ def test_every_correction_has_a_control(client, hub):
     assert shown["origin"] is None
 
 
-@pytest.mark.parametrize("limit", [{"most_total": 25}, {"most_uploads": 2}])
+@pytest.mark.parametrize("limit", [{"most_total": 15}, {"most_uploads": 2}])
 def test_the_least_recently_used_upload_makes_room(limit):
     uploads = Uploads(**limit)
     first, second = finished(uploads, 10), finished(uploads, 10)
@@ -135,10 +135,18 @@ def test_the_least_recently_used_upload_makes_room(limit):
 
 
 def test_an_upload_under_way_is_not_evicted():
-    uploads = Uploads(most_total=25)
-    uploads.begin([("file", 20)])
+    uploads = Uploads(most_total=5)
+    folder = uploads.get(uploads.begin([("file", 20)])).folder.path
     with pytest.raises(Busy):
         uploads.begin([("file", 10)])
+    assert folder.exists()
+
+
+def test_with_uploads_off_nothing_is_taken_in():
+    client = create_app(Hub(uploads=False)).server.test_client()
+    for response in begin(client, "t.csv", 10), client.post("/_reseed/words/sentences", json={}):
+        assert (response.status_code, response.json["error"][:28]) == (400, "This server takes no uploads")
+    assert client.post("/_reseed/reads", json={"source": "any"}).status_code == 410
 
 
 @pytest.mark.parametrize("files", [[], [("a", -1)], [("", 1)], [("a", 1), ("a", 2)]])
@@ -147,14 +155,20 @@ def test_senseless_lists_of_files_are_refused(files):
         Uploads().begin(files)
 
 
-def test_reads_are_bounded_and_can_be_cancelled(hub):
+def test_reads_wait_their_turn_are_bounded_and_can_be_cancelled(hub, monkeypatch):
+    started = threading.Semaphore(0)
+
     def endless(progress):
+        started.release()
         while True:
             progress(1, 2)
             threading.Event().wait(0.01)
 
+    monkeypatch.setattr(reads, "MOST_READS", reads.MOST_AT_ONCE + 1)
     queue = reads.Reads(hub.shelf)
-    running = [queue.get(queue.start(endless, {})) for _ in range(reads.MOST_AT_ONCE)]
+    running = [queue.get(queue.start(endless, {})) for _ in range(reads.MOST_READS)]
+    assert all(started.acquire(timeout=60) for _ in range(reads.MOST_AT_ONCE))
+    assert not started.acquire(timeout=0.1)
     with pytest.raises(Busy):
         queue.start(endless, {})
     for one in running:
@@ -188,7 +202,7 @@ def test_uploads_are_removed_when_python_exits():
     script = (
         "from reseed.web.opening.uploads import Uploads\n"
         "uploads = Uploads()\n"
-        "print(uploads.get(uploads.begin([('a', 0)])).folder.name)"
+        "print(uploads.get(uploads.begin([('a', 0)])).folder.path)"
     )
     folder = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "reseed-upload-" in folder

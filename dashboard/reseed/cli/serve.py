@@ -20,12 +20,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--port", type=int, help="the port (default: the first free one from 8050)")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument("--no-uploads", action="store_true", help="let visitors open no data of their own")
     add_computing_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     from reseed.maps.remote import cluster_at
-    from reseed.web.access import Access, is_loopback
+    from reseed.web.access import Access, is_loopback, uploads_allowed
     from reseed.web.hub import Hub
     from reseed.web.opening.own import own_file
     from reseed.web.serve import Server, listen
@@ -38,7 +39,10 @@ def run(arguments: argparse.Namespace) -> None:
         warn(*space.warnings)
         plain = arguments.source in BUILT_IN and not arguments.labels and not space.reading.standardize
         own = arguments.source if plain else space
-        hub = Hub(own, threads=arguments.threads, cache=not arguments.no_cache, remote=remote)
+        uploads = uploads_allowed() and not arguments.no_uploads
+        hub = Hub(
+            own, threads=arguments.threads, cache=not arguments.no_cache, remote=remote, uploads=uploads
+        )
         server = Server(hub, listener, access=access)
         if not access.token:  # others may not see other sheets
             server.hub.own_file = own_file(arguments.source, arguments.labels, vars(arguments))

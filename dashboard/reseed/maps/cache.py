@@ -61,7 +61,7 @@ class MapCache:
         if len(body) != 4 * shape[0] * shape[1] or checksum != _checksum(key, body):
             return None
         with contextlib.suppress(OSError):
-            path.touch()
+            os.utime(path)
         return np.frombuffer(body, "<f4").reshape(shape)
 
     def write(self, key: str, layout: Floats) -> None:
@@ -82,6 +82,7 @@ class MapCache:
                 with contextlib.suppress(OSError):
                     partial.unlink()
             return
+        self.problem = None
         with self._lock:
             self._until_trim -= len(body)
             if self._until_trim < 0:

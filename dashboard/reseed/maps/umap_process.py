@@ -16,10 +16,12 @@ import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
+from queue import SimpleQueue
 
 import numpy as np
 
 from reseed.arrays import Floats
+from reseed.compiled import forgive_all_caches
 from reseed.errors import FitError
 from reseed.maps.neighbors import Neighbors
 
@@ -109,12 +111,24 @@ def _end_idle() -> None:
 
 
 def _serve() -> None:
-    """The child's loop. It ends, by EOFError, when the parent does."""
+    """The child's loop."""
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not mix with the answers
     warnings.simplefilter("ignore")
+    forgive_all_caches()
+    requests: SimpleQueue[tuple[Neighbors, int, int]] = SimpleQueue()
+
+    def listen() -> None:
+        """The pipe closes however the parent ends, and then a fit under way ends too."""
+        try:
+            while True:
+                requests.put(pickle.load(sys.stdin.buffer))
+        finally:
+            os._exit(0)
+
+    threading.Thread(target=listen, daemon=True).start()
     while True:
-        request = pickle.load(sys.stdin.buffer)
+        request = requests.get()
         try:
             answer: Floats | str = _embed(*request)
         except Exception as error:

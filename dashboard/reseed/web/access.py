@@ -43,6 +43,11 @@ class Access:
         return f"{url}?{urlencode({JOIN: self.token})}" if self.token else url
 
 
+def uploads_allowed() -> bool:
+    """Whether the environment leaves uploads on."""
+    return os.environ.get("RESEED_NO_UPLOADS", "") in ("", "0")
+
+
 def is_loopback(host: str) -> bool:
     """Whether a name or address can only mean this machine."""
     try:

@@ -12,8 +12,11 @@ from reseed.web.access import Access
 from reseed.web.access_gate import Gate
 from reseed.web.hub import Hub
 from reseed.web.opening import dialogs as opening
+from reseed.web.opening.uploads import PIECE_BYTES
 from reseed.web.pages import find_pages
 from reseed.web.routes import sweep_routes, verdict_routes
+
+MOST_REQUEST_BYTES = 2 * PIECE_BYTES
 
 # The theme is set before the first paint, so that a dark page does not flash white.
 _INDEX = """<!DOCTYPE html>
@@ -28,6 +31,7 @@ try {
   if (chosen) document.documentElement.dataset.theme = chosen;
 } catch {}
 window.Reseed = FACTS;
+document.documentElement.classList.toggle("no-uploads", !Reseed.uploads);
 </script>
 {%css%}</head>
 <body><noscript>Reseed needs JavaScript.</noscript>{%app_entry%}
@@ -43,7 +47,7 @@ def create_app(
     `network_url` takes the place of a loopback address in the links that Share gives.
     """
     access = access or Access()
-    facts = {"root": prefix, "token": access.token, "networkUrl": network_url}
+    facts = {"root": prefix, "token": access.token, "networkUrl": network_url, "uploads": hub.uploads.allowed}
     app = Dash(
         "reseed",
         title="Reseed",
@@ -55,6 +59,7 @@ def create_app(
         add_log_handler=False,
         enable_mcp=False,
     )
+    app.server.config["MAX_CONTENT_LENGTH"] = MOST_REQUEST_BYTES
     pages = find_pages()
     tabs = {path: page.TITLE for path, page in pages.items()}
     frame = [
@@ -70,8 +75,8 @@ def create_app(
 
     # Links between pages load the document anew, so a page's scripts never have to tidy up.
     @app.callback(Output("page", "children"), Input("location", "pathname"))
-    def show_page(pathname: str) -> Any:
-        first, _, rest = pathname.removeprefix(prefix.rstrip("/")).strip("/").partition("/")
+    def show_page(pathname: Any) -> Any:
+        first, _, rest = str(pathname).removeprefix(prefix.rstrip("/")).strip("/").partition("/")
         return pages[first].layout(hub, rest) if first in pages else shell.not_found(prefix)
 
     for routes in (sweep_routes, verdict_routes):

@@ -1,8 +1,8 @@
 """Everything that one server holds: its spaces, its studies and its queue."""
 
 import threading
-from collections import OrderedDict
 from typing import Any
+from weakref import WeakValueDictionary
 
 from reseed.maps.cache import MapCache, content_hash
 from reseed.maps.remote import Remote
@@ -10,19 +10,23 @@ from reseed.space import Space
 from reseed.study import Study
 from reseed.subset import choose, default_subset
 from reseed.threads import thread_count
+from reseed.web.held import Gone, Held
 from reseed.web.jobs import Jobs
 from reseed.web.live import Live
 from reseed.web.opening.own import OwnFile
 from reseed.web.opening.reads import Reads
 from reseed.web.opening.uploads import Uploads
-from reseed.web.shelf import Gone, Shelf, weight
+from reseed.web.shelf import MOST_BYTES, Shelf, weight
 from reseed.web.spec import parse_spec
 
-MOST_STUDIES, MOST_BYTES = 300, 3_000_000_000
+MOST_STUDIES = 300
 
 
 class Hub:
-    """It keeps nothing about a visitor but their tickets in the queue: each view lives in its browser."""
+    """It keeps nothing about a visitor but their tickets in the queue: each view lives in its browser.
+
+    A study that nobody waits for may be forgotten, and goes when its space does. Its maps stay in the cache.
+    """
 
     def __init__(
         self,
@@ -31,14 +35,23 @@ class Hub:
         threads: int | None = None,
         cache: bool = True,
         remote: Remote | None = None,
+        uploads: bool = True,
     ) -> None:
-        self.shelf = Shelf(own)
-        self.uploads, self.reads = Uploads(), Reads(self.shelf)
+        self.shelf = Shelf(own, MOST_BYTES, in_use=self._is_being_swept, release=self._forget_studies)
+        self.uploads, self.reads = Uploads(allowed=uploads), Reads(self.shelf)
         self.own_file: OwnFile | None = None
-        self.jobs = Jobs(remote.slots if remote else thread_count(threads))
-        self._threads, self._remote = thread_count(threads), remote
+        self.threads, self._remote = thread_count(threads), remote
+        self.jobs = Jobs(remote.slots if remote else self.threads)
         self._cache = MapCache() if cache else None
-        self._studies: OrderedDict[str, Live] = OrderedDict()
+        self._studies: Held[Live] = Held(
+            gone="This server no longer has that sweep.",
+            full="The server's memory is full of others' sweeps: map fewer rows, or try again later.",
+            most=MOST_STUDIES,
+            most_bytes=MOST_BYTES,
+            weight=_study_weight,
+            in_use=lambda name, live: self.jobs.is_wanted(live),
+        )
+        self._opening: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
         self._lock = threading.Lock()
 
     def open(self, view: Any) -> Live:
@@ -49,36 +62,33 @@ class Hub:
         chosen = choose(whole, subset)
         settings = spec.settings(len(chosen.rows), whole.vectors.shape[1])
         name = content_hash(spec.data, chosen.rows, chosen.how, chosen.warnings, settings)[:24]
-        try:
-            return self.find(name)
-        except Gone:
-            space = whole if chosen.how == "all rows" else whole.take(chosen.rows)
-            study = Study(space, settings, cache=self._cache, threads=self._threads, fitter=self._remote)
         with self._lock:
-            live = self._studies.setdefault(name, Live(name, spec.data, whole, subset, chosen, study))
-            self._make_room()
-        return live
+            opening = self._opening.setdefault(name, threading.Lock())
+        with opening:  # a class that follows one link must not copy the rows thirty times
+            try:
+                return self.find(name)
+            except Gone:
+                space = whole if chosen.how == "all rows" else whole.take(chosen.rows)
+            study = Study(space, settings, cache=self._cache, threads=self.threads, fitter=self._remote)
+            self._studies.put(name, live := Live(name, spec.data, whole, subset, chosen, study))
+            return live
 
     def find(self, name: str) -> Live:
-        with self._lock:
-            if name not in self._studies:
-                raise Gone("This server no longer has that sweep.")
-            self._studies.move_to_end(name)
-            return self._studies[name]
+        live = self._studies.get(name)
+        self.shelf.get(live.data)  # to use a study is to use its space
+        return live
 
-    def _make_room(self) -> None:
-        """Forget the studies used least recently that nobody waits for. Their maps stay in the cache."""
-        for name in list(self._studies)[:-1]:
-            if len(self._studies) <= MOST_STUDIES and self._weight() <= MOST_BYTES:
-                return
-            if not self.jobs.is_wanted(self._studies[name]):
-                del self._studies[name]
+    def _is_being_swept(self, data: str) -> bool:
+        return any(live.data == data and self.jobs.is_wanted(live) for _, live in self._studies.items())
 
-    def _weight(self) -> int:
-        """Roughly the bytes that the studies use: the rows twice, the graph, the maps and their trees."""
-        total = 0
-        for live in self._studies.values():
-            study = live.study
-            per_point = 80 * max(study.settings.perplexities) + 100 * len(study.finished)
-            total += 2 * weight(study.space) + int(len(study.space) * per_point)
-        return total
+    def _forget_studies(self, data: str) -> None:
+        for name, live in self._studies.items():
+            if live.data == data:
+                self._studies.discard(name)
+
+
+def _study_weight(live: Live) -> int:
+    """Roughly the bytes that a study comes to use: the rows twice, the graph, the maps and their trees."""
+    study, settings = live.study, live.study.settings
+    maps = max(len(study.finished), len(settings.perplexities) * len(settings.seeds))
+    return 2 * weight(study.space) + int(len(study.space) * (80 * max(settings.perplexities) + 100 * maps))

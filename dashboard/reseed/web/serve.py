@@ -12,9 +12,8 @@ from waitress.server import create_server
 from reseed.errors import InputError
 from reseed.web.access import Access
 from reseed.web.addresses import listen, network_urls, own_url
-from reseed.web.app import create_app
+from reseed.web.app import MOST_REQUEST_BYTES, create_app
 from reseed.web.hub import Hub
-from reseed.web.opening.uploads import PIECE_BYTES
 
 __all__ = ["Server", "listen"]
 
@@ -39,7 +38,7 @@ class Server:
             sockets=[listener],
             threads=_REQUEST_THREADS,
             connection_limit=500,
-            max_request_body_size=4 * PIECE_BYTES,  # refused from the header; a smaller body is stored first
+            max_request_body_size=MOST_REQUEST_BYTES,  # refused from the header, before any is stored
             recv_bytes=1 << 18,  # the default of 8 KB makes an upload crawl while maps are computed
         )
 

@@ -1,64 +1,72 @@
 """The spaces that a server holds, by the names that browsers use for them."""
 
-import threading
-from collections import OrderedDict
+from collections.abc import Callable
+from weakref import WeakKeyDictionary
 
 import pandas as pd
+import psutil
 
-from reseed.errors import InputError
 from reseed.maps.cache import content_hash
+from reseed.memo import Memo
 from reseed.sources import BUILT_IN, load
 from reseed.space import Space
+from reseed.web.held import Gone, Held
 
-MOST_BYTES = 4_000_000_000
+__all__ = ["MOST_BYTES", "Gone", "Shelf", "weight"]
 
-
-class Gone(InputError):
-    """A browser named something that the server does not hold, or no longer holds."""
+MOST_SPACES = 2_000
+MOST_BYTES = min(4_000_000_000, psutil.virtual_memory().total // 6)
 
 
 class Shelf:
     """A name is only ever a key here: it is never opened as a path or fetched as an address.
 
     The built-in sets and the space that the server was started with are listed for everybody. Any
-    other space goes by a hash of its content, so only someone with its link can open it, and the
-    link works again whenever the same data is opened again. Those used least recently make room.
+    other space goes by a hash of its title and content, so only someone with its link can open it,
+    and the link works again whenever the same file is opened again. Those that are not `in_use` make
+    room, and `release` hears of it.
     """
 
-    def __init__(self, own: Space | str | None = None, most_bytes: int = MOST_BYTES) -> None:
-        self._listed: dict[str, Space] = {}
-        self._unlisted: OrderedDict[str, Space] = OrderedDict()
-        self._most_bytes = most_bytes
-        self._lock = threading.Lock()
-        self.titles = dict(BUILT_IN)
-        if isinstance(own, Space):
-            self.default = _name_of(own)
-            self._listed[self.default] = own
-            self.titles = {self.default: own.name, **BUILT_IN}
-        else:
-            self.default = own or "words"
+    def __init__(
+        self,
+        own: Space | str | None = None,
+        most_bytes: int = MOST_BYTES,
+        *,
+        in_use: Callable[[str], bool] = lambda name: False,
+        release: Callable[[str], None] = lambda name: None,
+    ) -> None:
+        self._built_in: Memo[Space] = Memo(len(BUILT_IN))
+        self._unlisted: Held[Space] = Held(
+            gone="This server no longer has the data of this link: open the file again to restore it.",
+            full="The server's memory is full of data that others are mapping: try again in a few minutes.",
+            most=MOST_SPACES,
+            most_bytes=most_bytes,
+            weight=weight,
+            in_use=lambda name, space: in_use(name),
+            release=lambda name, space: release(name),
+        )
+        self._names: WeakKeyDictionary[Space, str] = WeakKeyDictionary()
+        self._own = own if isinstance(own, Space) else None
+        self.default = _name_of(own) if isinstance(own, Space) else own or "words"
+        self.titles = ({} if self._own is None else {self.default: self._own.name}) | dict(BUILT_IN)
 
     def add(self, space: Space) -> str:
-        name = _name_of(space)
-        with self._lock:
-            self._unlisted[name] = space
-            self._unlisted.move_to_end(name)
-            while len(self._unlisted) > 1 and sum(map(weight, self._unlisted.values())) > self._most_bytes:
-                self._unlisted.popitem(last=False)
+        """Adding the same object again costs next to nothing."""
+        if space not in self._names:
+            self._names[space] = _name_of(space)
+        name = self._names[space]
+        try:
+            if self._unlisted.get(name) is space:
+                return name
+        except Gone:
+            pass
+        self._unlisted.put(name, space)
         return name
 
     def get(self, name: str) -> Space:
-        with self._lock:
-            if name in BUILT_IN and name not in self._listed:
-                self._listed[name] = load(name)
-            if name in self._listed:
-                return self._listed[name]
-            if name not in self._unlisted:
-                raise Gone(
-                    "This server no longer has the data of this link: open the file again to restore it."
-                )
-            self._unlisted.move_to_end(name)
-            return self._unlisted[name]
+        if self._own is not None and name == self.default:
+            return self._own
+        return self._built_in.get(name, lambda: load(name)) if name in BUILT_IN else self._unlisted.get(name)
 
 
 def weight(space: Space) -> int:
@@ -67,8 +75,10 @@ def weight(space: Space) -> int:
 
 
 def _name_of(space: Space) -> str:
-    columns = [
-        (str(name), pd.util.hash_array(column.astype(str).to_numpy()))
+    """The title counts, or one visitor's file would rename another's that has the same content."""
+    columns = {
+        str(name): pd.util.hash_array(column.astype(str).to_numpy())
         for name, column in space.metadata.items()
-    ]
-    return content_hash(space.vectors, space.labels, *(part for column in columns for part in column))[:24]
+    }
+    named = (part for pair in (*columns.items(), *space.maps.items()) for part in pair)
+    return content_hash(space.name, space.ranked, space.vectors, space.labels, *named)[:24]

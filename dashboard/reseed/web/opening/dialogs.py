@@ -12,7 +12,7 @@ from reseed.web.opening.routes import reading_routes, upload_routes
 def buttons() -> list[Any]:
     return [
         html.Button(["How it was read", html.Span(id="reading-count", className="count")], id="show-reading"),
-        html.Button("Open file", id="open-file"),
+        html.Button("Open file", id="open-file", className="needs-uploads"),
     ]
 
 

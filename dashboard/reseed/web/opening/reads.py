@@ -4,18 +4,17 @@ import logging
 import secrets
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from reseed.errors import Cancelled, InputError
 from reseed.sources import ChoiceNeeded
 from reseed.space import Space
-from reseed.web.jobs import Busy
-from reseed.web.shelf import Gone, Shelf
+from reseed.web.held import Held
+from reseed.web.shelf import Shelf
 
 MOST_AT_ONCE = 3
-_MOST_REMEMBERED = 100
+MOST_READS = 100  # running, waiting or remembered
 _UNWATCHED_SECONDS = 60  # a read that nobody asks about for this long has lost its page
 
 Reader = Callable[..., Space]
@@ -35,9 +34,16 @@ class Read:
         self.finished.wait(wait)
         return self._status
 
-    def run(self, reader: Reader, options: Mapping[str, Any], shelf: Shelf) -> None:
+    def run(
+        self, reader: Reader, options: Mapping[str, Any], shelf: Shelf, turns: threading.Semaphore
+    ) -> None:
         try:
-            space = reader(progress=self._advance, **options)
+            while not turns.acquire(timeout=0.2):
+                self._advance(0, 0)
+            try:
+                space = reader(progress=self._advance, **options)
+            finally:
+                turns.release()
             self._advance(0, 0)
             self._status = {"data": shelf.add(space)}
         except Cancelled:
@@ -59,25 +65,21 @@ class Read:
 
 
 class Reads:
+    """A few files are read at once, and the others wait their turn."""
+
     def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
-        self._reads: OrderedDict[str, Read] = OrderedDict()
-        self._lock = threading.Lock()
+        self._shelf, self._turns = shelf, threading.Semaphore(MOST_AT_ONCE)
+        self._reads: Held[Read] = Held(
+            gone="This server is no longer reading that file: open it again.",
+            full="The server is busy reading other files: try again in a moment.",
+            most=MOST_READS,
+            in_use=lambda name, read: not read.finished.is_set(),
+        )
+        self.get = self._reads.get
 
     def start(self, reader: Reader, options: Mapping[str, Any]) -> str:
         name, read = secrets.token_urlsafe(18), Read()
-        with self._lock:
-            over = [other for other, earlier in self._reads.items() if earlier.finished.is_set()]
-            if len(self._reads) - len(over) >= MOST_AT_ONCE:
-                raise Busy("The server is busy reading other files: try again in a moment.")
-            for other in over[:-_MOST_REMEMBERED]:
-                del self._reads[other]
-            self._reads[name] = read
-        threading.Thread(target=read.run, args=(reader, options, self._shelf), daemon=True).start()
+        self._reads.put(name, read)
+        work = reader, options, self._shelf, self._turns
+        threading.Thread(target=read.run, args=work, daemon=True).start()
         return name
-
-    def get(self, name: str) -> Read:
-        with self._lock:
-            if name not in self._reads:
-                raise Gone("This server is no longer reading that file: open it again.")
-            return self._reads[name]

@@ -5,20 +5,18 @@ import shutil
 import tempfile
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Sequence
-from pathlib import Path
 from typing import IO, Any
 
 from reseed.errors import InputError
 from reseed.sources import open_upload
 from reseed.space import Space
-from reseed.web.jobs import Busy
-from reseed.web.shelf import Gone
+from reseed.web.held import Held
+from reseed.web.opening.folders import Folder, remove_abandoned
 
 MOST_UPLOAD_BYTES = 8 * 10**9
-MOST_TOTAL_BYTES = 16 * 10**9
-MOST_UPLOADS = 40
+MOST_TOTAL_BYTES = 8 * 10**9  # besides the largest upload
+MOST_UPLOADS = 60
 MOST_FILES = 500
 # waitress stores a whole request before the app hears of it, so a file comes in pieces that can be refused.
 PIECE_BYTES = 8 * 2**20
@@ -31,8 +29,8 @@ class Upload:
     def __init__(self, sizes: dict[str, int]) -> None:
         self.sizes = sizes
         self.size = sum(sizes.values())
-        self.folder = tempfile.TemporaryDirectory(prefix="reseed-upload-", ignore_cleanup_errors=True)
-        self.paths = {name: Path(self.folder.name) / str(number) for number, name in enumerate(sizes)}
+        self.folder = Folder()
+        self.paths = {name: self.folder.path / str(number) for number, name in enumerate(sizes)}
         self.missing = dict(sizes)
         self._readers = 0
         self._written_at = time.monotonic()
@@ -90,55 +88,52 @@ class Uploads:
         most_bytes: int = MOST_UPLOAD_BYTES,
         most_total: int = MOST_TOTAL_BYTES,
         most_uploads: int = MOST_UPLOADS,
+        *,
+        allowed: bool = True,
     ) -> None:
-        self.most_bytes, self._most_total, self._most_uploads = most_bytes, most_total, most_uploads
-        self._held: OrderedDict[str, Upload] = OrderedDict()
-        self._lock = threading.Lock()
+        self.most_bytes, self.allowed = most_bytes, allowed
+        self._held: Held[Upload] = Held(
+            gone="This server no longer has the uploaded file: open it again.",
+            full="The server is full with other uploads: try again in a minute or two.",
+            most=most_uploads,
+            most_bytes=most_total,
+            weight=lambda upload: upload.size,
+            in_use=lambda secret, upload: upload.in_use,
+            release=lambda secret, upload: upload.folder.remove(),
+        )
+        self.get, self.discard = self._held.get, self._held.discard
+        remove_abandoned()
+
+    def check_allowed(self) -> None:
+        """Every route that would keep a visitor's data calls this first."""
+        if not self.allowed:
+            raise InputError("This server takes no uploads: choose one of its data sets.")
 
     def begin(self, files: Sequence[tuple[str, int]], beside: Upload | None = None) -> str:
         """Reserve room for files, given as (name, bytes). `beside` adds those of an earlier upload."""
+        self.check_allowed()
         if beside:
             beside.check_finished()
         sizes = _checked([*files, *(beside.sizes.items() if beside else ())], self.most_bytes)
-        with self._lock:
-            self._make_room(sum(sizes.values()), beside)
-            self._check_disk(sum(size for _, size in files))
-            upload = Upload(sizes)
+        secret, upload = secrets.token_urlsafe(18), Upload(sizes)
+        try:
             if beside:
                 upload.take_over(beside)
-            secret = secrets.token_urlsafe(18)
-            self._held[secret] = upload
+            self._held.put(secret, upload)
+            self._check_disk()
+        except BaseException:
+            self.discard(secret)
+            upload.folder.remove()
+            raise
         return secret
 
-    def get(self, secret: str) -> Upload:
-        with self._lock:
-            if secret not in self._held:
-                raise Gone("This server no longer has the uploaded file: open it again.")
-            self._held.move_to_end(secret)
-            return self._held[secret]
-
-    def discard(self, secret: str) -> None:
-        with self._lock:
-            if secret in self._held:
-                self._held.pop(secret).folder.cleanup()
-
     def clear(self) -> None:
-        for secret in list(self._held):
+        for secret, _ in self._held.items():
             self.discard(secret)
 
-    def _make_room(self, size: int, spared: Upload | None) -> None:
-        kept = dict(self._held)
-        idle = [secret for secret, upload in kept.items() if not upload.in_use and upload is not spared]
-        while len(kept) >= self._most_uploads or size + sum(u.size for u in kept.values()) > self._most_total:
-            if not idle:
-                raise Busy("The server is full with other uploads: try again in a minute or two.")
-            del kept[idle.pop(0)]
-        for secret in self._held.keys() - kept.keys():
-            self._held.pop(secret).folder.cleanup()
-
-    def _check_disk(self, size: int) -> None:
-        promised = sum(sum(upload.missing.values()) for upload in self._held.values() if upload.in_use)
-        if size + promised > shutil.disk_usage(tempfile.gettempdir()).free:
+    def _check_disk(self) -> None:
+        promised = sum(sum(upload.missing.values()) for _, upload in self._held.items() if upload.in_use)
+        if promised > shutil.disk_usage(tempfile.gettempdir()).free:
             raise InputError("The server's disk has no room for this upload: open it with `reseed FILE`.")
 
 

@@ -68,6 +68,7 @@ def _routes(hub: Hub) -> Blueprint:
 
     @routes.post("/words/sentences")
     def shelve_sentences() -> dict[str, str]:
+        hub.uploads.check_allowed()
         space = sentences.as_a_space(Question(hub, body()))
         return {"data": hub.shelf.add(space), "title": space.name}
 

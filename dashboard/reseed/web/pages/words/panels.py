@@ -67,7 +67,7 @@ def _phrases() -> html.Section:
     sentences = html.Div(
         [
             field("Sentences, one a line", text),
-            html.Div(buttons, className="offers"),
+            html.Div(buttons, className="offers needs-uploads"),
             html.P(id="words-sentences-note", className="muted", role="status"),
         ],
         className="sentences",
