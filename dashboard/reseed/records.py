@@ -1,5 +1,6 @@
 """Verdicts as plain data, for tables and JSON."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,12 +9,27 @@ import pandas as pd
 from reseed._version import __version__
 from reseed.arrays import Ints
 from reseed.maps.run import Run
-from reseed.study import Study
-from reseed.trust.verdict import Cluster
+from reseed.study import Shown, Study
+from reseed.trust.verdict import Check, Cluster
 
 VERDICTS_FORMAT = 1  # fields may be added; none is ever removed or changed in meaning
 _MEASURED = ("seed", "perplexity", "cosine")
 _COLUMNS = ("name", "size", "trusted", "close_call", "flags", *(f"{c}_check" for c in _MEASURED), "sentence")
+
+
+def finite(value: float | None) -> float | None:
+    """JSON has no NaN or infinity."""
+    return None if value is None or not math.isfinite(value) else float(value)
+
+
+def check_record(check: Check) -> dict[str, Any]:
+    return {
+        "value": check.value if isinstance(check.value, int) else finite(check.value),
+        "threshold": check.threshold,
+        "passed": None if check.passed is None else bool(check.passed),
+        "close": bool(check.close),
+        "summary": check.summary,
+    }
 
 
 def cluster_record(cluster: Cluster) -> dict[str, Any]:
@@ -21,35 +37,66 @@ def cluster_record(cluster: Cluster) -> dict[str, Any]:
         "name": cluster.name,
         "size": len(cluster.members),
         "trusted": cluster.trusted,
-        "close_call": cluster.close_call,
+        "close_call": bool(cluster.close_call),
         "flags": sorted(cluster.flags),
         "sentence": cluster.sentence,
-        "checks": {
-            name: {"value": check.value, "threshold": check.threshold, "passed": check.passed}
-            for name, check in cluster.checks.items()
-        },
+        "checks": {name: check_record(check) for name, check in cluster.checks.items()},
+        "evidence": {check.name: check_record(check) for check in cluster.evidence},
+        "separation": finite(cluster.separation),
+        "chance": [finite(value) for value in cluster.chance],
+        "runs_into": cluster.runs_into,
+        "overlaps": [
+            run._asdict() | {"overlap": float(overlap)} for run, overlap in sorted(cluster.overlaps.items())
+        ],
         "members": cluster.members.tolist(),
     }
 
 
-def verdict_document(study: Study, run: Run, rows: Ints) -> dict[str, Any]:
-    """One map's verdicts with their settings. `rows` turns points into row numbers of the whole source."""
+def source_record(cluster: Cluster, study: Study, rows: Ints) -> dict[str, Any]:
+    """The record with its members as rising rows of the whole source, and their labels."""
+    points, labels = cluster.members[rows[cluster.members].argsort()], study.space.labels
+    return cluster_record(cluster) | {
+        "members": rows[points].tolist(),
+        "labels": None if labels is None else [labels[point] for point in points],
+    }
+
+
+def cluster_records(clusters: Sequence[Cluster], study: Study, rows: Ints) -> list[dict[str, Any]]:
+    """One map's clusters, numbered from 0, each with the number of the one that holds it."""
+    numbers: dict[Cluster | None, int] = {cluster: number for number, cluster in enumerate(clusters)}
+    return [
+        {"cluster": number, "parent": numbers.get(cluster.parent), **source_record(cluster, study, rows)}
+        for number, cluster in enumerate(clusters)
+    ]
+
+
+def map_record(study: Study, shown: Shown) -> dict[str, Any]:
+    """Which map of which sweep is meant. One that is no run of the sweep has a name instead."""
     settings = study.settings
+    which = (
+        {**shown._asdict(), "map": None}
+        if isinstance(shown, Run)
+        else {"perplexity": None, "seed": None, "map": "PCA" if shown is None else shown.name}
+    )
     return {
-        "format": "reseed-verdicts",
-        "version": VERDICTS_FORMAT,
         "reseed": __version__,
         "source": study.space.name,
-        "mapped_rows": len(rows),
+        "mapped_rows": len(study.space),
         "method": settings.method,
         "metric": settings.metric,
         "perplexities": list(settings.perplexities),
         "seeds": list(settings.seeds),
-        **run._asdict(),
-        "clusters": [
-            cluster_record(cluster) | {"members": sorted(rows[cluster.members].tolist())}
-            for cluster in study.clusters(run)
-        ],
+        **which,
+    }
+
+
+def verdict_document(study: Study, shown: Shown, rows: Ints) -> dict[str, Any]:
+    """One map's verdicts with their settings. `rows` turns points into row numbers of the whole source."""
+    return {
+        "format": "reseed-verdicts",
+        "version": VERDICTS_FORMAT,
+        **map_record(study, shown),
+        "clusters": cluster_records(study.clusters(shown), study, rows),
     }
 
 

@@ -1,0 +1,149 @@
+"""How a view was made, in words: a caption for a figure, and a methods paragraph."""
+
+import hashlib
+import platform
+from collections.abc import Iterable
+from importlib.metadata import PackageNotFoundError, version
+
+import numpy as np
+
+from reseed._version import __version__
+from reseed.export.view import View
+from reseed.foreign import ForeignMap
+from reseed.maps import approximate, graph
+from reseed.maps.run import Run
+from reseed.maps.settings import METHODS, ladder_word
+from reseed.maps.smoothing import smoothed_width
+from reseed.maps.tsne.descent import schedule
+from reseed.trust import candidates, fullspace, hierarchy, persistence
+
+_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "openTSNE", "umap-learn", "faiss-cpu")
+
+
+def headline(view: View) -> str:
+    if view.unfinished:
+        return "Not judged: the sweep was unfinished"
+    count, trusted = len(view.clusters), sum(cluster.trusted for cluster in view.clusters)
+    if not count:
+        return "This map shows no clusters"
+    return f"{trusted:,} of {count:,} cluster{'s' * (count != 1)} can be trusted"
+
+
+def caption(view: View) -> str:
+    """The settings that a reader of a figure needs."""
+    settings = view.study.settings
+    return (
+        f"{_rows(view)}, {_metric(view)}. {METHODS[settings.method]} sweep: "
+        f"{ladder_word(settings.method)} {_listed(settings.perplexities)}; seeds {_listed(settings.seeds)}. "
+        f"Reseed {__version__}."
+    )
+
+
+def methods(view: View) -> str:
+    """Every setting, seed and version that the maps and verdicts depend on."""
+    return " ".join([_data(view), _sweep(view), _shown(view), _checks(view), _software()])
+
+
+def _listed(values: Iterable[float]) -> str:
+    return ", ".join(map(str, values))
+
+
+def _metric(view: View) -> str:
+    return "cosine distance" if view.study.settings.metric == "cosine" else "Euclidean distance"
+
+
+def _rows(view: View) -> str:
+    n, dimensions = view.study.space.vectors.shape
+    rows = (
+        f"All {n:,} rows"
+        if n == len(view.whole)
+        else f"{n:,} of {len(view.whole):,} rows ({view.chosen.how})"
+    )
+    return f"{rows} in {dimensions:,} dimensions"
+
+
+def _data(view: View) -> str:
+    space = view.study.space
+    digest = hashlib.sha256(np.ascontiguousarray(space.vectors, "<f4").data).hexdigest()
+    standardized = ", with each dimension standardised" if space.reading.standardize else ""
+    search = (
+        "exact"
+        if graph.search_for(len(space), 1, 1) is None
+        else f"approximate (a faiss inverted file, searched to {approximate.RECALL:.0%} recall on trial rows)"
+    )
+    return (
+        f"{_rows(view)} of {view.whole.name} were mapped under {_metric(view)}{standardized}. As float32, "
+        f"their SHA-256 begins {digest[:16]}. Nearest neighbours were {search}."
+    )
+
+
+def _sweep(view: View) -> str:
+    settings, (n, dimensions) = view.study.settings, view.study.space.vectors.shape
+    tuning = settings.tuning
+    text = (
+        f"{METHODS[settings.method]} was fitted in {tuning.dimensions} dimensions at "
+        f"{ladder_word(settings.method)} {_listed(settings.perplexities)}, each from a random start with "
+        f"seeds {_listed(settings.seeds)}, "
+    )
+    if settings.method == "umap":
+        text += "by umap-learn with compatibility_layout off and otherwise its defaults."
+    else:
+        rate = "n / max(exaggeration, 2)" if tuning.learning_rate is None else f"{tuning.learning_rate:g}"
+        text += (
+            f"by Reseed's own optimiser on openTSNE's affinities: {len(schedule(tuning, n)):,} steps, "
+            f"exaggeration easing from {tuning.exaggeration:g} to 1, and a learning rate of {rate}."
+        )
+    if tuning.smoothing != "none":
+        how = "PCA" if tuning.smoothing == "pca" else "an autoencoder"
+        kept = smoothed_width(tuning.smooth_to, dimensions)
+        text += f" For the fits, {how} first reduced the data to {kept} dimensions."
+    return text
+
+
+def _shown(view: View) -> str:
+    shown, settings = view.shown, view.study.settings
+    against = "was judged against the whole sweep"
+    if isinstance(shown, ForeignMap):
+        return f"The map shown, {shown.name}, was made elsewhere and paired {shown.matched}; it {against}."
+    if not isinstance(shown, Run):
+        return f"The map shown is PCA, which {against}."
+    text = f"The map shown is {view.title}, rotated or reflected to match the others."
+    if settings.tuning.start != "random":
+        text += f" It was started from PCA, and so {against}."
+    if shown.perplexity not in settings.perplexities:
+        text += f" Its {ladder_word(settings.method)} was fitted with every seed too."
+    return text
+
+
+def _checks(view: View) -> str:
+    if view.unfinished:
+        return "The sweep was unfinished, so no cluster was judged."
+    ladder = ladder_word(view.study.settings.method)
+    return (
+        f"Clusters were taken from the map's HDBSCAN tree (min_samples {hierarchy.CORE_POINTS}). "
+        f"One was trusted only if it had at least {candidates.SMALLEST} distinct points; "
+        "if its median Jaccard overlap with the best-matching branch of other maps reached "
+        f"{persistence.SEED_OVERLAP:g} across seeds and {persistence.LADDER_OVERLAP:g} across values of "
+        f"{ladder}; and if it stood apart from its surroundings in the full space, "
+        f"by support ({fullspace.SUPPORT:g} standard deviations above clumps in matched Gaussian noise), "
+        f"a gap in density ({fullspace.GAP:g} standard deviations, or {fullspace.GAP_ON_A_CURVE:g} on a "
+        f"curve) or a bottleneck in the neighbour graph (a ratio of {fullspace.BOTTLENECK:g}, or "
+        f"{fullspace.BOTTLENECK_IN_A_TUBE:g} in thin data). A cluster in separate parts also needed them "
+        f"{fullspace.UNITY:g} times nearer to each other than to anything else. These scores are not "
+        "p-values, and a flag means that this sweep gives no reason to trust a cluster, not that it is false."
+    )
+
+
+def _software() -> str:
+    versions = ", ".join(f"{name} {_version(name)}" for name in _LIBRARIES)
+    return (
+        f"Software: Reseed {__version__}, {versions} and Python {platform.python_version()}, "
+        f"on {platform.system()} {platform.machine()}."
+    )
+
+
+def _version(name: str) -> str:
+    try:
+        return version(name)
+    except PackageNotFoundError:  # conda's builds can go by other names
+        return "(version unknown)"

@@ -1,0 +1,83 @@
+"""The written part of a report, as HTML that needs no script: the verdicts, and the methods."""
+
+import html
+
+from reseed.export.methods import headline, methods
+from reseed.export.view import View
+from reseed.maps.settings import ladder_word
+from reseed.reading import facts, printable
+from reseed.trust.verdict import Check, Cluster
+
+MEMBERS_LISTED = 200
+
+
+def escaped(text: str) -> str:
+    """Users' text for HTML, with control characters spelt out."""
+    return html.escape(printable(text))
+
+
+def verdicts_section(view: View) -> str:
+    articles = [_article(view, cluster) for cluster in view.clusters]
+    if view.selected and not view.selects_a_cluster:
+        articles.insert(0, _article(view, view.selected, "Selection: "))
+    return (
+        '<section id="verdicts" class="panel prose"><h2>Verdicts</h2>'
+        f"<p>{escaped(view.title)}: <b>{headline(view).lower()}</b>. A flag means that this sweep gives no "
+        "reason to trust a cluster, not that it is false. ≈ marks a close call, which other seeds might "
+        f"turn. Rows are numbered from 0.</p>{''.join(articles)}</section>"
+    )
+
+
+def methods_section(view: View) -> str:
+    pairs = [*facts(view.whole), *(("Warning", warning) for warning in view.warnings)]
+    listed = "".join(
+        f"<dt>{heading}</dt><dd>{escaped(text)}</dd>" for heading, text in pairs if heading != "Labels"
+    )
+    return (
+        f'<section id="methods" class="panel prose"><h2>Methods</h2><p>{escaped(methods(view))}</p>'
+        f"<h3>How the source was read</h3><dl>{listed}</dl></section>"
+    )
+
+
+def _article(view: View, cluster: Cluster, prefix: str = "") -> str:
+    badge = ("✓ Trusted" if cluster.trusted else "! Flagged") + (", a close call" * cluster.close_call)
+    inside = f", inside “{escaped(cluster.parent.name)}”" if cluster.parent else ""
+    titles = {"perplexity": ladder_word(view.study.settings.method), "cosine": "full space"}
+    rows = []
+    for name, check in cluster.checks.items():
+        parts = cluster.evidence if name == "cosine" else ()
+        rows.append(_row(titles.get(name, name), check, numbers=not parts))
+        rows += [_row(part.name, part, part_of_check=True) for part in parts]
+    return (
+        f'<article><header><h3>{prefix}{escaped(cluster.name)}</h3><span class="verdict {cluster.status}">'
+        f'{badge}</span><span class="muted">{len(cluster.members):,} points{inside}</span></header>'
+        f"<p>{escaped(cluster.sentence)}</p><table><thead><tr><th>Check<th>Result<th>Value<th>Needs"
+        f"<th>Evidence</thead><tbody>{''.join(rows)}</tbody></table>{_members(view, cluster)}</article>"
+    )
+
+
+def _row(title: str, check: Check, *, numbers: bool = True, part_of_check: bool = False) -> str:
+    result = "passed" if check.passed else "failed"
+    word = "does not count" if part_of_check and check.value is None else "≈ " * check.close + result
+    value, needs = (_number(check.value, check), _number(check.threshold, check)) if numbers else ("", "")
+    return (
+        f'<tr class="{"part" if part_of_check else result}"><th scope="row">{title}<td>{word}<td>{value}'
+        f"<td>{needs}<td>{escaped(check.summary)}"
+    )
+
+
+def _number(value: float | None, check: Check) -> str:
+    if value is None:
+        return "–"
+    return f"{value:,.0f}" if check.name == "size" else f"{value:,.2f}"
+
+
+def _members(view: View, cluster: Cluster) -> str:
+    labels, rows, points = view.study.space.labels, view.chosen.rows, cluster.members[:MEMBERS_LISTED]
+    items = [
+        f"{escaped(labels[point][:80])} <small>{rows[point]}</small>" if labels else str(rows[point])
+        for point in points
+    ]
+    if more := len(cluster.members) - len(points):
+        items.append(f"and {more:,} more")
+    return f"<details><summary>Members and their rows</summary><p>{' · '.join(items)}</p></details>"

@@ -1,0 +1,169 @@
+"""A view's selection, coordinates and verdicts as CSV, Parquet or JSON."""
+
+import json
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from reseed.arrays import Ints
+from reseed.errors import InputError
+from reseed.export.methods import methods
+from reseed.export.view import View
+from reseed.export.writers import as_csv, as_json, as_parquet, as_records, storable
+from reseed.records import VERDICTS_FORMAT, cluster_records, map_record, source_record
+from reseed.sources.table import unique_names
+from reseed.space import columns_of
+
+POINTS_FORMAT = 1  # of selections and coordinates; columns may be added, but none is removed or changed
+MOST_AS_TEXT = 10_000_000  # numbers in a selection's vectors
+_CHECKS = ("seed", "perplexity", "cosine", "size", "support", "gap", "bottleneck", "unity")
+_CHECK_FIELDS = {
+    "value": float,
+    "threshold": float,
+    "passed": "boolean",
+    "close": "boolean",
+    "summary": object,
+}
+_FIRST_LABELS = 20
+_MEMBERS_IN_A_CELL = 3_000  # of up to eight digits; a spreadsheet's cell holds 32,767 characters
+
+
+def coordinates(view: View, kind: str) -> bytes:
+    """Every mapped point with its place on the map."""
+    points = np.arange(len(view.layout))
+    own: dict[str, Any] = dict(zip("xyz", view.layout.T, strict=False))
+    own["selected"] = np.isin(points, [] if view.selection is None else view.selection)
+    table = _point_table(view, points, own)
+    return _points_file(kind, _header(view, "coordinates", POINTS_FORMAT), table)
+
+
+def selection(view: View, kind: str) -> bytes:
+    """The selected points with their vectors, and the verdict on them as a group."""
+    if view.selection is None:
+        raise InputError("Nothing is selected: click a cluster or lasso some points first.")
+    points, selected, space = view.selection, view.selected, view.study.space
+    if kind != "parquet" and (count := len(points) * space.vectors.shape[1]) > MOST_AS_TEXT:
+        raise InputError(
+            f"The selection's vectors hold {count:,} numbers, and {kind.upper()} takes at most "
+            f"{MOST_AS_TEXT:,}: choose Parquet, or the coordinates, whose column “selected” marks these rows."
+        )
+    vectors = space.vectors[points]
+    ending = (
+        pd.DataFrame(vectors).add_prefix("dim_") if kind == "csv" else pd.DataFrame({"vector": list(vectors)})
+    )
+    own = {"selection_verdict": [selected.status if selected else "checking"] * len(points)}
+    header = _header(view, "selection", POINTS_FORMAT)
+    header["verdict"] = selected and source_record(selected, view.study, view.chosen.rows)
+    return _points_file(kind, header, _point_table(view, points, own, ending))
+
+
+def verdicts(view: View, kind: str) -> bytes:
+    """Every cluster of the map with its evidence."""
+    view.require_finished()
+    header = _header(view, "verdicts", VERDICTS_FORMAT)
+    records = cluster_records(view.clusters, view.study, view.chosen.rows)
+    if kind == "json":
+        return as_json(header | {"clusters": records})
+    table, members = _verdict_table(view, header, records), [record["members"] for record in records]
+    if kind == "parquet":
+        return as_parquet(table.assign(members=pd.Series(members, dtype=object)), header)
+    for part, start in enumerate(range(0, max(map(len, members), default=1), _MEMBERS_IN_A_CELL), start=1):
+        cells = [rows[start : start + _MEMBERS_IN_A_CELL] for rows in members]
+        table[f"members_{part}" if start else "members"] = [
+            json.dumps(cell) if cell else "" for cell in cells
+        ]
+    return as_csv(table)
+
+
+def _header(view: View, what: str, version: int) -> dict[str, Any]:
+    return {
+        "format": f"reseed-{what}",
+        "version": version,
+        **map_record(view.study, view.shown),
+        "total_rows": len(view.whole),
+        "warnings": view.warnings,
+        "methods": methods(view),
+    }
+
+
+def _points_file(kind: str, header: dict[str, Any], table: pd.DataFrame) -> bytes:
+    if kind == "json":
+        return as_json(header | {"points": as_records(table)})
+    return as_csv(table) if kind == "csv" else as_parquet(table, header)
+
+
+def _point_table(
+    view: View, points: Ints, own: dict[str, Any], ending: pd.DataFrame | None = None
+) -> pd.DataFrame:
+    """Row and label, the file's own columns, the point's cluster, the metadata, and then `ending`."""
+    labels, last = view.study.space.labels, {} if ending is None else {str(k): v for k, v in ending.items()}
+    columns: dict[str, Any] = {"row": view.chosen.rows[points].astype(np.int64)}
+    if labels is not None:
+        columns["label"] = _texts([labels[point] for point in points])
+    columns |= own | _cluster_columns(view, points)
+    reserved = list(dict.fromkeys([*columns, "label", *last]))
+    metadata = columns_of(view.study.space)
+    names = unique_names([*reserved, *map(storable, metadata)])[len(reserved) :]
+    columns |= {
+        name: _plain(column.iloc[points]) for name, column in zip(names, metadata.values(), strict=True)
+    }
+    return pd.DataFrame(columns | last)
+
+
+def _cluster_columns(view: View, points: Ints) -> dict[str, Any]:
+    """A point's cluster is the one that a click means: the smallest trusted one, or else the smallest."""
+    clusters, numbers = view.clusters, np.full(len(view.layout), -1)
+    for number in sorted(
+        range(len(clusters)), key=lambda i: (clusters[i].trusted, -len(clusters[i].members))
+    ):
+        numbers[clusters[number].members] = number
+    numbers = numbers[points]
+    names = [*(cluster.name for cluster in clusters), None]
+    statuses = [*(cluster.status for cluster in clusters), "checking" if view.unfinished else None]
+    return {
+        "cluster": pd.Series(numbers, dtype="Int64").mask(numbers < 0),
+        "cluster_name": _texts([names[number] for number in numbers]),
+        "cluster_verdict": _texts([statuses[number] for number in numbers]),
+    }
+
+
+def _texts(values: list[Any]) -> "pd.Series[Any]":
+    return pd.Series([None if value is None else storable(str(value)) for value in values], dtype="string")
+
+
+def _plain(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Numbers, booleans and times keep their type. Anything else becomes text."""
+    column = column.reset_index(drop=True)
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        column = column.astype(object).convert_dtypes()
+    if column.dtype.kind in "biufM":
+        return column
+    return _texts([None if missing else value for value, missing in zip(column, column.isna(), strict=True)])
+
+
+def _verdict_table(view: View, header: dict[str, Any], records: list[dict[str, Any]]) -> pd.DataFrame:
+    """The records flattened. Its columns and their types do not depend on which clusters there are."""
+
+    def column(values: Any, kind: Any) -> "pd.Series[Any]":
+        return _texts(list(values)) if kind is object else pd.Series(list(values), dtype=kind)
+
+    kinds = {"cluster": "Int64", "parent": "Int64", "name": object, "size": "Int64"}
+    kinds |= {"trusted": bool, "close_call": bool, "sentence": object}
+    table = {name: column((record[name] for record in records), kind) for name, kind in kinds.items()}
+    table["flags"] = _texts([" ".join(record["flags"]) for record in records])
+    table["first_labels"] = _texts(
+        [", ".join(label[:100] for label in (r["labels"] or [])[:_FIRST_LABELS]) for r in records]
+    )
+    about = {"method": object, "metric": object, "perplexity": float, "seed": "Int64", "map": object}
+    table |= {name: column([header[name]] * len(records), kind) for name, kind in about.items()}
+    checks = [record["checks"] | record["evidence"] for record in records]
+    for check in dict.fromkeys([*_CHECKS, *(name for own in checks for name in own)]):
+        for field, kind in _CHECK_FIELDS.items():
+            table[f"{check}_{field}"] = column((own.get(check, {}).get(field) for own in checks), kind)
+    table["separation"] = column((record["separation"] for record in records), float)
+    table["runs_into"] = _texts([record["runs_into"] for record in records])
+    for run in sorted(view.runs):
+        overlaps = (cluster.overlaps.get(run) for cluster in view.clusters)
+        table[f"overlap_p{run.perplexity}_s{run.seed}"] = column(overlaps, float)
+    return pd.DataFrame(table)

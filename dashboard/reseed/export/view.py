@@ -1,0 +1,112 @@
+"""What is being exported: one map of a study, as someone is looking at it."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from reseed.arrays import Floats, Ints
+from reseed.errors import InputError
+from reseed.foreign import ForeignMap
+from reseed.maps.run import Run
+from reseed.maps.settings import METHODS, ladder_word
+from reseed.space import Space, columns_of
+from reseed.study import Shown, Study, run_of
+from reseed.subset import Chosen
+from reseed.trust.verdict import Cluster
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """The shown map must be finished. Until the whole sweep is too, the view has no verdicts at all."""
+
+    whole: Space
+    chosen: Chosen
+    study: Study
+    shown: Shown
+    selection: Ints | None = None
+    """Points of the study, rising."""
+    color: str = "verdict"
+    """"verdict", "cluster" or "column:NAME", as in a link."""
+
+    @property
+    def runs(self) -> list[Run]:
+        """The maps that the verdicts need."""
+        return self.study.settings.runs(run_of(self.shown))
+
+    @cached_property
+    def unfinished(self) -> int:
+        """How many maps the verdicts were waiting for when first asked, which keeps one file consistent."""
+        return len(set(self.runs) - self.study.finished)
+
+    def require_finished(self) -> None:
+        if self.unfinished:
+            raise InputError(
+                f"The verdicts are not final: {self.unfinished:,} of the sweep's maps "
+                f"{'is' if self.unfinished == 1 else 'are'} unfinished. Export again when it is done."
+            )
+
+    @cached_property
+    def layout(self) -> Floats:
+        return self.study.layout(self.shown)
+
+    @cached_property
+    def clusters(self) -> list[Cluster]:
+        return [] if self.unfinished else self.study.clusters(self.shown)
+
+    @cached_property
+    def home_clusters(self) -> list[Cluster]:
+        """Those whose colours the shown map's clusters inherit."""
+        home = self.study.settings.home
+        return self.clusters if self.unfinished or self.shown == home else self.study.clusters(home)
+
+    @cached_property
+    def selected(self) -> Cluster | None:
+        """The verdict on the selection."""
+        if self.selection is None or self.unfinished:
+            return None
+        return self.study.judge(self.selection, self.shown)
+
+    @property
+    def selects_a_cluster(self) -> bool:
+        return self.selection is not None and any(
+            np.array_equal(cluster.members, self.selection) for cluster in self.clusters
+        )
+
+    @property
+    def coloring(self) -> "str | pd.Series[Any]":
+        """As on the page, a colouring that these data lack falls back to the verdicts."""
+        columns = {f"column:{name}": column for name, column in columns_of(self.study.space).items()}
+        return columns.get(self.color, "cluster" if self.color == "cluster" else "verdict")
+
+    @property
+    def warnings(self) -> list[str]:
+        foreign = self.shown.warnings if isinstance(self.shown, ForeignMap) else ()
+        return [*self.whole.warnings, *self.chosen.warnings, *self.study.settings.warnings, *foreign]
+
+    @property
+    def title(self) -> str:
+        """The shown map's name, such as "t-SNE, perplexity 30, seed 0"."""
+        method = self.study.settings.method
+        if isinstance(self.shown, Run):
+            return f"{METHODS[method]}, {ladder_word(method)} {self.shown.perplexity}, seed {self.shown.seed}"
+        return "PCA" if self.shown is None else self.shown.name
+
+    def file_name(self, what: str, extension: str) -> str:
+        """Only letters, digits and dashes, so that it is safe in a header and on any system."""
+        shown = self.shown
+        which = (
+            f"{self.study.settings.method}-p{shown.perplexity}-s{shown.seed}".replace(".", "_")
+            if isinstance(shown, Run)
+            else _slug(self.title)
+        )
+        return "-".join(filter(None, [_slug(self.whole.name) or "reseed", which, what])) + f".{extension}"
+
+
+def _slug(name: str) -> str:
+    letters = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    return "-".join(re.findall("[a-z0-9]+", re.sub(r"\.[a-z]\w{0,7}$", "", letters.lower())))[:40].strip("-")
