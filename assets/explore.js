@@ -3,17 +3,32 @@
 {
   const R = (window.Reseed ??= {});
   const STOPS = [2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 50, 70, 100, 150, 200];
+  const METHODS = { pca: "PCA", tsne: "t-SNE", umap: "UMAP" };
   let stage, search, stops, described;
 
   const capital = (word) => (word === "perplexity" ? "Perplexity" : word);
 
+  /** A map made elsewhere is the one in view until the view names one of Reseed's own. */
+  const showsForeign = ({ map, method, perplexity, seed }) =>
+    Boolean(map) && method !== "pca" && perplexity === undefined && seed === undefined;
+
+  function chooseMethod(method) {
+    const view = R.view.get();
+    if (method === "foreign")
+      return R.view.set({ method: view.method === "umap" ? "umap" : null, perplexity: null, seed: null });
+    R.view.set(showsForeign({ ...view, method }) && stage.study ? { method, ...stage.run } : { method });
+  }
+
   function showControls() {
     const view = R.view.get();
-    R.setProps("method", { value: view.method ?? "tsne" });
+    R.setProps("method", {
+      options: view.map ? { foreign: "Opened map", ...METHODS } : METHODS,
+      value: showsForeign(view) ? "foreign" : (view.method ?? "tsne"),
+    });
     if (!stage.study) return;
     const { perplexities, seeds, highest, ladder, columns } = stage.study.info;
     const { perplexity, seed } = stage.run;
-    const disabled = view.method === "pca";
+    const disabled = view.method === "pca" || showsForeign(view);
     stops = [...new Set([...STOPS.filter((stop) => stop <= highest), ...perplexities])].sort((a, b) => a - b);
     const nearest = stops.reduce((best, stop) =>
       Math.abs(stop - perplexity) < Math.abs(best - perplexity) ? stop : best,
@@ -44,10 +59,14 @@
   function showAbout() {
     const { study, error } = stage;
     const notes = study ? [...study.info.warnings, study.status?.warning].filter(Boolean) : [];
-    const now = [study?.info.id, error, notes];
+    const now = [study?.info.id, study?.info.foreign, error, notes];
     if (R.same(now, described)) return;
     described = now;
-    const change = R.el("button", { "data-opens": "settings" }, "Rows and sweep…");
+    const change = [
+      R.el("button", { "data-opens": "settings" }, "Rows and sweep…"),
+      (R.uploads || study?.info.maps.length > 0 || R.view.get().map !== undefined) &&
+        R.el("button", { "data-opens": "foreign" }, "Judge a map made elsewhere…"),
+    ];
     R.byId("map").dataset.message = error ?? "Opening…";
     R.byId("map").classList.toggle("refused", Boolean(error));
     R.fill(R.byId("notes"), error ? R.el("p.error", { role: "alert" }, error) : notes.map(dismissible));
@@ -85,7 +104,7 @@
 
   function found({ label, point }) {
     if (point === null)
-      return R.view.set({ subset: { kind: "near", count: 500, values: [label] }, selection: [0] });
+      return R.view.set({ subset: { kind: "near", count: 500, values: [label] }, selection: [0], map: null });
     R.view.set({
       selection: R.clusterOf(stage.study.verdicts.get(stage.key)?.clusters, point)?.members ?? [point],
     });
@@ -122,7 +141,14 @@
       R.view.watch((view) => {
         const { method, perplexity, seed, color, selection } = view;
         const spec = { ...R.view.study(view), method: method === "pca" ? "tsne" : (method ?? "tsne") };
-        stage.show(spec, { pca: method === "pca", perplexity, seed, color, selection });
+        stage.show(spec, {
+          pca: method === "pca",
+          foreign: showsForeign(view),
+          perplexity,
+          seed,
+          color,
+          selection,
+        });
       });
       document.addEventListener("keydown", ({ key, target }) => {
         if (key === "Escape" && !target.closest("input, dialog, [role=dialog]"))
@@ -134,6 +160,7 @@
       const { id, value } = R.changedControl() ?? {};
       if (id === "perplexity") R.view.set({ perplexity: stops[value] });
       else if (id === "perplexity-number") typePerplexity(value);
+      else if (id === "method") chooseMethod(value);
       else if (id) R.view.set({ [id]: value });
     },
   };

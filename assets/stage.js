@@ -49,6 +49,7 @@
       this.evidence =
         elements.evidence && new R.Evidence(elements.evidence, { onClear: () => onSelect(null), onPoint });
       addEventListener("reseed-theme", this.redraw);
+      addEventListener("reseed-opened", () => this.error && this.#open({ ...this.#spec }));
     }
 
     redraw = R.batched(() => this.#draw());
@@ -59,8 +60,9 @@
     #column = new R.Latest(this.redraw);
 
     /**
-     * `spec` says which study (see `R.Study`). `state` may have `pca`, `perplexity`, `seed`, `selection`,
-     * and `color`: "verdict", "cluster", "column:NAME", or a function from the study and map key to a paint.
+     * `spec` says which study (see `R.Study`). `state` may have `pca`, `foreign`, `perplexity`, `seed`,
+     * `selection`, and `color`: "verdict", "cluster", "column:NAME", or a function from the study and map
+     * key to a paint.
      */
     show(spec, state) {
       this.state = state;
@@ -75,7 +77,12 @@
     }
 
     get key() {
-      return this.state.pca ? "pca" : R.runKey(this.run);
+      return this.state.pca ? "pca" : (this.foreign?.key ?? R.runKey(this.run));
+    }
+
+    /** What is known of the map in view, if it was made elsewhere. */
+    get foreign() {
+      return (this.state.foreign && this.study?.info.foreign) || null;
     }
 
     async #open(spec) {
@@ -125,7 +132,8 @@
       );
       this.grid?.show(study, { key, paint, selection, overlaps: cluster?.overlaps });
       this.list?.show(study.info, verdicts, { chosen, mode });
-      this.evidence?.show(study, { selection, cluster, error, origin: this.state.pca ? null : this.run });
+      const origin = this.state.pca || this.foreign ? null : this.run;
+      this.evidence?.show(study, { selection, cluster, error, origin });
       this.onDraw();
     }
 
@@ -142,14 +150,16 @@
 
     /** The map to draw, with its caption. Until it is ready the last one stays, or else PCA stands in. */
     #picture() {
-      const { study, key, run } = this;
+      const { study, key, run, foreign } = this;
       const picture = study.picture(key);
       if (!picture) return null;
       const { method, ladder, explained } = study.info;
       const title =
         key === "pca"
           ? "PCA, judged against the t-SNE sweep"
-          : `${METHODS[method]}, ${ladder} ${run.perplexity}, seed ${run.seed}`;
+          : foreign
+            ? `${R.shorten(foreign.name, 50)}, paired ${foreign.matched}, judged against the ${METHODS[method]} sweep`
+            : `${METHODS[method]}, ${ladder} ${run.perplexity}, seed ${run.seed}`;
       const axes = explained
         .slice(0, 2)
         .map((share, i) => `PC ${i + 1}: ${(100 * share).toFixed(1)}% of variance`);

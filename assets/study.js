@@ -29,7 +29,7 @@
 
     constructor(spec, info, onChange) {
       Object.assign(this, { spec, info, onChange });
-      this.maps = new Map(); // by key: "30/0", or "pca"
+      this.maps = new Map(); // by key: "30/0", "pca", or a foreign map's
       this.verdicts = new Map(); // by key: {final, clusters}
       this.status = null;
       this.error = null;
@@ -162,7 +162,7 @@
       if (this.paused) this.#release(); // Cancel came while the question was on its way
       this.error = error;
       this.onChange();
-      if (finished.includes(key)) await this.#fetchMap(key);
+      if (finished.includes(key) || key === this.info.foreign?.key) await this.#fetchMap(key);
       else if (converging.includes(key) && this.info.n > WATCHED_FROM && performance.now() > this.#nextPeek) {
         this.#nextPeek = performance.now() + this.info.n * REST_PER_POINT;
         const numbers = await this.ask("converging", null, { run: key });

@@ -3,7 +3,7 @@
 {
   const R = (window.Reseed ??= {});
   const VERSION = 1; // links are kept for ever: a change of format needs a new number and a migration
-  const TEXT = ["data", "method", "metric", "color"]; // written as they are; any other value is JSON
+  const TEXT = ["data", "method", "metric", "color", "map"]; // written as they are; any other value is JSON
   const SELECTION = ["selection"];
 
   /** Rising row numbers as base64url: each gap to the row before, seven bits a byte. */
@@ -105,13 +105,19 @@
 
     /** The keys that say which study is meant. When one changes, a selection no longer holds. */
     study(view = this.get()) {
-      const { data, subset, metric, perplexities, seeds } = view;
-      return { data, subset, metric, perplexities, seeds };
+      const { data, subset, metric, perplexities, seeds, map } = view;
+      return { data, subset, metric, perplexities, seeds, map };
     },
 
     /** Start afresh on another data set. */
     open(data, more = {}) {
       this.set({ ...Object.fromEntries(Object.keys(this.get()).map((key) => [key, null])), data, ...more });
+      this.opened();
+    },
+
+    /** Say that a file was opened: it may restore a view that was refused, without changing it. */
+    opened() {
+      dispatchEvent(new Event("reseed-opened"));
     },
   };
 

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from html import escape
 
 import numpy as np
 import pandas as pd
@@ -175,3 +176,24 @@ def test_months_colours_and_countries_are_trusted_in_the_first_map_of_words():
     trusted = [{words.labels[row] for row in c.members} for c in reseed.audit(words).clusters() if c.trusted]
     for topic in ({"january", "june", "october"}, {"red", "green", "blue"}, {"france", "germany", "canada"}):
         assert any(topic <= cluster and len(cluster) < 150 for cluster in trusted), topic
+
+
+def test_the_summary_keeps_users_text_as_text():
+    space = reseed.Space(VECTORS, [f"<img src={row}>" for row in range(330)], name="<u>mine</u>")
+    result = reseed.audit(space, **QUICK)
+    html = result._repr_html_()
+    assert "3 of 3 clusters can be trusted" in html
+    assert all(escape(text) in html for text in ("<u>mine</u>", result.clusters()[0].sentence, "<img src="))
+    assert "<img" not in html
+
+
+def test_a_plot_shows_the_asked_map_or_the_whole_grid():
+    result = reseed.audit(reseed.Space(VECTORS, None, pd.DataFrame({"kind": GROUPS})), **QUICK)
+    one = result.plot(5, 1, color="kind", selection=[])
+    assert len(one.axes) == 1
+    assert {"vectors: t-SNE, perplexity 5, seed 1", "kind:"} <= {text.get_text() for text in one.texts}
+    grid = result.plot(selection=GROUPS == 0, grid=True)
+    assert len(grid.axes) == 4
+    assert "selected (110)" in [text.get_text() for text in grid.texts]
+    with pytest.raises(reseed.InputError, match="kind, verdict, cluster"):
+        result.plot(color="sort")

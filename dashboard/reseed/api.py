@@ -34,7 +34,7 @@ def sweep(
     "tsne" or "umap"; for UMAP, `perplexities` holds the values of `n_neighbors`. The maps do not
     depend on `threads`, which defaults to every core. `progress` is called with (maps done, maps in all).
     """
-    space = _space_of(space)
+    space = space_of(space)
     settings = settings_for(len(space), method=method, perplexities=perplexities, seeds=seeds, metric=metric)
     return _complete(Maps, space, settings, threads, cache, progress)
 
@@ -51,12 +51,12 @@ def audit(
     progress: Progress | None = None,
 ) -> Audit:
     """The maps of `sweep`, which takes the same arguments, and a verdict on every cluster in them."""
-    space = _space_of(space)
+    space = space_of(space)
     settings = settings_for(len(space), method=method, perplexities=perplexities, seeds=seeds, metric=metric)
     return _complete(Audit, space, settings, threads, cache, progress)
 
 
-def _space_of(data: Any) -> Space:
+def space_of(data: Any) -> Space:
     # Dropping rows from an array would shift the row numbers that results are given in.
     return load(data) if isinstance(data, str | PathLike) else as_space(data, drop_bad_rows=False)
 

@@ -2,21 +2,30 @@
 
 import warnings
 from collections.abc import Callable, Iterable
-from typing import Any
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from reseed.arrays import Floats, Ints
 from reseed.errors import InputError
+from reseed.export.view import View
 from reseed.foreign import ForeignMap, pair, place, read_coordinates
 from reseed.maps.run import Run, Watch
 from reseed.maps.settings import METHODS, check_perplexity, check_seed
+from reseed.notebook.summary import summary_html
+from reseed.reading import listing
 from reseed.records import cluster_table
-from reseed.space import Space
+from reseed.space import Space, columns_of
 from reseed.study import Study, run_of
+from reseed.subset import Chosen
 from reseed.threads import run_all
 from reseed.trust.verdict import Cluster
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Maps:
@@ -120,6 +129,40 @@ class Audit(Maps):
         run_all(lambda run, _: found.update({run: self._study.clusters(run)}), runs, self._threads)
         return cluster_table({run: found[run] for run in runs})
 
+    def plot(
+        self,
+        perplexity: float | None = None,
+        seed: int | None = None,
+        *,
+        color: str = "verdict",
+        selection: Any = None,
+        grid: bool = False,
+    ) -> "Figure":
+        """A matplotlib figure of one map with its verdicts, or with `grid` of all the sweep's maps.
+
+        `color` is "verdict", "cluster" or a metadata column. `selection` lights rows, given as to `judge`.
+        """
+        from reseed.export.pictures import grid_picture, map_picture
+
+        choices = {name: f"column:{name}" for name in columns_of(self.space)}
+        choices |= {"verdict": "verdict", "cluster": "cluster"}
+        if not isinstance(color, str) or color not in choices:
+            raise InputError(f"The color must be one of {listing(list(choices), most=12)}.")
+        rows = None if selection is None else _row_numbers(selection, len(self.space), may_be_empty=True)
+        view = self._view(perplexity, seed)
+        view = replace(view, color=choices[color], selection=rows if rows is not None and len(rows) else None)
+        figure = grid_picture(view) if grid else map_picture(view)
+        # A notebook shows a figure by itself only once pyplot has been used.
+        figure._repr_png_ = partial(_png, figure)  # type: ignore[attr-defined]
+        return figure
+
+    def _repr_html_(self) -> str:
+        return summary_html(self._view(None, None))
+
+    def _view(self, perplexity: float | None, seed: int | None) -> View:
+        everything = Chosen(np.arange(len(self.space)), "all rows")
+        return View(self.space, everything, self._study, self._ready(perplexity, seed))
+
     def _finish(self, run: Run, watch: Watch) -> None:
         self._study.finish(run, watch)
 
@@ -129,7 +172,13 @@ class Audit(Maps):
         return run
 
 
-def _row_numbers(rows: Any, n: int) -> Ints:
+def _png(figure: "Figure") -> tuple[bytes, dict[str, int]]:
+    from reseed.export.figures import render
+
+    return render(figure, "png"), {"width": 760}
+
+
+def _row_numbers(rows: Any, n: int, *, may_be_empty: bool = False) -> Ints:
     chosen = np.asarray(
         list(rows) if isinstance(rows, Iterable) and not isinstance(rows, np.ndarray) else rows
     )
@@ -140,6 +189,8 @@ def _row_numbers(rows: Any, n: int) -> Ints:
             )
         chosen = np.flatnonzero(chosen)
     if chosen.size == 0:
+        if may_be_empty:
+            return np.empty(0, np.int64)
         raise InputError("The group is empty: give at least one row.")
     if chosen.dtype.kind not in "iu" or chosen.ndim != 1:
         raise InputError("Give the group as a list of row numbers, or as one boolean for each row.")

@@ -140,7 +140,8 @@ def test_only_a_wrongly_ordered_map_is_called_unrelated():
     def placed(points):
         return place(paired(points, PLAIN), np.arange(N), VECTORS, "cosine")
 
-    assert not placed(XY).warnings
+    assert not placed(XY + XY[:, ::-1] * [1, -1]).warnings
+    assert "vouches for itself" in placed(10 * XY).warnings[0]
     assert "look unrelated" in placed(XY[SHUFFLE]).warnings[0]
     assert placed(XY[SHUFFLE]).agreement == pytest.approx(0.5, abs=0.05)
     with pytest.raises(reseed.InputError, match="in one place"):

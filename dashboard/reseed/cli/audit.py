@@ -3,12 +3,11 @@
 import argparse
 import json
 import textwrap
-from typing import Any
 
 from reseed.cli.sweeping import Swept, add_sweep_arguments, run_sweep
 from reseed.maps.settings import METHODS, ladder_word
 from reseed.reading import printable
-from reseed.records import cluster_record, verdict_document
+from reseed.records import verdict_document
 from reseed.trust.verdict import Cluster
 
 
@@ -20,21 +19,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     swept = run_sweep(arguments)
     if arguments.json:
-        print(json.dumps(_document(swept)))
+        document = verdict_document(swept.study, swept.shown, swept.chosen.rows)
+        print(json.dumps(document | {"total_rows": len(swept.whole), "warnings": swept.warnings}))
     else:
         print(_text(swept, swept.study.clusters(swept.shown)))
-
-
-def _document(swept: Swept) -> dict[str, Any]:
-    rows = swept.chosen.rows
-    document = verdict_document(swept.study, swept.run, rows)
-    if swept.foreign:
-        clusters = [
-            cluster_record(cluster) | {"members": sorted(rows[cluster.members].tolist())}
-            for cluster in swept.study.clusters(swept.foreign)
-        ]
-        document |= {"perplexity": None, "seed": None, "map": swept.foreign.name, "clusters": clusters}
-    return document | {"total_rows": len(swept.whole), "warnings": swept.warnings}
 
 
 def _text(swept: Swept, clusters: list[Cluster]) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from reseed.arrays import Floats, Ints
 from reseed.errors import InputError
 from reseed.foreign.pairing import Paired
-from reseed.maps.geometry import as_points
+from reseed.maps.geometry import as_points, unit_rows
 from reseed.maps.neighbors import exact_neighbors
 from reseed.space import Space
 from reseed.subset import MAPPED_WHOLE, Subset, choose, default_subset
@@ -15,6 +15,7 @@ from reseed.subset import MAPPED_WHOLE, Subset, choose, default_subset
 RELATED = 0.6
 """Rows that are paired wrongly reach an agreement of 0.5, and t-SNE of pure noise about 0.7."""
 _TRIAL_ROWS, _NEIGHBORS, _STRANGERS = 300, 5, 200
+_SAME_COLUMN = 0.9999  # the correlation, which allows for rounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,19 @@ def place(paired: Paired, rows: Ints, vectors: Floats, metric: str) -> ForeignMa
             f"than a random point {agreement:.0%} of the time, where chance gives 50%. The rows were paired "
             f"{paired.matched}: check that it is a map of these vectors."
         )
+    if vectors.shape[1] > 2 and _is_among(layout, vectors):
+        warnings.append(
+            f"The coordinates of {paired.name} are also two dimensions of the vectors. Unless they belong "
+            "there, as principal components do, the map vouches for itself: leave them out of the vectors."
+        )
     return ForeignMap(paired.name, layout, paired.matched, agreement, tuple(warnings))
+
+
+def _is_among(layout: Floats, vectors: Floats) -> bool:
+    """Whether each coordinate is a dimension of the vectors, at any scale."""
+    step = max(1, len(layout) // _TRIAL_ROWS)
+    axes, dimensions = (unit_rows((rows - rows.mean(axis=0)).T) for rows in (layout[::step], vectors[::step]))
+    return bool((np.abs(axes @ dimensions.T).max(axis=1) > _SAME_COLUMN).all())
 
 
 def _agreement(points: Floats, layout: Floats) -> float:

@@ -4,21 +4,27 @@ import json
 import statistics
 import threading
 import time
+from collections import OrderedDict
 from typing import Any, NamedTuple
 
+from reseed.colors import color_slots
+from reseed.foreign import ForeignMap
 from reseed.maps import umap_process
 from reseed.maps.run import Run, Watch
 from reseed.maps.tsne import descent
+from reseed.memo import Memo
 from reseed.space import Space
-from reseed.study import Study
+from reseed.study import Shown, Study, run_of
 from reseed.subset import Chosen, Subset
-from reseed.web.colors import color_slots
+from reseed.trust.verdict import Cluster
 from reseed.web.jobs import Progress
 from reseed.web.payloads import cluster_payload
+from reseed.web.shelf import Gone
 from reseed.web.spec import run_key
 
 QUICK_UP_TO = 2_500  # points
 JUDGED_AHEAD_UP_TO = 5_000  # points; in a larger study a map is judged when someone looks at it
+MOST_FOREIGN = 40  # maps; a browser whose map was forgotten opens it again
 
 
 class Task(NamedTuple):
@@ -37,12 +43,30 @@ class Live:
         self.lane = "umap" if umap else "quick" if n <= QUICK_UP_TO else "long"
         self.error: str | None = None
         self._seconds: dict[Run, float] = {}
-        self._verdicts: dict[Run | None, tuple[frozenset[Run], str]] = {}
-        self._locks: dict[Run | None, threading.Lock] = {}
+        self._verdicts: dict[Shown, tuple[frozenset[Run], str]] = {}
+        self._locks: dict[Shown, threading.Lock] = {}
+        self._home_clusters: Memo[list[Cluster]] = Memo(1)
+        self._foreign: OrderedDict[str, ForeignMap] = OrderedDict()
+        self._keeping = threading.Lock()
 
-    def tasks(self, focus: Run | None, whole_sweep: bool = True) -> list[Task]:
+    def keep(self, foreign: ForeignMap) -> None:
+        """Hold a foreign map of this study's rows, unless its equal is held already."""
+        with self._keeping:
+            self._foreign.setdefault(key := run_key(foreign), foreign)
+            self._foreign.move_to_end(key)
+            if len(self._foreign) > MOST_FOREIGN:
+                _, oldest = self._foreign.popitem(last=False)
+                self._verdicts.pop(oldest, None)
+                self._locks.pop(oldest, None)
+
+    def foreign(self, key: str) -> ForeignMap:
+        if (kept := self._foreign.get(key)) is None:
+            raise Gone("This server no longer has that map.")
+        return kept
+
+    def tasks(self, focus: Shown, whole_sweep: bool = True) -> list[Task]:
         """What someone looking at `focus` waits for, most urgent first."""
-        runs = self.study.settings.runs(focus)
+        runs = self.study.settings.runs(run_of(focus))
         if not whole_sweep:
             return [Task("fit", run) for run in dict.fromkeys([runs[0], self.study.settings.home])]
         ahead = runs if len(self.study.space) <= JUDGED_AHEAD_UP_TO else []
@@ -75,25 +99,27 @@ class Live:
         if started and started[1] < 0.9:
             self._seconds[task.run] = (time.monotonic() - started[0]) / (1 - started[1])
 
-    def has_map(self, run: Run | None) -> bool:
-        """A map is aligned to the home map, so it needs that too."""
-        return run is None or {run, self.study.settings.home} <= self.study.finished
+    def has_map(self, run: Shown) -> bool:
+        """A map of the sweep is aligned to the home map, so it needs that too."""
+        return not isinstance(run, Run) or {run, self.study.settings.home} <= self.study.finished
 
     def is_judged(self, run: Run | None) -> bool:
         return run in self._verdicts and self._verdicts[run][0] == self._needs(run)
 
-    def verdicts(self, run: Run | None) -> str:
+    def verdicts(self, run: Shown) -> str:
         """The map's clusters as JSON. It is worked out again only after more of its evidence has come."""
         with self._locks.setdefault(run, threading.Lock()):
             evidence = self._needs(run) & self.study.finished
-            if run not in self._verdicts or self._verdicts[run][0] != evidence:
-                clusters, home = self.study.clusters(run), self.study.settings.home
-                known = self.study.clusters(home) if run != home and home in evidence else clusters
+            verdicts = self._verdicts.get(run)
+            if verdicts is None or verdicts[0] != evidence:
+                home = self.study.settings.home
+                clusters = self._at_home() if run == home else self.study.clusters(run)
+                known = self._at_home() if home in evidence else clusters
                 slots = color_slots(clusters, known, len(self.study.space))
                 body = [cluster_payload(c) | {"color": slot} for c, slot in zip(clusters, slots, strict=True)]
                 final = evidence == self._needs(run)
-                self._verdicts[run] = evidence, json.dumps({"final": final, "clusters": body})
-            return self._verdicts[run][1]
+                verdicts = self._verdicts[run] = evidence, json.dumps({"final": final, "clusters": body})
+            return verdicts[1]
 
     def status(self, tasks: list[Task], running: dict[Task, Progress], threads: int) -> dict[str, Any]:
         fits = [task for task in tasks if task.kind == "fit"]
@@ -113,8 +139,14 @@ class Live:
             "warning": cache.problem if cache else None,
         }
 
-    def _needs(self, run: Run | None) -> frozenset[Run]:
-        return frozenset(self.study.settings.runs(run))
+    def _needs(self, run: Shown) -> frozenset[Run]:
+        return frozenset(self.study.settings.runs(run_of(run)))
+
+    def _at_home(self) -> list[Cluster]:
+        """The home map's clusters, from which every map takes its colours."""
+        home = self.study.settings.home
+        evidence = self._needs(home) & self.study.finished
+        return self._home_clusters.get(evidence, lambda: self.study.clusters(home))
 
     def _is_warm(self) -> bool:
         if self.study.sweep.is_remote():

@@ -1,6 +1,5 @@
 """The routes from which the page's scripts fetch maps and verdicts. They are private to the page."""
 
-from dataclasses import asdict
 from importlib.resources import files
 from typing import Any
 
@@ -9,16 +8,19 @@ from flask import Blueprint, Response, request, send_file
 
 from reseed.arrays import Floats, Ints
 from reseed.errors import InputError
+from reseed.foreign import ForeignMap, own_maps
 from reseed.lookup import matching
 from reseed.maps.align import align
 from reseed.maps.run import Run
 from reseed.maps.settings import ladder_word
+from reseed.study import Shown
+from reseed.web.foreign import open_upload, open_view
 from reseed.web.hub import Hub
 from reseed.web.jobs import Busy
 from reseed.web.live import Live, Task
 from reseed.web.payloads import cluster_payload, column_of, column_payload, members_payload
 from reseed.web.shelf import Gone
-from reseed.web.spec import field_of, highest_perplexity, list_of, parse_run, run_key
+from reseed.web.spec import FOREIGN, field_of, highest_perplexity, list_of, parse_run, run_key
 
 PREFIX = "/_reseed"
 MOST_JSON_BYTES = 8_000_000
@@ -30,9 +32,10 @@ def blueprint(name: str) -> Blueprint:
     routes = Blueprint(name, __name__, url_prefix=PREFIX)
 
     @routes.errorhandler(InputError)
-    def refuse(error: InputError) -> tuple[dict[str, str], int]:
+    def refuse(error: InputError) -> tuple[dict[str, str], int, dict[str, str]]:
         status = 410 if isinstance(error, Gone) else 503 if isinstance(error, Busy) else 400
-        return {"error": str(error)}, status
+        # Chromium keeps a 410 for ever, but data comes back when its file is opened again.
+        return {"error": str(error)}, status, {"Cache-Control": "no-store"}
 
     return routes
 
@@ -58,6 +61,16 @@ def finished_run(live: Live) -> Run | None:
     return run
 
 
+def asked_map(live: Live) -> Shown:
+    """Like `asked_run`, for the routes that also take a foreign map."""
+    key = request.args.get("run", "")
+    return live.foreign(key) if key.startswith(FOREIGN) else asked_run(live)
+
+
+def finished_map(live: Live) -> Shown:
+    return shown if isinstance(shown := asked_map(live), ForeignMap) else finished_run(live)
+
+
 def asked_rows(live: Live) -> Ints:
     n = len(live.study.space)
     rows = list_of(body(), "rows", (int,), n)
@@ -70,7 +83,7 @@ def as_floats(values: Floats) -> Response:
     return Response(values.astype("<f4").tobytes(), mimetype="application/octet-stream")
 
 
-def describe(live: Live) -> dict[str, Any]:
+def describe(live: Live, foreign: ForeignMap | None = None) -> dict[str, Any]:
     study, settings = live.study, live.study.settings
     return {
         "id": live.name,
@@ -81,7 +94,6 @@ def describe(live: Live) -> dict[str, Any]:
         "total": len(live.whole),
         "dimensions": study.space.vectors.shape[1],
         "axes": settings.tuning.dimensions,
-        "subset": asdict(live.subset),
         "how": live.chosen.how,
         "method": settings.method,
         "metric": settings.metric,
@@ -94,7 +106,14 @@ def describe(live: Live) -> dict[str, Any]:
         "columns": [str(name) for name in study.space.metadata.columns],
         "labels": study.space.labels,
         "rows": live.chosen.rows.tolist(),
-        "warnings": [*live.whole.warnings, *live.chosen.warnings, *settings.warnings],
+        "maps": own_maps(live.whole),
+        "foreign": foreign and {"key": run_key(foreign), "name": foreign.name, "matched": foreign.matched},
+        "warnings": [
+            *(foreign.warnings if foreign else ()),
+            *live.whole.warnings,
+            *live.chosen.warnings,
+            *settings.warnings,
+        ],
     }
 
 
@@ -111,12 +130,17 @@ def sweep_routes(hub: Hub) -> Blueprint:
 
     @routes.post("/study")
     def open_study() -> dict[str, Any]:
-        return describe(hub.open(body()))
+        return describe(*open_view(hub, body()))
+
+    @routes.post("/maps")
+    def open_map() -> dict[str, str]:
+        data = field_of(body(), "data", str, hub.shelf.default)
+        return {"map": open_upload(hub, field_of(body(), "source", str, ""), data)}
 
     @routes.post("/study/<name>/want")
     def want(name: str) -> dict[str, Any]:
         live = hub.find(name)
-        tasks = live.tasks(asked_run(live), field_of(body(), "sweep", bool, True))
+        tasks = live.tasks(asked_map(live), field_of(body(), "sweep", bool, True))
         if field_of(body(), "retry", bool, False):
             live.error = None
         if live.error or all(map(live.is_done, tasks)):
@@ -131,9 +155,9 @@ def sweep_routes(hub: Hub) -> Blueprint:
         return {}
 
     @routes.get("/study/<name>/map")
-    def finished_map(name: str) -> Response:
+    def layout(name: str) -> Response:
         live = hub.find(name)
-        return as_floats(live.study.layout(finished_run(live)))
+        return as_floats(live.study.layout(finished_map(live)))
 
     @routes.get("/study/<name>/converging")
     def converging_map(name: str) -> Response:
@@ -155,12 +179,12 @@ def verdict_routes(hub: Hub) -> Blueprint:
     @routes.get("/study/<name>/clusters")
     def clusters(name: str) -> Response:
         live = hub.find(name)
-        return Response(live.verdicts(finished_run(live)), mimetype="application/json")
+        return Response(live.verdicts(finished_map(live)), mimetype="application/json")
 
     @routes.post("/study/<name>/judge")
     def judge(name: str) -> dict[str, Any]:
         live = hub.find(name)
-        return cluster_payload(live.study.judge(asked_rows(live), asked_run(live)))
+        return cluster_payload(live.study.judge(asked_rows(live), asked_map(live)))
 
     @routes.post("/study/<name>/members")
     def members(name: str) -> list[dict[str, Any]]:

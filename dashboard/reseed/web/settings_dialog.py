@@ -11,6 +11,7 @@ from reseed.maps.geometry import usual_metric
 from reseed.space import Space, columns_of, lookup_of
 from reseed.subset import KINDS, Subset, default_subset
 from reseed.web.controls import attributes, dialog, field, on, segments, select
+from reseed.web.foreign import open_view
 from reseed.web.hub import Hub
 from reseed.web.spec import MOST_POINTS, parse_spec
 
@@ -73,6 +74,8 @@ def fill_form(hub: Hub, view: dict[str, Any]) -> dict[str, Any]:
     spec = parse_spec(view, hub.shelf.default)
     space = hub.shelf.get(spec.data)
     subset = spec.subset or default_subset(space)
+    if view.get("map") and not spec.subset and (own := open_view(hub, view)[0].subset).kind == "rows":
+        subset = Subset("first", own.count)  # a count is of the rows that the map shows
     return {
         "kind": subset.kind,
         "count": str(subset.count),
@@ -102,7 +105,8 @@ def read_form(form: dict[str, Any], space: Space) -> dict[str, Any]:
         values=tuple(values.get(form["kind"], ())),
     )
     return {
-        "subset": asdict(subset) | {"values": list(subset.values)},
+        "subset": {name: value for name, value in asdict(subset).items() if name != "rows"}
+        | {"values": list(subset.values)},
         "perplexities": [_number(part) for part in _parts(form["perplexities"])] or None,
         "seeds": [_whole(part, "seed") for part in _parts(form["seeds"])] or None,
         "metric": form["metric"],
@@ -191,7 +195,7 @@ def register(app: Dash, hub: Hub) -> None:
     def apply(_: int, view: dict[str, Any], *values: Any) -> tuple[Any, str]:
         try:
             patch = read_form(dict(zip(_FORM, values, strict=True)), space_of(view))
-            hub.open(view | patch)
+            open_view(hub, view | patch)
         except InputError as error:
             return no_update, str(error)
         return patch | {"perplexity": None, "seed": None, "selection": None}, ""

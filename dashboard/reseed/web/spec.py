@@ -4,6 +4,8 @@ from dataclasses import dataclass, fields
 from typing import Any, TypeVar
 
 from reseed.errors import InputError
+from reseed.foreign import ForeignMap
+from reseed.maps.cache import content_hash
 from reseed.maps.geometry import usual_metric
 from reseed.maps.run import Run
 from reseed.maps.settings import (
@@ -17,6 +19,7 @@ from reseed.maps.settings import (
     require_number,
     settings_for,
 )
+from reseed.study import Shown
 from reseed.subset import Subset
 
 MOST_POINTS = 200_000
@@ -24,6 +27,7 @@ MOST_RUNGS = MOST_SEEDS = 10
 MOST_NEIGHBORS = 60_000_000  # in the whole graph: 200,000 points at perplexity 100
 MOST_PERPLEXITY = 1_000
 MOST_STEPS = 5_000
+FOREIGN = "map:"
 
 T = TypeVar("T")
 
@@ -99,11 +103,14 @@ def _parse_subset(body: dict[str, Any]) -> Subset:
         seed=check_seed(field_of(body, "seed", int, Subset.seed)),
         column=field_of(body, "column", str, Subset.column),
         values=list_of(body, "values", (str,), MOST_POINTS),
+        rows=list_of(body, "rows", (int,), MOST_POINTS),
     )
 
 
-def run_key(run: Run | None) -> str:
-    """A map's name in the browser: "30/0", or "pca"."""
+def run_key(run: Shown) -> str:
+    """A map's name in the browser: "30/0", "pca", or for a foreign map a hash that nobody else can guess."""
+    if isinstance(run, ForeignMap):
+        return FOREIGN + content_hash(run.layout, run.name)[:24]
     return "pca" if run is None else f"{run.perplexity}/{run.seed}"
 
 

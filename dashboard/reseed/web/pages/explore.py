@@ -2,7 +2,8 @@
 
 from dash import Dash, dcc, html
 
-from reseed.web.controls import METHOD_OPTIONS, attributes, on, on_start, segments, select
+from reseed.web.controls import METHOD_OPTIONS, attributes, dialog, on, on_start, segments, select
+from reseed.web.framed import FramedHub, frame_routes
 from reseed.web.hub import Hub
 
 PATH, TITLE, ORDER = "", "Explore", 0
@@ -27,6 +28,7 @@ def layout(hub: Hub, rest: str) -> html.Main:
                 className="panel evidence-panel",
                 **attributes(aria_label="All maps, and the evidence on the selection"),
             ),
+            _foreign_dialog(hub),
         ],
         id="explore",
         className="explore",
@@ -56,7 +58,40 @@ def _toolbar() -> html.Div:
     )
 
 
+def _foreign_dialog(hub: Hub) -> html.Dialog:
+    zone = html.Div(
+        [
+            html.B("Drop a file of coordinates here"),
+            html.P(
+                "Two columns of numbers, in CSV, Excel, Parquet, JSON or NumPy. Rows are paired by label "
+                "if the file and the vectors both have labels, and otherwise by order.",
+                className="muted",
+            ),
+            html.Button("Choose a file…", id="foreign-choose", className="primary"),
+        ],
+        className="drop-zone needs-uploads",
+    )
+    return dialog(
+        "foreign",
+        "Judge a map made elsewhere",
+        html.P(
+            "Open a 2-D map of this data set's vectors, such as a paper's figure or a scanpy UMAP. "
+            "Its clusters are judged against Reseed's own sweep."
+        ),
+        html.Div(id="foreign-own"),
+        zone,
+        None if hub.uploads.allowed else html.P("This server takes no uploads.", className="muted"),
+        html.Div(id="foreign-status", role="alert"),
+        html.Div(id="foreign-close"),
+    )
+
+
 def register(app: Dash, hub: Hub) -> None:
+    if isinstance(hub, FramedHub):
+        app.server.register_blueprint(frame_routes(hub))
+        on_start(app, "frame.start", "page")
+    on_start(app, "foreign.start", "foreign")
+    on(app, "foreign.fill", ("foreign-opened", "data"))
     on_start(app, "explore.start", "explore")
     for control in ("method", "perplexity", "perplexity-number", "seed", "color"):
         on(app, "explore.control", (control, "value"))

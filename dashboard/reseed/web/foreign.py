@@ -1,0 +1,81 @@
+"""Maps made elsewhere, on the page. A view's `map` names one of the data's own, or an uploaded one."""
+
+import threading
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from reseed.errors import InputError
+from reseed.foreign import ForeignMap, Paired, pair, place, subset_on
+from reseed.foreign.coordinates import file_coordinates, own_coordinates
+from reseed.space import Space
+from reseed.web.hub import Hub
+from reseed.web.live import Live
+from reseed.web.shelf import Gone
+from reseed.web.spec import field_of, parse_spec
+
+UPLOADED = "file:"
+MOST_MAP_BYTES = 200_000_000
+_READING = threading.Lock()  # one file at a time bounds the memory that reading takes
+
+
+def open_view(hub: Hub, view: Any) -> tuple[Live, ForeignMap | None]:
+    """The study that a view describes, and its foreign map. The study has only rows that the map shows."""
+    if not (name := field_of(view, "map", str, "")):
+        return hub.open(view), None
+    spec = parse_spec(view, hub.shelf.default)
+    whole = hub.shelf.get(spec.data)
+    if name.startswith(UPLOADED):
+        paired = _from_shelf(hub, name.removeprefix(UPLOADED), spec.data, len(whole))
+    else:
+        paired = pair(own_coordinates(name, whole), whole)
+    subset = subset_on(paired, whole, spec.subset)
+    listed = {"values": list(subset.values), "rows": list(subset.rows)}
+    live = hub.open(view | {"subset": asdict(subset) | listed})
+    study = live.study
+    live.keep(foreign := place(paired, live.chosen.rows, study.space.vectors, study.settings.metric))
+    return live, foreign
+
+
+def open_upload(hub: Hub, secret: str, data: str) -> str:
+    """Pair an uploaded file of coordinates with a data set. Returns the map's name for a view."""
+    hub.uploads.check_allowed()
+    upload = hub.uploads.get(secret)
+    try:
+        upload.check_finished()
+        if len(upload.paths) != 1 or upload.size > MOST_MAP_BYTES:
+            raise InputError(f"A map is one file of at most {MOST_MAP_BYTES // 10**6} MB.")
+        [(name, path)] = upload.paths.items()
+        with _READING:
+            whole = hub.shelf.get(data)
+            paired = pair(file_coordinates(path, name), whole)
+    finally:
+        hub.uploads.discard(secret)
+    subset_on(paired, whole, None)  # refuses a map that shows no row
+    return UPLOADED + _to_shelf(hub, paired, data)
+
+
+def _to_shelf(hub: Hub, paired: Paired, data: str) -> str:
+    """Kept as a space, a map is private, named by its content, and forgotten like any other upload."""
+    rows = paired.rows
+    places = pd.DataFrame({f"row of {data}": rows})
+    notes = list(paired.warnings)
+    return hub.shelf.add(
+        Space(paired.points[rows], None, places, notes, name=paired.name, description=paired.matched)
+    )
+
+
+def _from_shelf(hub: Hub, name: str, data: str, n: int) -> Paired:
+    try:
+        kept = hub.shelf.get(name)
+    except Gone:
+        raise Gone(
+            "This server no longer has the map of this link: open its file again to restore it."
+        ) from None
+    if f"row of {data}" not in kept.metadata or kept.vectors.shape[1] != 2:
+        raise InputError("The map of this link was opened for other data: open its file again.")
+    points = np.full((n, 2), np.nan, np.float32)
+    points[kept.metadata[f"row of {data}"]] = kept.vectors
+    return Paired(kept.name, points, kept.description, tuple(kept.warnings))

@@ -1,0 +1,81 @@
+"""A map made elsewhere, on the Explore page."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import reseed
+from reseed.web.hub import Hub
+from samples import blobs, figure_of
+
+VECTORS, GROUPS = blobs([110, 110, 110])
+WORDS = [f"word{row}" for row in range(len(VECTORS))]
+XY = figure_of(GROUPS)
+SPACE = reseed.Space(VECTORS, WORDS, pd.DataFrame(XY, columns=["umap_1", "umap_2"]))
+QUICK = "#v=1&perplexities=[10,30]&seeds=[0,1,2]"
+
+
+@pytest.fixture(scope="module")
+def own(start_server):
+    return start_server(Hub(SPACE))
+
+
+def send(page, name, table):
+    if not page.locator("#foreign").is_visible():
+        page.get_by_role("button", name="Judge a map made elsewhere").click()
+    with page.expect_file_chooser() as chooser:
+        page.click("#foreign-choose")
+    chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": table.to_csv().encode()})
+
+
+def showing(page, caption, trusted):
+    expect(page.locator("#map .caption")).to_have_text(re.compile(f"^{caption}"))
+    expect(page.locator("#clusters h1")).to_have_text(re.compile(f"^{trusted} of"))
+
+
+def test_an_uploaded_map_is_judged_linked_to_the_grid_and_kept_in_the_address(visit, own, start_server):
+    page = visit(QUICK, at=own, refusals=True)
+    send(page, "short.csv", pd.DataFrame(XY[1:], columns=["x", "y"]))
+    expect(page.locator("#foreign-status")).to_contain_text("330 vectors, but 329 points")
+    send(page, "<b>fig.csv", pd.DataFrame(XY, WORDS, ["x", "y"]).iloc[:19:-1])
+    showing(page, "<b>fig.csv, paired by label", 2)
+    expect(page.locator("#showing")).to_contain_text("310 of 330")
+    page.locator(".cluster.flagged").first.click()
+    expect(page.locator("#grid .badge", has_text="%")).to_have_count(6)
+
+    page.click("[data-run='10/1']")
+    showing(page, "t-SNE, perplexity 10, seed 1", 3)
+    page.locator("#method").get_by_text("Opened map").click()
+    friend = visit(page.url.removeprefix(own.url), at=own)
+    showing(friend, "<b>fig.csv", 2)
+    expect(friend.locator("[data-tab=members]")).to_have_text("55 members")
+    friend.locator("#method").get_by_text("t-SNE").click()
+    showing(friend, "t-SNE, perplexity 30, seed 0", 3)
+
+    later = visit(page.url.removeprefix(own.url), at=start_server(Hub(SPACE)), refusals=True)
+    expect(later.locator("#notes")).to_contain_text("no longer has the map")
+    send(later, "<b>fig.csv", pd.DataFrame(XY, WORDS, ["x", "y"]).iloc[:19:-1])
+    showing(later, "<b>fig.csv", 2)
+
+
+def test_a_wrongly_ordered_map_carries_a_warning(visit, own):
+    page = visit(QUICK, at=own)
+    send(page, "mixed.csv", pd.DataFrame(np.random.default_rng(0).permutation(XY)))
+    showing(page, "mixed.csv, paired by order", 0)
+    expect(page.locator("#notes")).to_contain_text("look unrelated")
+
+
+def test_without_uploads_only_the_datas_own_maps_open(visit, start_server):
+    page = visit(QUICK, at=start_server(Hub(SPACE, uploads=False)))
+    page.get_by_role("button", name="Judge a map made elsewhere").click()
+    expect(page.locator("#foreign")).to_contain_text("takes no uploads")
+    expect(page.locator("#foreign-choose")).to_be_hidden()
+    page.get_by_role("button", name="umap_1,umap_2").click()
+    showing(page, "umap_1, umap_2", 2)
+    page.get_by_role("button", name="Judge a map made elsewhere").click()
+    page.get_by_role("button", name="Close the open map").click()
+    showing(page, "t-SNE", 3)
+    assert "map=" not in page.url
