@@ -9,15 +9,16 @@ from reseed.lessons import measures as m
 from reseed.lessons import quiz, word_facts
 from reseed.lessons.catalog import catalog
 from reseed.lessons.examples import vocabulary
-from reseed.lessons.panel import film, own_study
+from reseed.lessons.panel import film, make_panel, own_study
 from reseed.lessons.scene import set_scene
 
 study_of = cache(own_study)
+panel_of = cache(lambda recipe: make_panel(recipe, study_of))
 SEEDS = range(5)
 
 
 def maps(name, **asked):
-    return set_scene(catalog().get(name), asked, study_of).panels
+    return set_scene(catalog().get(name), asked, panel_of).panels
 
 
 def verdicts(panel):
@@ -189,14 +190,14 @@ def test_opposites(words):
 
 
 def test_analogies():
-    scene = set_scene(catalog().get("analogies"), {}, study_of)
+    scene = set_scene(catalog().get("analogies"), {}, panel_of)
     with_inputs, without = scene.say(scene.lesson.takeaway)[1::2]
     assert with_inputs.split()[0] in ("king", "woman")
     assert without.split()[0] == "queen"
 
 
 def test_limits():
-    scene = set_scene(catalog().get("limits"), {}, study_of)
+    scene = set_scene(catalog().get("limits"), {}, panel_of)
     money, river, unknown, order, negation = (scene.say(row[2])[1] for row in scene.lesson.tables[0].rows[1:])
     assert min(float(money), float(river)) > 0.4
     assert (unknown, order) == ("no vector", "1.000")
@@ -214,6 +215,6 @@ def test_bias():
 
 @pytest.mark.parametrize("card", quiz.deck(0))
 def test_the_quiz_evidence_agrees_with_its_answer(card):
-    asked, usual = set_scene(quiz.card_lesson(card, True), {}, study_of).panels
+    asked, usual = set_scene(quiz.card_lesson(card, True), {}, panel_of).panels
     assert m.clumping(asked) > 1.5, "noise must look clumpy too"
     assert any(cluster.trusted for cluster in verdicts(usual)) == (card.answer == "real")

@@ -1,7 +1,9 @@
 """Serve the dashboard: map vectors over perplexities and seeds, and see which clusters to believe."""
 
 import argparse
+import contextlib
 import signal
+import sys
 import threading
 import webbrowser
 
@@ -9,6 +11,8 @@ from threadpoolctl import threadpool_limits
 
 from reseed.cli.source import add_computing_arguments, add_source_arguments, read_source, warn
 from reseed.sources import BUILT_IN
+
+_OPEN_FILES = 2_048
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,8 +58,20 @@ def run(arguments: argparse.Namespace) -> None:
             print(_invitation([access.link(url) for url in server.network_urls]), flush=True)
         if not arguments.no_browser:
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+        _suit_many_visitors()
         with threadpool_limits(1, user_api="blas"):  # the fits already fill the cores
             server.run()
+
+
+def _suit_many_visitors() -> None:
+    # A request gives up the GIL at every system call, and by default waits 5 ms to get it back.
+    sys.setswitchinterval(0.0005)
+    with contextlib.suppress(ImportError, OSError, ValueError):
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= allowed < _OPEN_FILES:  # macOS allows 256, and each visitor holds six connections
+            resource.setrlimit(resource.RLIMIT_NOFILE, (_OPEN_FILES, most))
 
 
 def _invitation(links: list[str]) -> str:

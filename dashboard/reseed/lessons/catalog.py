@@ -1,7 +1,7 @@
 """The lessons on offer: those that come with Reseed, and a teacher's own."""
 
 import os
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,20 +26,27 @@ class Catalog(NamedTuple):
 
 
 def catalog() -> Catalog:
-    """The folders are looked at on every call, so a teacher sees an edit by reloading the page."""
-    paths = {path.stem: path for path in sorted(_BUNDLED.glob("*.toml"))}
-    lessons, problems = {}, {}
+    """A teacher's folder is looked at on every call, so an edit shows when the page is reloaded."""
+    lessons, problems = dict(_bundled()), {}
     if named := os.environ.get(FOLDER_VARIABLE):
         folder = Path(named).expanduser()
-        paths |= {path.stem: path for path in sorted(folder.glob("[!.]*.toml")) if path.is_file()}
         if not folder.is_dir():
             problems[FOLDER_VARIABLE] = f"{FOLDER_VARIABLE} names “{folder.name}”, which is not a folder."
-    for name, path in paths.items():
-        try:
-            lessons[name] = _read(path, path.stat().st_mtime_ns, path.stat().st_size)
-        except InputError as error:
-            problems[name] = str(error)
+        for path in sorted(filter(Path.is_file, folder.glob("[!.]*.toml"))):
+            try:
+                status = path.stat()
+                lessons[path.stem] = _read(path, status.st_mtime_ns, status.st_size)
+            except FileNotFoundError:  # an editor is replacing it
+                continue
+            except InputError as error:
+                lessons.pop(path.stem, None)
+                problems[path.stem] = str(error)
     return Catalog(dict(sorted(lessons.items(), key=lambda item: item[1].order)), problems)
+
+
+@cache
+def _bundled() -> dict[str, Lesson]:
+    return {path.stem: read_lesson(path) for path in sorted(_BUNDLED.glob("*.toml"))}
 
 
 @lru_cache(512)

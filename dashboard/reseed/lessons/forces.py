@@ -11,6 +11,7 @@ from scipy.special import entr, softmax
 from reseed.arrays import Floats, Ints
 
 _DEEPEST = 30  # points that coincide can never be parted
+_QUARTERS = np.array([(0, 0), (0, 0.5), (0.5, 0), (0.5, 0.5)])
 
 
 class Neighborhood(NamedTuple):
@@ -72,10 +73,10 @@ def far_cells(layout: Floats, point: int, theta: float) -> list[Cell]:
         if far or len(rows) == 1 or depth == _DEEPEST:
             yield Cell(corner, side, rows, centre)
             return
-        upper = layout[rows] >= corner + side / 2
-        for quarter in np.unique(upper, axis=0):
-            held = rows[(upper == quarter).all(axis=1)]
-            yield from visit(corner + quarter * side / 2, side / 2, held, depth + 1)
+        quarters = (layout[rows] >= corner + side / 2) @ (2, 1)
+        for quarter, offset in enumerate(_QUARTERS):
+            if len(held := rows[quarters == quarter]):
+                yield from visit(corner + offset * side, side / 2, held, depth + 1)
 
     side = float(np.ptp(layout, axis=0).max())
     corner = (layout.min(axis=0) + layout.max(axis=0) - side) / 2

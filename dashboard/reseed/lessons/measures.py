@@ -1,6 +1,7 @@
 """The numbers that a lesson can quote about one of its maps."""
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from scipy.spatial import ConvexHull, QhullError
 from scipy.spatial.distance import cdist, pdist
 
 from reseed.arrays import Floats, Ints
+from reseed.compare.nearby import kept_share
 from reseed.errors import InputError
 from reseed.lessons import forces
 from reseed.lessons.panel import Panel
@@ -18,6 +20,7 @@ NEIGHBORS = 10
 _BREAK = 5  # times the median step along a curve
 _FAR_ALONG = 0.2  # of a shape's length
 _MOST_WEIGHT = 0.9
+_remembered = lru_cache(16)  # a scene draws these, and quotes several numbers from each
 
 
 def _nearest(points: Floats, k: int = NEIGHBORS) -> Ints:
@@ -78,8 +81,7 @@ def clumping(panel: Panel) -> float:
 
 def kept(panel: Panel) -> float:
     """The share of each point's nearest neighbours in the data that are so on the map too."""
-    true, shown = _nearest(panel.points), _nearest(panel.layout)
-    return float((true[:, :, None] == shown[:, None, :]).any(axis=2).mean())
+    return float(kept_share(_nearest(panel.points), _nearest(panel.layout)).mean())
 
 
 def purity(panel: Panel) -> float:
@@ -139,6 +141,7 @@ def cost(panel: Panel) -> float:
     return forces.divergence(panel.joint(), panel.layout)
 
 
+@_remembered
 def neighborhood_of(panel: Panel) -> forces.Neighborhood:
     return forces.neighborhood(panel.points, panel.point, panel.run.perplexity)
 
@@ -148,6 +151,7 @@ def reach(panel: Panel) -> float:
     return float(np.searchsorted(np.sort(neighborhood_of(panel).weights)[::-1].cumsum(), _MOST_WEIGHT) + 1)
 
 
+@_remembered
 def springs_of(panel: Panel) -> tuple[Floats, Floats]:
     """The forces on the chosen point, and their strengths: positive for a pull, negative for a push."""
     each = forces.springs(panel.joint(), panel.layout, panel.point)
@@ -161,6 +165,7 @@ def imbalance(panel: Panel) -> float:
     return float(np.linalg.norm(each.sum(axis=0)) / np.abs(strengths).sum())
 
 
+@_remembered
 def cells_of(panel: Panel) -> list[forces.Cell]:
     return forces.far_cells(panel.layout[:, :2].astype(np.float64), panel.point, panel.recipe.theta)
 

@@ -1,17 +1,14 @@
 """A lesson as one visitor has set it: its maps, and its prose with the numbers filled in."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from reseed.errors import InputError
 from reseed.lessons.lesson import Lesson
-from reseed.lessons.panel import Panel, StudyOf, make_panel, own_study
+from reseed.lessons.panel import Panel, make_panel
 from reseed.lessons.prose import fill
 from reseed.lessons.recipe import Recipe
-from reseed.memo import Memo
-
-_panels: Memo[Panel] = Memo(500)
 
 
 @dataclass(frozen=True)
@@ -24,10 +21,12 @@ class Scene:
         return fill(text, {**self.lesson.settings, **self.choices}, self.panels)
 
 
-def set_scene(lesson: Lesson, asked: Mapping[str, Any], study_of: StudyOf = own_study) -> Scene:
+def set_scene(
+    lesson: Lesson, asked: Mapping[str, Any], panel_of: Callable[[Recipe], Panel] = make_panel
+) -> Scene:
     """`asked` has the values of some controls, and perhaps a `point`."""
     choices = lesson.choices(asked)
-    panels = [_panel(recipe, study_of) for recipe in lesson.recipes(choices)]
+    panels = [panel_of(recipe) for recipe in lesson.recipes(choices)]
     point = asked.get("point", 0)
     n = min((len(panel.layout) for panel in panels if panel.recipe.is_about_a_point), default=None)
     if n is None:
@@ -36,7 +35,3 @@ def set_scene(lesson: Lesson, asked: Mapping[str, Any], study_of: StudyOf = own_
         raise InputError(f"The point must be a whole number from 0 to {n - 1}, not {str(point)[:40]}.")
     # A control can leave fewer points than there were when this one was chosen.
     return Scene(lesson, choices, [replace(panel, point=min(point, n - 1)) for panel in panels])
-
-
-def _panel(recipe: Recipe, study_of: StudyOf) -> Panel:
-    return _panels.get(recipe, lambda: make_panel(recipe, study_of))

@@ -4,10 +4,9 @@ import json
 from typing import Any
 
 from dash import Dash, Input, Output, dcc, html
-from flask import Response
 
 from reseed.paths import bundled
-from reseed.web import settings_dialog, shell
+from reseed.web import settings_dialog, shell, static
 from reseed.web.access import Access
 from reseed.web.access_gate import Gate
 from reseed.web.hub import Hub
@@ -83,13 +82,6 @@ def create_app(
         app.server.register_blueprint(routes(hub))
     for part in (shell, opening, settings_dialog, *pages.values()):
         part.register(app, hub)
-    app.server.after_request(_uncached_if_gone)
+    static.register(app.server, compress=bool(access.token))
     app.server.wsgi_app = Gate(app.server.wsgi_app, access, prefix)
     return app
-
-
-def _uncached_if_gone(response: Response) -> Response:
-    """Chromium keeps a 410 for ever, but data comes back when its file is opened again."""
-    if response.status_code == 410:
-        response.cache_control.no_store = True
-    return response

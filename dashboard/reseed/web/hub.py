@@ -7,9 +7,10 @@ from weakref import WeakValueDictionary
 from reseed.maps.cache import MapCache, content_hash
 from reseed.maps.remote import Remote
 from reseed.space import Space
-from reseed.study import Study
+from reseed.study import Shown, Study
 from reseed.subset import choose, default_subset
 from reseed.threads import thread_count
+from reseed.trust.verdict import Cluster
 from reseed.web.held import Gone, Held
 from reseed.web.jobs import Jobs
 from reseed.web.live import Live
@@ -18,8 +19,23 @@ from reseed.web.opening.reads import Reads
 from reseed.web.opening.uploads import Uploads
 from reseed.web.shelf import MOST_BYTES, Shelf, weight
 from reseed.web.spec import parse_spec
+from reseed.web.turns import Turns
 
 MOST_STUDIES = 300
+JUDGED_AT_ONCE = 2
+
+
+class _SharedStudy(Study):
+    """Judging a map holds the GIL. Were every visitor's done at once, no other request would get through."""
+
+    turns: Turns
+    judging: threading.Semaphore
+
+    def clusters(self, run: Shown) -> list[Cluster]:
+        self.evidence()  # may wait for a neighbour search, which must not hold up others
+        with self.judging:
+            self.turns.give_way()
+            return super().clusters(run)
 
 
 class Hub:
@@ -40,8 +56,9 @@ class Hub:
         self.shelf = Shelf(own, MOST_BYTES, in_use=self._is_being_swept, release=self._forget_studies)
         self.uploads, self.reads = Uploads(allowed=uploads), Reads(self.shelf)
         self.own_file: OwnFile | None = None
-        self.threads, self._remote = thread_count(threads), remote
-        self.jobs = Jobs(remote.slots if remote else self.threads)
+        self._threads, self._remote = thread_count(threads), remote
+        self.turns = Turns(self._threads)
+        self.jobs = Jobs(remote.slots if remote else self._threads, self.turns)
         self._cache = MapCache() if cache else None
         self._studies: Held[Live] = Held(
             gone="This server no longer has that sweep.",
@@ -51,6 +68,7 @@ class Hub:
             weight=_study_weight,
             in_use=lambda name, live: self.jobs.is_wanted(live),
         )
+        self._judging: dict[str, threading.Semaphore] = {}
         self._opening: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
         self._lock = threading.Lock()
 
@@ -69,8 +87,13 @@ class Hub:
                 return self.find(name)
             except Gone:
                 space = whole if chosen.how == "all rows" else whole.take(chosen.rows)
-            study = Study(space, settings, cache=self._cache, threads=self.threads, fitter=self._remote)
-            self._studies.put(name, live := Live(name, spec.data, whole, subset, chosen, study))
+            study = _SharedStudy(
+                space, settings, cache=self._cache, threads=self._threads, fitter=self._remote
+            )
+            live = Live(name, spec.data, whole, subset, chosen, study)
+            study.turns = self.turns
+            study.judging = self._judging.setdefault(live.lane, threading.Semaphore(JUDGED_AT_ONCE))
+            self._studies.put(name, live)
             return live
 
     def find(self, name: str) -> Live:

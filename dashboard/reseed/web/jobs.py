@@ -12,9 +12,11 @@ from typing import Any, Protocol
 from reseed.arrays import Floats
 from reseed.errors import Cancelled, FitError, InputError
 from reseed.maps.run import Watch
+from reseed.web.turns import Turns
 
 LEASE = 150  # seconds without a word from a browser; a hidden tab's timers run once a minute
 MOST_TICKETS, MOST_TICKETS_EACH = 600, 24
+_STRETCH = 0.25  # seconds that a task runs before it gives way again
 
 _log = logging.getLogger(__name__)
 
@@ -56,8 +58,9 @@ class Jobs:
     only when the last of them is given up or lapses.
     """
 
-    def __init__(self, threads: int) -> None:
+    def __init__(self, threads: int, turns: Turns | None = None) -> None:
         self.threads = threads
+        self._give_way = (turns or Turns(1)).give_way
         self._tickets: dict[tuple[str, str], _Ticket] = {}
         self._running: dict[tuple[Work, Hashable], Progress] = {}
         self._served: dict[Hashable, int] = {}
@@ -73,13 +76,15 @@ class Jobs:
             full = len(self._tickets) >= MOST_TICKETS or own >= MOST_TICKETS_EACH
             if full and (visitor, ticket) not in self._tickets:
                 raise Busy("The server is busy with other sweeps; this one starts when there is room.")
+            before = self._tickets.get((visitor, ticket))
             self._tickets[visitor, ticket] = _Ticket(work, tasks, time.monotonic())
             while self._workers[work.lane] < self.threads:
                 self._workers[work.lane] += 1
                 threading.Thread(
                     target=self._serve, args=(work.lane,), name="reseed-job", daemon=True
                 ).start()
-            self._changed.notify_all()
+            if before is None or before.work is not work or before.tasks != tasks:
+                self._changed.notify_all()
 
     def drop(self, visitor: str, ticket: str) -> None:
         with self._changed:
@@ -133,9 +138,17 @@ class Jobs:
                 with self._changed:
                     del self._running[job]
                     self._changed.notify_all()
+                del job, progress  # or an idle thread would keep an evicted study in memory
 
     def _do(self, work: Work, task: Hashable, progress: Progress) -> None:
+        self._give_way()
+        resumed = time.monotonic()
+
         def watch(share: float, layout: Floats | None) -> None:
+            nonlocal resumed
+            if time.monotonic() - resumed > _STRETCH:
+                self._give_way()
+                resumed = time.monotonic()
             if not self.is_wanted(work, task):
                 raise Cancelled
             progress.share, progress.layout = share, layout

@@ -17,7 +17,7 @@ from reseed.web.hub import Hub
 
 __all__ = ["Server", "listen"]
 
-_REQUEST_THREADS = 16
+_REQUEST_THREADS = 96  # most only wait their turn to compute; a finished map must still find one free
 
 
 class Server:
@@ -39,6 +39,7 @@ class Server:
             threads=_REQUEST_THREADS,
             connection_limit=500,
             max_request_body_size=MOST_REQUEST_BYTES,  # refused from the header, before any is stored
+            outbuf_overflow=1 << 30,  # an answer that waited in a temporary file would fail on a full disk
             recv_bytes=1 << 18,  # the default of 8 KB makes an upload crawl while maps are computed
         )
 

@@ -1,6 +1,6 @@
 """What the browser is told about a scene."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -61,7 +61,7 @@ _DRAWINGS: Mapping[str, Callable[[Panel], dict[str, Any]]] = {
 }
 
 
-def _panel(scene: Scene, panel: Panel, given: Mapping[str, Any]) -> dict[str, Any]:
+def _panel(scene: Scene, panel: Panel, given: Mapping[str, Any], spec: Any) -> dict[str, Any]:
     recipe, axes = panel.recipe, 3 if panel.layout.shape[1] == 3 else 2
     return {
         "title": "".join(scene.say(given.get("title", ""))) or _title(panel),
@@ -72,6 +72,7 @@ def _panel(scene: Scene, panel: Panel, given: Mapping[str, Any]) -> dict[str, An
         "truth": panel.truth
         and {"name": str(panel.truth), **column_payload(panel.space.metadata[panel.truth])},
         "named": len(set(str(dict(recipe.data.options).get("words", "")).lower().split())),
+        "spec": spec,
         "show": recipe.show,
         "point": panel.point if recipe.is_about_a_point else None,
         "drawing": _DRAWINGS[recipe.show](panel) if recipe.show in _DRAWINGS else {},
@@ -79,8 +80,8 @@ def _panel(scene: Scene, panel: Panel, given: Mapping[str, Any]) -> dict[str, An
     }
 
 
-def scene_payload(scene: Scene) -> dict[str, Any]:
-    """Prose comes in pieces, of which every second one is a computed value."""
+def scene_payload(scene: Scene, specs: Sequence[Any]) -> dict[str, Any]:
+    """`specs` name each map's study. Prose comes in pieces, of which every second one is a computed value."""
     lesson = scene.lesson
     return {
         "question": lesson.question,
@@ -91,7 +92,7 @@ def scene_payload(scene: Scene) -> dict[str, Any]:
             {"name": name, "values": list(values), "value": scene.choices[name]}
             for name, values in lesson.controls.items()
         ],
-        "panels": [_panel(scene, *pair) for pair in zip(scene.panels, lesson.maps, strict=True)],
+        "panels": [_panel(scene, *parts) for parts in zip(scene.panels, lesson.maps, specs, strict=True)],
         "tables": [
             {"title": table.title, "rows": [list(map(scene.say, row)) for row in table.rows]}
             for table in lesson.tables

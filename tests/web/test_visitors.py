@@ -1,0 +1,212 @@
+"""Several visitors on one server: what they share, what they do not, and what the server lets go of."""
+
+import gc
+import gzip
+import threading
+import time
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import reseed
+from reseed.maps import sweep as sweep_module
+from reseed.web import hub as hub_module
+from reseed.web import turns as turns_module
+from reseed.web.access import Access
+from reseed.web.app import MOST_REQUEST_BYTES, create_app
+from reseed.web.held import Gone, Held
+from reseed.web.hub import Hub
+from reseed.web.jobs import Busy
+from reseed.web.turns import Turns
+from samples import blobs
+
+SPACE = reseed.Space(blobs([50, 40, 30])[0])
+SWEEP = {"perplexities": [5, 15], "seeds": [0, 1, 2]}
+PATIENCE = 180
+
+
+class Visitor:
+    def __init__(self, server, name, **view):
+        self.client, self.holder = server.test_client(), {"visitor": name, "ticket": "1"}
+        self.study = f"/_reseed/study/{self.client.post('/_reseed/study', json=SWEEP | view).json['id']}"
+
+    def want(self, run="15/0"):
+        status = self.client.post(f"{self.study}/want?run={run}", json=self.holder).json
+        assert status["error"] is None
+        return status
+
+    def wait(self, run="15/0"):
+        deadline = time.monotonic() + PATIENCE
+        while not self.want(run)["idle"]:
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+
+    def get(self, route):
+        response = self.client.get(f"{self.study}/{route}")
+        assert response.status_code == 200, response.text
+        return response.data
+
+
+@pytest.fixture
+def fits(monkeypatch):
+    """Notes each fit as it starts, and holds it up until `go` is set."""
+    real = sweep_module.fit
+
+    def fit(graph, settings, run, watch, start):
+        fit.started.append(run)
+        fit.running.set()
+        while not fit.go.wait(0.005):
+            watch(0, None)
+            fit.watched.release()
+        return real(graph, settings, run, watch, start)
+
+    fit.started, fit.watched = [], threading.Semaphore(0)
+    fit.running, fit.go = threading.Event(), threading.Event()
+    monkeypatch.setattr(sweep_module, "fit", fit)
+    yield fit
+    fit.go.set()
+
+
+def test_a_class_that_asks_for_one_sweep_has_each_map_fitted_once(fits):
+    server = create_app(Hub(SPACE, cache=False)).server
+    fits.go.set()
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda name: Visitor(server, name).wait(), "abcdefgh"))
+    assert len(fits.started) == len(set(fits.started)) == 6
+
+
+def test_one_visitors_cancel_leaves_anothers_fit_running(fits):
+    server = create_app(Hub(SPACE, threads=1, cache=False)).server
+    ann, bob = Visitor(server, "ann"), Visitor(server, "bob")
+    ann.want(), bob.want()
+    assert fits.running.wait(PATIENCE)
+    ann.client.post("/_reseed/cancel", json=ann.holder)
+    while fits.watched.acquire(blocking=False):
+        pass
+    assert all(fits.watched.acquire(timeout=PATIENCE) for _ in range(3))
+    fits.go.set()
+    bob.wait()
+    assert len(fits.started) == 6
+
+
+def test_what_others_look_at_changes_no_map_or_verdict():
+    routes = ["map?run=5/1", "clusters?run=5/1", "clusters?run=15/0", "clusters?run=pca"]
+    alone = Visitor(create_app(Hub(SPACE, cache=False)).server, "ann")
+    alone.wait()
+    server = create_app(Hub(SPACE, cache=False)).server
+    for run in ("2/0", "39/1", "15/77"):
+        Visitor(server, "bob").wait(run)
+    among_others = Visitor(server, "ann")
+    among_others.wait()
+    assert list(map(among_others.get, routes)) == list(map(alone.get, routes))
+
+
+def test_an_upload_is_in_nobodys_menu_and_opens_only_by_its_link():
+    hub = Hub("noise")
+    client = create_app(hub).server.test_client()
+    name = hub.shelf.add(replace(SPACE, name="anns-diary.csv"))
+    for route in ("/", "/_dash-layout", "/_reseed/reading", "/_reseed/words/about"):
+        assert not any(secret in client.get(route).text for secret in (name, "anns-diary"))
+    for guess in ("anns-diary.csv", name[:-1]):
+        assert client.post("/_reseed/study", json={"data": guess}).status_code == 410
+    hub.shelf.add(replace(SPACE, name="bobs-copy.csv"))
+    assert client.post("/_reseed/study", json={"data": name}).json["title"] == "anns-diary.csv"
+
+
+def test_files_that_differ_only_in_their_own_maps_are_kept_apart():
+    shelf = Hub("noise").shelf
+    spaces = [replace(SPACE, maps={"X_umap": np.full((120, 2), value, np.float32)}) for value in (1, 2)]
+    assert shelf.add(spaces[0]) != shelf.add(spaces[1])
+
+
+def test_an_evicted_space_is_freed_with_all_that_was_computed_from_it(monkeypatch):
+    monkeypatch.setattr(hub_module, "MOST_BYTES", 0)
+    hub = Hub("noise", cache=False)
+    server = create_app(hub).server
+    space = replace(SPACE, vectors=SPACE.vectors.copy())
+    ann = Visitor(server, "ann", data=hub.shelf.add(space))
+    ann.wait()
+    for route in ("compare/ladder", "compare/flow?run=15/0", "compare/kept?run=15/0"):
+        ann.get(route)
+    points = hub.find(ann.study.rpartition("/")[2]).study.sweep.points
+    arrays = [weakref.ref(space.vectors), weakref.ref(points)]
+    del space, points
+    gc.disable()  # a server may go long without a full collection
+    try:
+        hub.shelf.add(SPACE.take(np.arange(50)))
+        deadline = time.monotonic() + PATIENCE
+        while any(array() is not None for array in arrays):
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+    finally:
+        gc.enable()
+    assert ann.client.get(f"{ann.study}/map?run=pca").status_code == 410
+
+
+def test_a_space_that_someone_waits_for_stays_and_newcomers_are_told(monkeypatch, fits):
+    monkeypatch.setattr(hub_module, "MOST_BYTES", 0)
+    hub = Hub("noise", cache=False)
+    server = create_app(hub).server
+    ann = Visitor(server, "ann", data=hub.shelf.add(SPACE))
+    ann.want()
+    with pytest.raises(Busy, match="memory is full"):
+        hub.shelf.add(SPACE.take(np.arange(50)))
+    assert ann.client.post("/_reseed/study", json={}).status_code == 503
+    fits.go.set()
+    ann.wait()
+    assert ann.client.post("/_reseed/study", json={}).status_code == 200
+
+
+def test_one_heavy_thing_does_not_evict_the_light_ones():
+    released = []
+    held = Held(
+        gone="Gone.",
+        full="Full.",
+        most=9,
+        most_bytes=5,
+        weight=len,
+        release=lambda *pair: released.append(pair),
+    )
+    for name, value in {"a": "aa", "b": "bb", "heavy": "x" * 100}.items():
+        held.put(name, value)
+    held.get("a")
+    held.put("c", "cc")
+    assert released == [("b", "bb")]
+    with pytest.raises(Gone):
+        held.get("b")
+
+
+def test_background_work_gives_way_but_never_for_ever(monkeypatch):
+    turns = Turns(1)
+    with ThreadPoolExecutor(1) as pool:
+        with turns.urgent():
+            pool.submit(turns.give_way).result(PATIENCE)
+            monkeypatch.setattr(turns_module, "PATIENCE", PATIENCE)
+            waiting = pool.submit(turns.give_way)
+            with pytest.raises(TimeoutError):
+                waiting.result(0.1)
+        waiting.result(PATIENCE / 2)
+
+
+def test_a_callbacks_body_is_bounded_under_any_web_server():
+    client = create_app(Hub("noise")).server.test_client()
+    body = b" " * (MOST_REQUEST_BYTES + 1)
+    assert (
+        client.post("/_dash-update-component", data=body, content_type="application/json").status_code == 413
+    )
+
+
+def test_a_class_gets_scripts_compressed_and_may_keep_them():
+    access = Access.with_new_token()
+    client = create_app(Hub("noise"), access=access).server.test_client()
+    client.get(access.link("/"))
+    for path in ("/assets/base.js?m=1", "/assets/base.css?m=1", "/_reseed/plotly.js"):
+        plain = client.get(path)
+        for _ in range(2):
+            packed = client.get(path, headers={"Accept-Encoding": "gzip"})
+            assert gzip.decompress(packed.data) == plain.data
+            assert packed.content_length == len(packed.data)
+            assert packed.cache_control.max_age > 0
