@@ -88,10 +88,8 @@ def word_counts(rng: Generator, sizes: list[int], words: int, length: int, contr
 
 
 def cell_counts(rng: Generator, sizes: list[int], genes: int, contrast: float) -> Made:
-    """Overdispersed counts on a log scale, as in single-cell sequencing."""
     groups = numbered(sizes)
-    means = np.exp(rng.normal(0, 1, genes) + contrast * normal(rng, len(sizes), genes))[groups]
-    return np.log1p(rng.poisson(means * rng.gamma(2, 0.5, means.shape))), groups
+    return noisy_counts(rng, contrast * normal(rng, len(sizes), genes)[groups]), groups
 
 
 def ring(angle: np.ndarray) -> np.ndarray:
@@ -132,6 +130,42 @@ def star(rng: Generator, n: int, arms: int, dims: int) -> np.ndarray:
 def waves(rng: Generator, n: int, hidden: int, dims: int) -> np.ndarray:
     """A smooth random function of a few hidden variables."""
     return np.cos(rng.random((n, hidden)) @ (4 * normal(rng, hidden, dims)) + angles(rng, dims))
+
+
+def turned(rng: Generator, vectors: np.ndarray) -> np.ndarray:
+    return lifted(rng, vectors, vectors.shape[1], 0)
+
+
+def sparse(rng: Generator, dims: int, share: float) -> np.ndarray:
+    return rng.random((N, dims)) * (rng.random((N, dims)) < share)
+
+
+def layers(rng: Generator, hidden: np.ndarray, bend: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+    """What two random layers of a neural network make of a few hidden variables."""
+    for _ in range(2):
+        width = hidden.shape[1]
+        hidden = bend(hidden @ normal(rng, width, 100) / width**0.5 + 0.3 * rng.normal(size=100))
+    return hidden
+
+
+def bent_blobs(rng: Generator, sizes: list[int], dims: int) -> Made:
+    hidden, groups = blobs(rng, sizes, dims, 1.2, 0.5)
+    return layers(rng, hidden, np.tanh), groups
+
+
+def blends(rng: Generator, kinds: int, words: int, length: int) -> np.ndarray:
+    """Documents that mix a few topics in all proportions."""
+    return rng.poisson(length * rng.dirichlet(np.ones(kinds), N) @ rng.dirichlet(np.full(words, 0.1), kinds))
+
+
+def noisy_counts(rng: Generator, log_means: np.ndarray) -> np.ndarray:
+    """Overdispersed counts on a log scale, as in single-cell sequencing. Each gene has a level of its own."""
+    means = np.exp(rng.normal(0, 1, log_means.shape[1]) + log_means)
+    return np.log1p(rng.poisson(means * rng.gamma(2, 0.5, means.shape)))
+
+
+def noisy(rng: Generator, vectors: np.ndarray, noise: float) -> np.ndarray:
+    return vectors + noise * normal(rng, *vectors.shape)
 
 
 def moving_bump(rng: Generator, n: int) -> np.ndarray:
@@ -221,7 +255,13 @@ WORKING: list[Family] = [
     ("noise", "square", EUC, lambda r: r.random((400, 2))),
     ("noise", "log-normal", COS, lambda r: r.lognormal(size=(N, 30))),
     ("noise", "exponential", EUC, lambda r: r.exponential(size=(N, 8))),
-    ("noise", "sparse", COS, lambda r: r.random((N, 200)) * (r.random((N, 200)) < 0.04)),
+    ("noise", "sparse", COS, lambda r: sparse(r, 200, 0.04)),
+    ("noise", "very sparse", COS, lambda r: sparse(r, 300, 0.015)),
+    ("noise", "turned sparse", COS, lambda r: turned(r, sparse(r, 200, 0.04))),
+    ("noise", "turned log-normal", COS, lambda r: turned(r, r.lognormal(size=(N, 30)))),
+    ("noise", "short documents", COS, lambda r: word_counts(r, [N], 1000, 15, 0)[0]),
+    ("noise", "Gaussian, 40 x 20", COS, lambda r: normal(r, 40, 20)),
+    ("noise", "6-d through ReLU layers", COS, lambda r: layers(r, normal(r, N, 6), lambda x: x.clip(0))),
     ("noise", "word counts", COS, lambda r: word_counts(r, [N], 400, 60, 0)[0]),
     ("noise", "rank 3 in 200-d", COS, lambda r: lifted(r, normal(r, N, 3), 200, 0.02)),
     ("noise", "repeated rows", COS, lambda r: repeated(r, normal(r, 400, 20), 0.3, 12)),
@@ -236,7 +276,11 @@ WORKING: list[Family] = [
     ("continuum", "grid", EUC, lambda _: np.indices((20, 20)).reshape(2, -1).T),
     ("continuum", "curved solid in 100-d", COS, lambda r: waves(r, N, 3, 100)),
     ("continuum", "curved 4-d shape in 100-d", EUC, lambda r: waves(r, N, 4, 100)),
-    ("continuum", "noisy curved sheet", COS, lambda r: waves(r, N, 2, 100) + 0.5 * normal(r, N, 100)),
+    ("continuum", "noisy curved sheet", COS, lambda r: noisy(r, waves(r, N, 2, 100), 0.5)),
+    ("continuum", "curved 5-d shape", COS, lambda r: waves(r, N, 5, 100)),
+    ("continuum", "noisy curved 6-d shape", EUC, lambda r: noisy(r, waves(r, N, 6, 100), 0.3)),
+    ("continuum", "lineage of cells", EUC, lambda r: noisy_counts(r, 1.2 * waves(r, N, 1, 300))),
+    ("continuum", "blends of five topics", COS, lambda r: blends(r, 5, 500, 200)),
     ("continuum", "noisy helix in 50-d", EUC, lambda r: lifted(r, helix(r, 600), 50, 0.12)),
     ("groups", "two blobs, 100 x 2", EUC, lambda r: in_a_row(r, 50, [0, 10])),
     ("groups", "wide and narrow, 2-d", EUC, lambda r: in_a_row(r, 75, [0, 20], [1, 0.1])),
@@ -252,6 +296,9 @@ WORKING: list[Family] = [
     ("groups", "three of three", COS, lambda r: nested(r, 3, 3, 80, 30)),
     ("groups", "950, 35 and 15", COS, lambda r: blobs(r, [950, 35, 15], 40, 1.3)),
     ("groups", "thirty of 25", COS, lambda r: blobs(r, [25] * 30, 64, 1.0)),
+    ("groups", "four of 10", COS, lambda r: blobs(r, [10] * 4, 100, 0.6)),
+    ("groups", "ten of 12", COS, lambda r: blobs(r, [12] * 10, 50, 0.9)),
+    ("groups", "twenty faint blobs", COS, lambda r: blobs(r, [50] * 20, 100, 0.5)),
     ("groups", "topics", COS, lambda r: word_counts(r, [300, 200, 150, 100, 50], 400, 100, 1.0)),
     ("groups", "stretched blobs", EUC, lambda r: stretched_blobs(r, [150] * 5, 50)),
     ("groups", "heavy-tailed blobs", EUC, lambda r: heavy_blobs(r, [150] * 5, 20)),
@@ -269,6 +316,17 @@ HELD_OUT: list[Family] = [
     ("noise", "ratings from 1 to 5", EUC, lambda r: r.integers(1, 6, (N, 8))),
     ("noise", "cell counts", EUC, lambda r: cell_counts(r, [N], 300, 0)[0]),
     ("noise", "rank 8 in 300-d", EUC, lambda r: lifted(r, normal(r, N, 8), 300, 0.1)),
+    ("noise", "turned gamma", EUC, lambda r: turned(r, r.gamma(1.5, size=(N, 25)))),
+    ("noise", "Gaussian, 60 x 10", EUC, lambda r: normal(r, 60, 10)),
+    ("noise", "8-d through tanh layers", COS, lambda r: layers(r, normal(r, N, 8), np.tanh)),
+    (
+        "continuum",
+        "5-d cube through tanh layers",
+        EUC,
+        lambda r: layers(r, 4 * r.random((N, 5)) - 2, np.tanh),
+    ),
+    ("continuum", "blends of three topics", COS, lambda r: blends(r, 3, 1000, 80)),
+    ("continuum", "branching lineage of cells", EUC, lambda r: noisy_counts(r, star(r, N, 3, 300))),
     ("continuum", "S-curve", EUC, lambda r: make_s_curve(N, noise=0.05, random_state=state(r))[0]),
     ("continuum", "torus", EUC, lambda r: torus(r, N)),
     ("continuum", "trefoil knot", EUC, lambda r: trefoil(r, 200)),
@@ -283,6 +341,9 @@ HELD_OUT: list[Family] = [
     ("groups", "binary blobs", COS, lambda r: binary_blobs(r, [120] * 6, 100)),
     ("groups", "flat blobs in 200-d", EUC, lambda r: lifted_blobs(r, 100)),
     ("groups", "unequal spreads", EUC, lambda r: blobs(r, [150] * 4, 10, 4, [0.3, 0.6, 1, 2])),
+    ("groups", "five of 8", EUC, lambda r: blobs(r, [8] * 5, 200, 0.7)),
+    ("groups", "unequal faint blobs", COS, lambda r: blobs(r, [400, 250, 150, 80, 40], 200, 0.4)),
+    ("groups", "blobs through tanh layers", COS, lambda r: bent_blobs(r, [150] * 5, 8)),
     ("groups", "two of four", EUC, lambda r: nested(r, 2, 4, 60, 50)),
     (
         "groups",

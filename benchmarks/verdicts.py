@@ -105,10 +105,11 @@ def truth(options: argparse.Namespace) -> None:
 
 
 def print_agreement(vectors: np.ndarray, result: Audit) -> None:
-    """Judge the same groups again with five other seeds."""
-    other = audit(vectors, "cosine", seeds=range(5, 10))
+    """Judge the same groups again with five other seeds, four times over."""
+    others = {first: audit(vectors, "cosine", seeds=range(first, first + 5)) for first in (5, 10, 15, 20)}
     pairs = [
-        (cluster, other.judge(cluster.members, perplexity=rung, seed=5))
+        (cluster, other.judge(cluster.members, perplexity=rung, seed=first))
+        for first, other in others.items()
         for rung in ladder_for(len(vectors))
         for cluster in result.clusters(perplexity=rung, seed=0)
     ]

@@ -12,7 +12,8 @@ from reseed.trust.fullspace import examine
 from reseed.trust.gap import contrast
 from reseed.trust.links import LINK_NEIGHBORS, measure_bottleneck
 from reseed.trust.region import Cloud, cloud_of, region_of, settle_strays
-from reseed.trust.shape import branching, dimension
+from reseed.trust.shape import branching, dimension, residual, roughness
+from reseed.trust.standoff import measure_standoff
 from reseed.trust.support import NEAREST, separations, variances
 
 
@@ -121,6 +122,53 @@ def test_a_piece_of_a_bent_shape_beats_a_gaussian_and_still_fails(rng, hidden):
     findings = [examine(space, ball(space.points, centre, 200)) for centre in range(4)]
     assert max(finding.support.score for finding in findings) > 6
     assert not any(finding.deciding.passed for finding in findings)
+
+
+def test_a_bent_shape_of_five_dimensions_branches_widely_and_is_known_by_its_smoothness(rng):
+    space = space_of(np.cos(rng.random((1000, 5)) @ rng.normal(0, 4, (5, 100)) + rng.uniform(0, 7, 100)))
+    findings = [
+        examine(space, ball(space.points, centre, size)) for centre in range(20) for size in (30, 120)
+    ]
+    assert any("smooth surface" in finding.evidence[0].summary for finding in findings)
+    assert not any(finding.deciding.passed for finding in findings)
+
+
+def test_the_corner_of_a_blend_beats_a_gaussian_and_fails_as_a_tail(rng):
+    shares = rng.dirichlet(np.ones(5), 1000)
+    space = space_of(rng.poisson(200 * shares @ rng.dirichlet(np.full(500, 0.1), 5)), "cosine")
+    findings = [examine(space, np.argsort(-shares[:, topic])[:100]) for topic in range(5)]
+    assert max(finding.support.score for finding in findings) > 5.5
+    assert not any(finding.deciding.passed for finding in findings)
+
+
+def test_small_clusters_in_a_small_space_pass_by_their_margin(rng):
+    assert "support" in passed(blobs(rng, [10] * 4, 100, 0.6), range(10), "cosine")
+    noise = rng.normal(size=(40, 100))
+    assert not any(passed(noise, ball(noise, centre, 10), "cosine") for centre in range(10))
+
+
+def test_the_lead_is_that_of_an_even_spread_and_less_in_a_tail():
+    quantiles = (np.arange(900) + 0.5) / 900
+    for line, lead in ((1 - quantiles, 12**0.5), (-np.log(quantiles), np.log(3))):
+        space = space_of(np.c_[line, np.zeros(900)])
+        assert measure_standoff(space, region_of(space, np.arange(200))).lead == pytest.approx(lead, rel=0.03)
+
+
+@pytest.mark.parametrize("dims", [2, 5])
+def test_roughness_is_the_dimension_of_an_even_cloud(rng, dims):
+    assert roughness(space_of(rng.random((2000, dims))).distances[:, :10]) == pytest.approx(dims, rel=0.15)
+
+
+def test_the_residual_is_next_to_nothing_on_a_plane_and_near_half_in_noise(rng):
+    plane, noise = rng.random((200, 2)) @ rng.normal(size=(2, 300)), rng.normal(size=(200, 300))
+    assert residual(plane @ plane.T) < 0.01
+    assert residual(noise @ noise.T) == pytest.approx(0.5, abs=0.05)
+
+
+def test_the_bulk_of_one_long_cloud_is_not_set_apart_from_its_tail():
+    for seed in range(30):
+        vectors = np.random.default_rng(seed).normal(size=(100, 50)) / np.arange(1, 51)
+        assert not any(passed(vectors, np.argsort(way * vectors[:, 0])[:73]) for way in (1, -1))
 
 
 def test_touching_blobs_meet_at_a_bottleneck_and_half_a_blob_does_not(rng):

@@ -9,15 +9,27 @@ from reseed.arrays import Ints
 from reseed.trust.distinct import Distinct
 from reseed.trust.gap import Gap, measure_gap
 from reseed.trust.links import Bottleneck, measure_bottleneck, measure_unity
-from reseed.trust.region import cloud_of, region_of, settle_strays
-from reseed.trust.shape import Shape, measure_shape
-from reseed.trust.support import Support, measure_support
+from reseed.trust.region import Cloud, cloud_of, region_of, settle_strays
+from reseed.trust.shape import Shape, measure_shape, residual
+from reseed.trust.standoff import Standoff, measure_standoff
+from reseed.trust.support import Support, lookalikes, measure_support
 from reseed.trust.verdict import Check
 
 SUPPORT = 5.5
 """Standard deviations above the clumps found in a Gaussian. A map searches harder than the draws are."""
+SUPPORT_OF_A_TAIL, SUPPORT_OF_A_PEAK = 11.0, 3.7
+TAIL_LEAD, PEAK_LEAD, RAMP = 2.2, 2.6, 0.4
+"""Below the first lead a group is a tail, and above the second a peak. The threshold moves over `RAMP`."""
+SHAPELY = 12
+"""Fewer points than this show no shape."""
+ROUGH = (14, 20)
+"""Between these dimensions noise comes to make any true cluster a peak, so that all else is a tail."""
 OPEN_BRANCHING = 7.5
 """Below this the data may be a bent shape of up to four dimensions, any piece of which beats a Gaussian."""
+CLEAR_MARGIN, OPEN_DIMENSION = 3.0, 5.0
+"""Unless it lies this far from the rest in this many dimensions: small clusters branch little too."""
+SMOOTH = 0.67
+"""A bent shape of more dimensions branches enough, but has under this share of its Gaussian's residual."""
 ONE_COLUMN = 0.5
 """The tail of a skewed or sparse column beats a Gaussian too, so none may make this share of the case."""
 
@@ -25,7 +37,9 @@ GAP, GAP_ON_A_CURVE = 3.0, 4.2
 """Standard deviations. One chance gap cuts a curve, and a map finds the widest, so a curve needs more."""
 CURVE_DIMENSION = 1.5
 
-BOTTLENECK, BOTTLENECK_IN_A_TUBE = 1.45, 2.4
+BOTTLENECK, STRICT_BOTTLENECK = 1.45, 2.4
+BULK_SHARE = 0.6
+"""The bulk of any one cloud is wider at its middle than where its tail begins, so it needs the strict one."""
 TUBE_BRANCHING = 4.0
 """Below this the data are either small clusters or a curve thickened by noise, which chance can pinch."""
 TUBE_LINKS = 1 / 3
@@ -58,13 +72,15 @@ def examine(space: Distinct, group: Ints) -> Finding:
     """Weigh all the evidence on a group of distinct points, with several points in it and outside it."""
     region = region_of(space, group)
     cloud, settled = cloud_of(space, region), settle_strays(space, region)
-    shape, support = measure_shape(space, region, cloud), measure_support(cloud, SUPPORT)
+    shape, standoff = measure_shape(space, region, cloud), measure_standoff(space, region)
+    needed = _support_needed(shape, standoff, len(group))
+    support = measure_support(cloud, needed)
     gap = measure_gap(space, settled, shape.dimensions[0])
     neck = measure_bottleneck(space, settled, cloud)
     evidence: tuple[Check, ...] = (
-        _support_check(support, shape, neck),
+        _unless_a_core(_support_check(support.score, needed, shape, standoff, cloud), neck),
         _gap_check(gap, shape),
-        _bottleneck_check(neck, shape, len(group)),
+        _bottleneck_check(neck, shape, len(group), len(space.points)),
     )
     counting = [check for check in evidence if check.value is not None]
     deciding = max(counting, key=lambda check: (check.value or 0.0) / check.threshold)
@@ -81,16 +97,33 @@ def examine(space: Distinct, group: Ints) -> Finding:
     return Finding(evidence, deciding, support, None)
 
 
-def _support_check(support: Support, shape: Shape, neck: Bottleneck) -> Check:
-    score = support.score
+def _support_needed(shape: Shape, standoff: Standoff, size: int) -> float:
+    if size < SHAPELY:
+        return SUPPORT_OF_A_PEAK if standoff.margin >= CLEAR_MARGIN else SUPPORT
+    tail = float(np.interp(shape.roughness, ROUGH, (TAIL_LEAD, PEAK_LEAD)))
+    leads = tail - RAMP, tail, PEAK_LEAD, PEAK_LEAD + RAMP
+    needs = SUPPORT_OF_A_TAIL, SUPPORT, SUPPORT, SUPPORT_OF_A_PEAK
+    return round(float(np.interp(standoff.lead, leads, needs)), 1)
+
+
+def _support_check(score: float, needed: float, shape: Shape, standoff: Standoff, cloud: Cloud) -> Check:
     side = "above" if score >= 0 else "below"
     summary = f"It stands {abs(score):.1f} standard deviations {side} the clumps found in noise"
-    check = _check("support", score, SUPPORT, summary)
-    if shape.branching < OPEN_BRANCHING:
+    if needed > SUPPORT:
+        summary += ", and needs more than usual, as it trails off like a tail"
+    check = _check("support", score, needed, summary)
+    clear = standoff.margin >= CLEAR_MARGIN and min(shape.dimensions) >= OPEN_DIMENSION
+    if shape.branching < OPEN_BRANCHING and not clear:
         return _void(check, "in data that spread in few directions, a mere bend can beat noise")
     if shape.column_share >= ONE_COLUMN:
         return _void(check, "it rests on one column, whose tail alone can beat noise")
-    return _unless_a_core(check, neck)
+    if (check.passed or check.close) and _is_smooth(cloud):
+        return _void(check, "the data here form a smooth surface, and a mere bend can beat noise")
+    return check
+
+
+def _is_smooth(cloud: Cloud) -> bool:
+    return residual(cloud.gram) < SMOOTH * np.mean([residual(gram) for gram in lookalikes(cloud, 2)])
 
 
 def _gap_check(gap: Gap, shape: Shape) -> Check:
@@ -99,19 +132,22 @@ def _gap_check(gap: Gap, shape: Shape) -> Check:
     return _check("gap", gap.score, GAP_ON_A_CURVE if on_a_curve else GAP, summary)
 
 
-def _bottleneck_check(neck: Bottleneck, shape: Shape, size: int) -> Check:
+def _bottleneck_check(neck: Bottleneck, shape: Shape, size: int, n: int) -> Check:
     tube = shape.branching < TUBE_BRANCHING
     summary = (
         f"Of the links between neighbours, {neck.leaving:,} leave it and {neck.within:,} cross its middle"
     )
-    check = _check("bottleneck", neck.ratio, BOTTLENECK_IN_A_TUBE if tube else BOTTLENECK, summary)
+    needed = STRICT_BOTTLENECK if tube or size > BULK_SHARE * n else BOTTLENECK
+    check = _check("bottleneck", neck.ratio, needed, summary)
     if max(shape.dimensions) < SOLID_DIMENSION or (tube and neck.within < TUBE_LINKS * size):
         return _void(check, "the data here are thin enough for chance to pinch them")
     return _unless_a_core(check, neck)
 
 
 def _unless_a_core(check: Check, neck: Bottleneck) -> Check:
-    return _void(check, "the points around it are only its own rim") if neck.inward > RIM_SHARE else check
+    if check.value is not None and neck.inward > RIM_SHARE:
+        return _void(check, "the points around it are only its own rim")
+    return check
 
 
 def _check(name: str, value: float, threshold: float, summary: str) -> Check:

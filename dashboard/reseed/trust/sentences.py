@@ -1,6 +1,6 @@
 """A verdict in one plain sentence."""
 
-from reseed.trust.fullspace import Finding
+from reseed.trust.fullspace import SUPPORT, Finding
 from reseed.trust.verdict import Check, Cluster
 
 _REASONS = {
@@ -16,7 +16,7 @@ def full_space_clause(finding: Finding, metric: str, runs_into: str | None) -> s
         reason = _REASONS[deciding.name]
     elif deciding.name == "unity":
         reason = "it is made of separate groups that are hardly closer to each other than to the rest"
-    elif support.value is not None:
+    elif support.value is not None and support.value < SUPPORT:
         reason = "it stands out too little to tell it from a clump in noise"
     else:
         reason = f"there is no gap between this and {runs_into}, so it may be a piece of something larger"

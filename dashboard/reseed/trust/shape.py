@@ -12,6 +12,10 @@ from reseed.trust.region import Cloud, Region
 PROBES = 9
 """The neighbourhoods that each measure takes the median of."""
 BALL_POINTS = 25
+ROUGH_NEIGHBORS = 10
+FITTED_POINTS, FITTING_NEIGHBORS = 24, 12
+RIDGE = 0.01
+"""Keeps a fit from neighbours stable when they span fewer dimensions than there are of them."""
 
 
 class Shape(NamedTuple):
@@ -22,6 +26,8 @@ class Shape(NamedTuple):
 
     About 2 on a curve, 3.5 on a sheet and 5 in a solid, however bent or noisy; 8 or more among word vectors.
     """
+    roughness: float
+    """The dimension that the distances between neighbours suggest. Unlike `dimensions`, it counts noise."""
     column_share: float
     """The most that one column adds to the squared distance from the group's mean to its surroundings'."""
 
@@ -32,6 +38,7 @@ def measure_shape(space: Distinct, region: Region, cloud: Cloud) -> Shape:
     return Shape(
         (dimension(cloud.gram[:size, :size]), dimension(cloud.gram[size:, size:])),
         branching(space.neighbors, space.sample(region.around, PROBES)),
+        roughness(space.distances[region.around, :ROUGH_NEIGHBORS]),
         float(shift.max() / max(shift.sum(), 1e-30)),
     )
 
@@ -48,6 +55,28 @@ def dimension(gram: Floats) -> float:
     local -= local.mean(axis=2, keepdims=True)
     second, third = np.einsum("bij,bij->b", local, local), np.einsum("bij,bij->b", local @ local, local)
     return max(1.0, float(np.sort(second**3 / np.maximum(third**2, 1e-300))[probes // 2]))
+
+
+def roughness(distances: Floats) -> float:
+    """The maximum-likelihood dimension of Levina and Bickel (2004), from each point's nearest distances."""
+    logs = np.log(np.maximum(distances, 1e-30))
+    return 1 / max(float((logs[:, -1:] - logs[:, :-1]).mean()), 1e-3)
+
+
+def residual(gram: Floats) -> float:
+    """The share of a typical point's squared distance to its neighbours that no blend of them explains.
+
+    On a smooth surface a point is nearly a blend of its neighbours (Roweis and Saul, 2000).
+    """
+    probes = np.linspace(0, len(gram) - 1, FITTED_POINTS).astype(np.intp)
+    k = min(FITTING_NEIGHBORS, len(gram) - 1)
+    near = (gram.diagonal() - 2 * gram[probes]).argsort(axis=1)[:, 1 : k + 1]
+    towards = gram[probes[:, None], near].astype(np.float64)
+    local = gram[near[:, :, None], near[:, None, :]] - towards[:, :, None] - towards[:, None, :]
+    local += gram[probes, probes][:, None, None]
+    local /= np.maximum(np.einsum("bii->b", local) / k, 1e-30)[:, None, None]
+    weights = np.linalg.solve(local + RIDGE * np.eye(k), np.ones((len(probes), k, 1)))
+    return float(np.median(1 / weights.sum(axis=(1, 2))))
 
 
 def branching(neighbors: Ints, probes: Ints) -> float:

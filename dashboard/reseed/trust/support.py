@@ -36,11 +36,10 @@ class Support(NamedTuple):
 
 
 def measure_support(cloud: Cloud, threshold: float) -> Support:
-    count, size = len(cloud.points), cloud.size
-    spread = np.sqrt(variances(cloud)).astype(np.float32)
+    size, spread = cloud.size, np.sqrt(variances(cloud)).astype(np.float32)
     support = Support(float(separations(cloud.gram[None], size)[0]), ())
     for first in range(0, DRAWS, BATCH):
-        draws = _noise()[first : first + BATCH, :count, : len(spread)] * spread
+        draws = _noise()[first : first + BATCH, : len(cloud.points), : len(spread)] * spread
         searches = (_end_clump, _knot) if size <= KNOT_POINTS else (_end_clump,)
         ordered = (draws[np.arange(BATCH)[:, None], search(draws, size)] for search in searches)
         found = np.max([separations(_grams(clouds), size) for clouds in ordered], axis=0)
@@ -48,6 +47,12 @@ def measure_support(cloud: Cloud, threshold: float) -> Support:
         if not UNDECIDED[0] < support.score / threshold < UNDECIDED[1]:
             break
     return support
+
+
+def lookalikes(cloud: Cloud, count: int) -> Floats:
+    """The dot products of a few draws from the cloud's Gaussian."""
+    spread = np.sqrt(variances(cloud)).astype(np.float32)
+    return _grams(_noise()[:count, : len(cloud.points), : len(spread)] * spread)
 
 
 def variances(cloud: Cloud) -> Floats:
