@@ -32,7 +32,6 @@
   };
 
   C.isSwept = ({ status }) => status?.total > 0 && status.done === status.total;
-  C.sameRows = (a, b) => Boolean(a && b) && a.length === b.length && a.every((row, i) => row === b[i]);
   C.score = (value, name) => value.toFixed(name === "trustworthiness" ? 3 : 2).replace("-", "−");
   C.metricName = ({ metric }) => (metric === "cosine" ? "cosine" : "Euclidean distance");
   C.pending = ({ error }, text) => R.el(error ? "p.error" : "p.muted", null, error ?? text);

@@ -120,7 +120,7 @@
         ...dressed,
         clusters,
         selection,
-        chosen: clusters?.find(({ members }) => C.sameRows(members, selection)),
+        chosen: clusters?.find(({ members }) => R.sameRows(members, selection)),
         caption: study.maps.has(this.key) ? notes.filter(Boolean).join(" · ") : scene.caption,
         axes: shares ? shares.map((_, i) => `PC ${i + 1}`) : scene.axes,
       };

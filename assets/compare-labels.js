@@ -71,7 +71,7 @@
       draw.judged = answer.value && { study, clusters: answer.value.clusters };
       if (!answer.value) return list.clear();
       list.show(study.info, answer.value, {
-        chosen: answer.value.clusters.find(({ members }) => C.sameRows(members, chosen?.rows)),
+        chosen: answer.value.clusters.find(({ members }) => R.sameRows(members, chosen?.rows)),
         mode: "verdict",
       });
     };

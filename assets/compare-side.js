@@ -82,7 +82,7 @@
       if (!card?.study) return null;
       const { key, origin, source, known } = this.#whence(card, picked);
       const { study } = card;
-      const listed = known?.find(({ members }) => C.sameRows(members, rows));
+      const listed = known?.find(({ members }) => R.sameRows(members, rows));
       const ask = () => study.ask("judge", { rows }, { run: key });
       const { value = null, error } = listed
         ? { value: listed }

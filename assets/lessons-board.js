@@ -24,13 +24,13 @@
       parent.append(this.element);
     }
 
-    #shown = [];
-    #linkTo = null;
+    #shown = R.memo();
 
     show(card, selection) {
-      const now = [card.panel, selection, R.css("lit")];
-      if (now.every((item, i) => item === this.#shown[i])) return;
-      this.#shown = now;
+      this.#shown([card.panel, selection, R.css("lit")], () => this.#draw(card, selection));
+    }
+
+    #draw(card, selection) {
       const { spec, run, title, truth } = card.panel;
       const color = truth ? (study, key) => card.paintFor(study.verdicts.get(key)) : "verdict";
       this.stage.show(spec, { ...run, selection, color });
@@ -39,11 +39,10 @@
         data: spec.data,
         metric: spec.metric,
         ...(spec.tuning.smoothing === "none" ? {} : { tuning: spec.tuning }),
+        ...(run.pca ? { method: "pca" } : { perplexity: run.perplexity, seed: run.seed }),
+        ...(selection && { selection }),
       };
-      this.#linkTo = (at) => R.root + R.view.encode({ ...view, ...at, ...(selection ? { selection } : {}) });
-      this.link.href = this.#linkTo(
-        run.pca ? { method: "pca" } : { perplexity: run.perplexity, seed: run.seed },
-      );
+      this.link.href = R.root + R.view.encode(view);
     }
 
     #changed({ selection, ...run }) {

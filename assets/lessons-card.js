@@ -53,8 +53,8 @@
 
     #bare;
     #followed = null;
-    #paint = {};
-    #drawn = [];
+    #paint = R.memo();
+    #drawn = R.memo();
 
     get size() {
       return this.map.x.length;
@@ -84,14 +84,9 @@
     paintFor(verdicts) {
       const { truth } = this.panel;
       if (truth && verdicts) matchColors(verdicts.clusters, truth);
-      const sources = [this.map, truth?.name ?? verdicts, R.css("lit")];
-      if (sources.some((source, i) => source !== this.#paint.sources?.[i])) {
-        this.#paint = {
-          sources,
-          paint: truth ? truthPaint(truth) : R.clusterPaint(this.size, verdicts?.clusters),
-        };
-      }
-      return this.#paint.paint;
+      return this.#paint([this.map, truth?.name ?? verdicts, R.css("lit")], () =>
+        truth ? truthPaint(truth) : R.clusterPaint(this.size, verdicts?.clusters),
+      );
     }
 
     draw({ study, selection, focused, step, ask }) {
@@ -103,20 +98,23 @@
       parts.verdict.setAttribute("aria-pressed", focused);
       this.element.classList.toggle("focused", focused);
 
-      const now = [panel, verdicts, selection, frame, this.paintFor(verdicts)];
-      if (now.every((item, i) => item === this.#drawn[i])) return;
-      this.#drawn = now;
+      const shown = [verdicts, selection, frame, this.paintFor(verdicts)];
+      this.#drawn([panel, ...shown], () => this.#drawMap(...shown));
+    }
+
+    #drawMap(verdicts, selection, frame, paint) {
+      const { panel } = this;
       // Outlines and their tags would hide a drawing or the named words, and do not fit an early frame.
       const isBusy = frame || panel.point !== null || (panel.named && !selection);
       const clusters = isBusy ? undefined : verdicts?.clusters;
       const label = panel.labels && ((point) => panel.labels[point]);
       this.solid.show({
         map: frame ?? this.map,
-        paint: now.at(-1),
+        paint,
         mode: "verdict",
         selection,
         clusters,
-        chosen: selection ? clusters?.find(({ members }) => R.same(members, selection)) : undefined,
+        chosen: clusters?.find(({ members }) => R.sameRows(members, selection)),
         name: label,
         label:
           label && panel.show !== "arrows" ? (point) => (this.#coversName(point) ? "" : label(point)) : null,

@@ -85,6 +85,21 @@ def test_metadata_is_matched_by_word_in_any_order(write):
     assert space.metadata["group"].tolist() == ["", *GROUPS[1:]]
 
 
+@pytest.mark.parametrize("order", [slice(None), slice(None, None, -1)])
+def test_another_column_of_the_same_words_is_not_taken_for_the_key(write, order):
+    table = pd.DataFrame({"opposite": np.roll(WORDS, 1), "word": WORDS, "group": GROUPS})
+    space = reseed.load(write(glove()), table[order].reset_index(drop=True))
+    assert_example(space)
+    assert space.metadata["group"].tolist() == GROUPS
+
+
+def test_a_space_made_by_hand_is_put_in_order():
+    made = reseed.Space(VECTORS, np.arange(12), pd.DataFrame({"group": GROUPS}, index=range(50, 62)))
+    assert reseed.load(made).labels == [str(row) for row in range(12)]
+    space = reseed.load(made, pd.DataFrame({"word": WORDS, "size": np.arange(12) / 2}))
+    assert space.metadata[["group", "size"]].values.tolist() == [[g, i / 2] for i, g in enumerate(GROUPS)]
+
+
 def test_the_label_column_may_be_in_either_file(write):
     vectors = write(frame().drop(columns="group").to_csv(index=False))
     labels = write(pd.DataFrame({"kind": GROUPS, "n": range(12)}).to_csv(index=False), "meta.csv")

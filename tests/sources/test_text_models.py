@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 import reseed
-from reseed.sources import ChoiceNeeded, corpus, embed_sentences, sentences, train_word2vec
+from reseed.sources import ChoiceNeeded, corpus, sentences
+from reseed.sources.sentences import embed_sentences
 
 SENTENCES = [
     "The cat sat on the mat.",
@@ -65,7 +66,7 @@ def test_a_corpus_trains_word2vec(write, story):
     )
     assert unit["cat"] @ unit["dog"] > unit["cat"] @ unit["axe"] + 0.3
     assert calls[-1] == (10, 10)
-    np.testing.assert_array_equal(train_word2vec(story).vectors, space.vectors)
+    np.testing.assert_array_equal(corpus.train(lambda: story, None).vectors, space.vectors)
 
 
 def test_too_short_a_corpus(write, refusal):

@@ -1,7 +1,9 @@
 """Serve the dashboard: map vectors over perplexities and seeds, and see which clusters to believe."""
 
 import argparse
+import builtins
 import contextlib
+import os
 import signal
 import sys
 import threading
@@ -60,7 +62,19 @@ def run(arguments: argparse.Namespace) -> None:
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
         _suit_many_visitors()
         with threadpool_limits(1, user_api="blas"):  # the fits already fill the cores
-            server.run()
+            try:
+                server.run()
+            except KeyboardInterrupt:
+                _exit_soon()
+                raise
+
+
+def _exit_soon() -> None:
+    """Python would wait for threads that are inside a library, for seconds on a large space."""
+    if not sys.flags.interactive and not hasattr(builtins, "get_ipython"):  # there the session goes on
+        timer = threading.Timer(1, os._exit, [128 + signal.SIGINT])
+        timer.daemon = True
+        timer.start()
 
 
 def _suit_many_visitors() -> None:

@@ -17,14 +17,11 @@ _WORD = re.compile(r"[\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff]+(?:['’]\w+)*"
 _WORDS_TO_SEE, _FEWEST_EPOCHS, _MOST_EPOCHS = 5_000_000, 5, 50
 
 
-def train_word2vec(texts: Iterable[str], *, progress: Progress | None = None) -> Space:
-    """Vectors for the lower-cased words that occur five times or more, the same on every run."""
-    lines = texts.splitlines() if isinstance(texts, str) else list(texts)
-    return train(lambda: lines, progress)
-
-
 def train(lines: Callable[[], Iterable[str]], progress: Progress | None) -> Space:
-    """`lines` is called once for each pass, so that a file need not fit in memory."""
+    """Vectors for the lower-cased words that occur five times or more, the same on every run.
+
+    `lines` is called once for each pass, so that a file need not fit in memory.
+    """
     models = extras.require("gensim.models", extra="corpus", purpose="Training word2vec")
     # One worker, because the result of several depends on their timing.
     model = models.Word2Vec(vector_size=_DIMENSIONS, window=_WINDOW, min_count=_MIN_COUNT, workers=1, seed=0)

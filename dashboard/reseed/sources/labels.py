@@ -115,16 +115,16 @@ def _shared_key(space: Space, table: Table) -> str | None:
     """The column that holds the vectors' own labels, so that rows can be matched in any order."""
     if not space.labels or len(table.columns) < 2:
         return None
-    own = set(space.labels)
+    own, shared = set(space.labels), {}
     for name, cells in table.columns.items():
         keys = as_texts(cells)
-        if (
-            keys != space.labels
-            and len(set(keys)) == len(keys)
-            and 2 * len(own.intersection(keys)) > min(len(own), len(keys))
-        ):
-            return name
-    return None
+        if keys == space.labels:
+            return None
+        count = len(own.intersection(keys))
+        if len(set(keys)) == len(keys) and 2 * count > min(len(own), len(keys)):
+            shared[name] = count
+    # Another column, such as each word's opposite, may hold the same words.
+    return min(shared, key=lambda name: (-shared[name], roles.label_rank(name.lower())), default=None)
 
 
 def _joined(space: Space, table: Table, key: str, corrections: Corrections) -> Space:

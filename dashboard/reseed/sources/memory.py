@@ -43,7 +43,13 @@ def _checked(space: Space) -> Space:
             raise InputError(
                 f"There are {len(vectors):,} vectors but {len(values):,} {what}: give one for each."
             )
-    return replace(space, vectors=vectors, warnings=list(space.warnings))
+    return replace(
+        space,
+        vectors=vectors,
+        labels=None if space.labels is None else as_texts(space.labels) or None,
+        metadata=pd.DataFrame(space.metadata).reset_index(drop=True),
+        warnings=list(space.warnings),
+    )
 
 
 def _is_numeric(rows: Any) -> bool:

@@ -1,0 +1,80 @@
+"""Joining a server that has a token: by link, by typing, by Share, and from inside another site's page."""
+
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from playwright.sync_api import expect
+
+from reseed.web.access import Access
+from reseed.web.hub import Hub
+
+ACCESS = Access.with_new_token()
+VIEW = "#v=1&method=pca"
+DROP = """() => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File(["a 1 2"], "a.txt"));
+  dispatchEvent(new DragEvent("drop", {dataTransfer}));
+}"""
+
+
+@pytest.fixture(scope="module")
+def classroom(start_server):
+    return start_server(Hub("noise", uploads=False), access=ACCESS)
+
+
+def shows_pca(page):
+    expect(page.locator("#map .caption")).to_contain_text("PCA, judged against")
+
+
+def test_share_gives_a_link_that_lets_a_classmate_into_the_same_view(visit, classroom):
+    page = visit(ACCESS.link("") + VIEW, at=classroom, permissions=["clipboard-read", "clipboard-write"])
+    shows_pca(page)
+    assert page.url == classroom.url + VIEW
+    assert page.evaluate("document.cookie") == ""
+    page.click("#share")
+    expect(page.locator("#toast")).to_contain_text("copied")
+    link = page.evaluate("navigator.clipboard.readText()")
+    shows_pca(visit(link.removeprefix(classroom.url), at=classroom))
+
+    page.evaluate("Reseed.networkUrl = 'http://192.0.2.5:8050/'")
+    assert page.evaluate("Reseed.shareLink()") == link.replace(classroom.url, "http://192.0.2.5:8050/")
+
+
+def test_a_visitor_without_the_link_can_type_the_token(visit, classroom):
+    page = visit(VIEW, at=classroom, refusals=True)
+    expect(page.locator("main")).to_contain_text("needs its join link")
+    for token, then in ("a-wrong-guess", "not this server's"), (ACCESS.token, "Explore"):
+        page.get_by_label("Token").fill(token)
+        page.keyboard.press("Enter")
+        expect(page.locator("body")).to_contain_text(then)
+    shows_pca(page)
+
+
+def test_with_uploads_off_no_control_offers_them(visit, classroom):
+    page = visit(ACCESS.link("words") + "#v=1&data=words", at=classroom)
+    expect(page.locator("#words-phrases-answer table")).to_be_visible()
+    for control in ("#open-file", "#words-upload", "#words-map-sentences"):
+        expect(page.locator(control)).to_be_hidden()
+    page.evaluate(DROP)
+    expect(page.locator("#toast")).to_contain_text("takes no uploads")
+
+
+def test_another_site_can_frame_the_page(chromium, classroom):
+    class Notebook(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+            self.wfile.write(
+                f'<iframe width=1200 height=700 src="{ACCESS.link(classroom.url)}{VIEW}">'.encode()
+            )
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Notebook) as site, chromium.new_context() as context:
+        threading.Thread(target=site.serve_forever, daemon=True).start()
+        try:
+            page = context.new_page()
+            page.goto(f"http://localhost:{site.server_port}/")  # another site than 127.0.0.1
+            shows_pca(page.frame_locator("iframe"))
+        finally:
+            site.shutdown()
