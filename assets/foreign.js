@@ -17,11 +17,10 @@
       const map = await find(signal);
       if (map) await R.ask("study", { ...R.view.study(view), map });
       if (signal.aborted) return;
+      if (map === view.map && R.stage.error) return location.reload(); // it restores the link's view
       R.byId("foreign").close();
       const sweep = method === "umap" ? method : null;
-      const restored = map === view.map && R.stage.error;
-      if (!restored) R.view.set({ map, method: sweep, perplexity: null, seed: null, selection: null });
-      R.view.opened();
+      R.view.set({ map, method: sweep, perplexity: null, seed: null, selection: null });
     } catch (error) {
       if (!signal.aborted) say(error.message, "error");
     }

@@ -49,7 +49,6 @@
       this.evidence =
         elements.evidence && new R.Evidence(elements.evidence, { onClear: () => onSelect(null), onPoint });
       addEventListener("reseed-theme", this.redraw);
-      addEventListener("reseed-opened", () => this.error && this.#open({ ...this.#spec }));
     }
 
     redraw = R.batched(() => this.#draw());

@@ -112,12 +112,6 @@
     /** Start afresh on another data set. */
     open(data, more = {}) {
       this.set({ ...Object.fromEntries(Object.keys(this.get()).map((key) => [key, null])), data, ...more });
-      this.opened();
-    },
-
-    /** Say that a file was opened: it may restore a view that was refused, without changing it. */
-    opened() {
-      dispatchEvent(new Event("reseed-opened"));
     },
   };
 

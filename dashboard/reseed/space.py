@@ -65,9 +65,10 @@ class Space:
         assert self.labels
         return [(self.labels[row], float(cosine)) for row, cosine in zip(rows, cosines, strict=True)]
 
-    def take(self, rows: Ints) -> "Space":
-        """The space made of these rows, in this order."""
-        metadata = self.metadata.iloc[rows] if len(self.metadata) else pd.DataFrame(index=np.asarray(rows))
+    def take(self, rows: Any) -> "Space":
+        """The space made of these row numbers, in this order, or of the rows where a mask is true."""
+        rows = np.arange(len(self))[rows]
+        metadata = self.metadata.iloc[rows] if len(self.metadata) else pd.DataFrame(index=rows)
         return replace(
             self,
             vectors=self.vectors[rows],
@@ -75,7 +76,7 @@ class Space:
             metadata=metadata.reset_index(drop=True),
             maps={name: layout[rows] for name, layout in self.maps.items()},
             lineage=(
-                (len(self), np.arange(len(self))[rows]),
+                (len(self), rows),
                 *((total, places[rows]) for total, places in self.lineage),
             ),
         )

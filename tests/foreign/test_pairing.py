@@ -66,6 +66,9 @@ def test_without_names_on_both_sides_rows_are_paired_by_order(given, space):
             "a.tsv",
             lambda path: table(w=WORDS).iloc[SHUFFLE].to_csv(path, sep="\t", header=False, index=False),
         ),
+        ("a.csv", lambda path: table().to_csv(path, sep=";", decimal=",", index=False)),
+        ("a.csv", lambda path: table().to_csv(path, sep=";", decimal=",", index=False, header=False)),
+        ("a.tsv", lambda path: table().to_csv(path, sep="\t", decimal=",", index=False)),
         ("a.parquet", lambda path: table(score=VECTORS[:, 5], cluster=GROUPS).to_parquet(path)),
         ("a.json", lambda path: table(word=WORDS).iloc[SHUFFLE].to_json(path, orient="records")),
     ],
@@ -82,7 +85,13 @@ def test_order_allows_for_dropped_rows_and_then_a_subset():
     kept = np.delete(XY, [3, 50], axis=0)
     for given in (XY, kept):
         np.testing.assert_array_equal(paired(given, loaded).points, kept)
-        np.testing.assert_array_equal(paired(given, loaded.take(np.array([60, 2, 4]))).points, XY[[62, 2, 5]])
+        np.testing.assert_array_equal(paired(given, loaded.take([60, 2, 4])).points, XY[[62, 2, 5]])
+
+
+def test_a_subset_by_mask_keeps_its_labels_and_its_places():
+    part = NAMED.take(GROUPS == 1)
+    assert part.labels == WORDS[40:80]
+    np.testing.assert_array_equal(paired(XY, part).points, XY[40:80])
 
 
 def test_a_point_without_coordinates_shifts_no_other():
@@ -92,6 +101,12 @@ def test_a_point_without_coordinates_shifts_no_other():
     assert found.rows.tolist() == [row for row in range(N) if row != 7]
     np.testing.assert_array_equal(found.points[8:], XY[8:])
     assert "1 of the rows have no coordinates" in found.warnings[0]
+
+
+def test_padding_and_the_form_of_accents_do_not_part_a_label_from_its_row():
+    space = reseed.load(VECTORS, [f"café {row}" for row in range(N)])
+    given = table(word=[f" cafe\u0301 {row}" for row in range(N)]).iloc[SHUFFLE]
+    np.testing.assert_array_equal(paired(given, space).points, XY)
 
 
 def test_repeated_and_unknown_labels_place_no_row():

@@ -23,6 +23,7 @@ from reseed.space import Space, columns_of
 
 _AXIS = re.compile(r"(?P<first>[xyz])[\W_]+(?P<rest>\D+)|(?P<stem>.*?)(?P<last>[xyz]|\d+)", re.S)
 _TWO_AXES = (["x", "y"], ["0", "1"], ["1", "2"])
+_TWO_HALVES = re.compile(r"\d+(?:[eE]-?\d+)?[;\t] *-?\d+")
 _KEEP_TWO = "keep only the map's two columns, and its labels"
 
 
@@ -98,7 +99,11 @@ def _open(path: Path, name: str) -> Space:
     """Not `load`, which would drop the rows that the map leaves out and so shift the others."""
     file = File.at(path, name)
     try:
-        return open_file(file, None, Corrections())
+        table = open_file(file, None, Corrections())
+        # Cut at its commas, "1,5;2,5" has more columns than at its semicolon, and so the commas may win.
+        if table.reading.separator == "," and table.labels and all(map(_TWO_HALVES.fullmatch, table.labels)):
+            return open_file(file, None, Corrections(separator=";" if ";" in table.labels[0] else "\t"))
+        return table
     except ChoiceNeeded as error:
         if error.option == "text_column":
             raise InputError("There are not two columns of numbers: a map needs an x and a y.") from error
@@ -145,7 +150,9 @@ def _two_columns(table: Space, name: str) -> tuple[Any, str]:
         return np.column_stack([numeric[x], numeric[y]]), f"the columns {x} and {y}" * (width != 2)
     if width == 2:
         return table.vectors, ""
-    remedy = "transpose it, so that each point is a row" if rows == 2 else _KEEP_TWO
+    remedy = _KEEP_TWO if width > 2 else "give a column of x and a column of y"
+    if rows == 2:
+        remedy = "transpose it, so that each point is a row"
     raise InputError(f"A map has two coordinates for each point, but {name} has {width:,}: {remedy}.")
 
 

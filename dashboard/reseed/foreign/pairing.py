@@ -1,5 +1,6 @@
 """Decide which row of the vectors each point of a foreign map stands for."""
 
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 
@@ -56,8 +57,16 @@ def _in_order(count: int, space: Space) -> Ints | None:
 def _key(coordinates: Coordinates, space: Space) -> list[str] | None:
     """The map's column that holds the space's labels, if most of the shorter of the two are shared."""
     own = set(space.labels or ())
-    key = max(coordinates.keys.values(), key=lambda names: len(own.intersection(names)), default=[])
+    alike = {_plain(label): label for label in own} if coordinates.keys else {}
+    if len(alike) < len(own):  # spaces or accents tell some labels apart, as in a tokenizer's vocabulary
+        alike = {}
+    keys = ([alike.get(_plain(name), name) for name in names] for names in coordinates.keys.values())
+    key = max(keys, key=lambda names: len(own.intersection(names)), default=[])
     return key if 2 * len(own.intersection(key)) > min(len(own), len(set(key))) else None
+
+
+def _plain(label: str) -> str:
+    return unicodedata.normalize("NFC", label).strip()
 
 
 def _refuse_strangers(coordinates: Coordinates, space: Space) -> None:
@@ -97,10 +106,14 @@ def _by_label(key: list[str], space: Space, name: str, notes: list[str]) -> Ints
 
 def _other_length(coordinates: Coordinates, space: Space) -> str:
     taken = f", taken from {space.lineage[-1][0]:,}" if space.lineage else ""
-    return (
+    problem = (
         f"There are {len(space):,} vectors{taken}, but {len(coordinates.points):,} points in "
         f"{coordinates.name}, and no labels in common to pair them by: give one point for each vector, "
         "in the same order, or the same labels on both sides."
+    )
+    blank = np.flatnonzero(~np.isfinite(coordinates.points).all(axis=1))
+    return " ".join(
+        [problem, *(f"Its row {row + 1} has no coordinates." for row in blank[:1]), *coordinates.warnings]
     )
 
 

@@ -25,13 +25,14 @@ from reseed.web.foreign import open_view
 from reseed.web.framed import FramedHub
 from reseed.web.serve import Server, listen
 
+_SCALE = 0.8  # so that the list, the map and the grid fit side by side in the width of a cell
 _open: list["Dashboard"] = []
 
 
 def show(
     data: Any,
     *,
-    height: int = 720,
+    height: int = 640,
     port: int | None = None,
     proxy: str | bool | None = None,
     block: bool | None = None,
@@ -133,8 +134,10 @@ class Dashboard:
 
         url = escape(self._url)
         html = (
-            f'<iframe src="{url}" title="Reseed" allow="clipboard-write; fullscreen" style="width:100%;'
-            f'height:{height}px;border:1px solid rgba(128,128,128,.4);box-sizing:border-box"></iframe>'
+            f'<div style="height:{height}px;overflow:hidden;border:1px solid rgba(128,128,128,.4)">'
+            f'<iframe src="{url}" title="Reseed" allow="clipboard-write; fullscreen" style="border:0;'
+            f"width:{1 / _SCALE:.0%};max-width:none;height:{1 / _SCALE:.0%};transform:scale({_SCALE});"
+            'transform-origin:0 0"></iframe></div>'
             f'<small><a href="{url}" target="_blank" rel="noopener">Open in a tab</a>. If the frame shows no '
             "page, run the cell again; on a remote kernel, install jupyter-server-proxy and pass "
             "<code>proxy=True</code>.</small>"

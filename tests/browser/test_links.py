@@ -1,0 +1,89 @@
+"""The address holds the whole view. The literal links here were given out, and must open for ever."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import reseed
+from reseed.web.hub import Hub
+from samples import blobs, figure_of
+
+VECTORS, GROUPS = blobs([60, 60, 60])
+COLUMNS = pd.DataFrame(figure_of(GROUPS), columns=["x", "y"]).assign(**{"a & b=é#": GROUPS})
+SWEEP = "perplexities=%5B5%2C12.5%5D&seeds=%5B3%2C7%5D"
+# What a visitor sees of the view.
+SEEN = """() => [
+  ...["#map .caption", "#showing", "#color", "#clusters h1", "[data-tab=members]"].map(
+    (part) => document.querySelector(part).textContent),
+  document.querySelectorAll(".thumbnail").length,
+  Reseed.stage.map.scene.selection.join(),
+]"""
+
+
+@pytest.fixture(scope="module")
+def own(start_server):
+    return start_server(Hub(reseed.Space(VECTORS, None, COLUMNS)))
+
+
+def seen(page):
+    expect(page.locator("#clusters h1")).to_contain_text("can be trusted")
+    expect(page.locator("#evidence .verdict")).not_to_contain_text("Checking")
+    return page.evaluate(SEEN)
+
+
+@pytest.mark.parametrize(
+    ("link", "caption", "showing", "color"),
+    [
+        (
+            "subset=%7B%22kind%22%3A%22sample%22%2C%22count%22%3A150%2C%22seed%22%3A2%7D&metric=euclidean"
+            "&method=tsne&perplexity=12.5&seed=7&color=column%3Aa+%26+b%3D%C3%A9%23",
+            "t-SNE, perplexity 12.5, seed 7",
+            "150 of 180 rowsa sample, seed 2 · 12-d · Euclidean",
+            "a & b=é#",
+        ),
+        ("data=noise&method=pca&color=cluster", "PCA", "500 of 500", "Cluster"),
+        ("map=x%2Cy", "x, y, paired by order", "180 of 180", "Verdict"),
+    ],
+)
+def test_version_1_links_open_whole(visit, own, link, caption, showing, color):
+    page = visit(f"#v=1&{SWEEP}&{link}&selection=AQKCAQ", at=own)
+    for part, text in {"#map .caption": caption, "#showing": showing, "#color": color}.items():
+        expect(page.locator(part)).to_contain_text(text)
+    assert seen(page)[-2:] == [4, "1,3,133"]
+
+
+def test_what_was_chosen_survives_reload_back_forward_and_pasting(visit, own):
+    page = visit(f"#v=1&{SWEEP}", at=own)
+    page.get_by_text("Rows and sweep…").click()
+    expect(page.locator("#settings-count")).to_have_value("180")
+    page.fill("#settings-count", "130")
+    page.click("#settings-apply")
+    expect(page.locator("#showing")).to_contain_text("130 of 180")
+    page.click("#color")
+    page.get_by_role("option", name="a & b").click()
+    page.locator("#map .legend button").first.click()
+    before = seen(page)
+    page.click("[data-run='5/7']")
+    expect(page.locator("#map .caption")).to_have_text("t-SNE, perplexity 5, seed 7")
+    after, link = seen(page), page.url
+    for go, view in ((page.go_back, before), (page.go_forward, after), (page.reload, after)):
+        go()
+        expect(page.locator("#map .caption")).to_have_text(view[0])
+        expect(page.locator("#color")).to_have_text(view[2])
+        assert seen(page) == view
+    other = visit(f"#v=1&{SWEEP}&data=noise", at=own)
+    expect(other.locator("#showing")).to_contain_text("500 of 500")
+    other.goto(link)  # as if pasted into the open tab, which loads no new document
+    expect(other.locator("#color")).to_have_text(after[2])
+    assert seen(other) == after
+
+
+def test_a_selection_of_most_of_the_largest_map_fits_in_the_address(visit, own):
+    rows = np.flatnonzero(np.random.default_rng(0).random(200_000) < 0.9).tolist()
+    page = visit(f"#v=1&{SWEEP}", at=own)
+    expect(page.locator("#showing")).to_contain_text("180 of 180")
+    page.evaluate("(rows) => Reseed.view.set({ selection: JSON.parse(rows) })", str(rows))
+    page.reload()
+    expect(page.locator("#showing")).to_contain_text("180 of 180")
+    assert page.evaluate("Reseed.view.get().selection.join(', ')") == str(rows)[1:-1]
