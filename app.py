@@ -13,5 +13,7 @@ else:
     from reseed.web.access import Access, uploads_allowed
     from reseed.web.app import create_app
     from reseed.web.hub import Hub
+    from reseed.web.process import dedicate_process
 
     server = create_app(Hub(uploads=uploads_allowed()), access=Access.from_environment()).server
+    dedicate_process()

@@ -4,7 +4,7 @@
   const R = (window.Reseed ??= {});
   const C = (R.compare ??= {});
   const LOOSE = -1; // the owner of a point that is in no cluster
-  const [TOP, BAR, GAP, LOOSE_GAP] = [32, 9, 2, 10]; // pixels
+  const [TOP, SIDE, BAR, GAP, LOOSE_GAP] = [32, 24, 9, 2, 10]; // pixels
   const HINT =
     "Click a band or a bar to select its points. Filled bars are trusted clusters (✓), and hollow bars are flagged.";
 
@@ -16,7 +16,7 @@
     const columns = rungs.map(({ order, owners, clusters }, at) => {
       const sizes = new Map();
       for (const owner of owners) sizes.set(owner, (sizes.get(owner) ?? 0) + 1);
-      const x = 18 + ((width - 36 - BAR) * at) / Math.max(1, rungs.length - 1);
+      const x = SIDE + ((width - 2 * SIDE - BAR) * at) / Math.max(1, rungs.length - 1);
       let next = TOP;
       const bar = (owner) => {
         const size = sizes.get(owner);
@@ -50,16 +50,24 @@
   const nameOf = ({ cluster }) =>
     cluster ? `${R.shorten(cluster.name, 30)} (${cluster.status})` : "no cluster";
 
+  /** As many whole words of a name as fit. */
+  function fitted(name, room) {
+    const words = name.split(", ");
+    while (words.length > 1 && words.join(", ").length > room) words.pop();
+    return R.shorten(words.join(", "), room);
+  }
+
   /** Each trusted cluster is named where it first has room. */
-  function names(columns, unit) {
+  function names(columns, unit, height) {
     const named = new Set();
-    const room = Math.floor((columns[1]?.values().next().value.x - 18 - BAR) / 6) || 20;
+    const room = Math.floor((columns[1]?.values().next().value.x - SIDE - BAR) / 5.5) || 20;
     return columns.slice(0, -1).flatMap((column) =>
       [...column.values()].map((bar) => {
-        const label = bar.cluster ? isTrusted(bar) && R.shorten(bar.cluster.name, room) : "in no cluster";
+        const label = bar.cluster ? isTrusted(bar) && fitted(bar.cluster.name, room) : "in no cluster";
         if (!label || bar.size * unit + GAP < 9 || named.has(bar.cluster?.color)) return null;
         named.add(bar.cluster?.color);
-        return R.el("text.name", { x: bar.x + BAR + 3, y: bar.y + (bar.size * unit) / 2 + 3.5 }, label);
+        const y = Math.min(bar.y + (bar.size * unit) / 2 + 3.5, height - 6);
+        return R.el("text.name", { x: bar.x + BAR + 3, y }, label);
       }),
     );
   }
@@ -171,7 +179,7 @@
         thickLast,
         bars,
         heads,
-        names(columns, unit),
+        names(columns, unit, height),
       );
     }
 

@@ -1,4 +1,8 @@
+import os
 import socket
+import subprocess
+import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import psutil
@@ -139,6 +143,24 @@ def test_the_environment_keeps_a_token_over_restarts(monkeypatch):
     monkeypatch.setenv("RESEED_TOKEN", "short")
     with pytest.raises(InputError, match="RESEED_TOKEN must be 12"):
         Access.from_environment()
+
+
+@pytest.mark.parametrize(
+    ("environment", "statuses"),
+    [({}, "200 403 403 200"), ({"RESEED_TOKEN": TOKEN, "RESEED_NO_UPLOADS": "1"}, "403 403 303 400")],
+)
+def test_the_wsgi_object_is_set_up_by_the_environment(environment, statuses):
+    script = f"""
+from app import server
+client = server.test_client()
+answers = [client.get("/"), client.get("/", environ_base={ELSEWHERE})]
+answers += [client.get("/?join={TOKEN}", environ_base={ELSEWHERE})]
+answers += [client.post("/_reseed/uploads", json=dict(files=[dict(name="a", size=1)]))]
+print(*(answer.status_code for answer in answers))
+"""
+    environment = os.environ | {"RESEED_TOKEN": "", "RESEED_NO_UPLOADS": ""} | environment
+    command, root = [sys.executable, "-c", script], Path(__file__).parents[2]
+    assert subprocess.check_output(command, cwd=root, env=environment, text=True).strip() == statuses
 
 
 def test_the_join_address_is_that_of_a_real_network(monkeypatch):

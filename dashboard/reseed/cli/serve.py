@@ -2,19 +2,14 @@
 
 import argparse
 import builtins
-import contextlib
 import os
 import signal
 import sys
 import threading
 import webbrowser
 
-from threadpoolctl import threadpool_limits
-
 from reseed.cli.source import add_computing_arguments, add_source_arguments, read_source, warn
 from reseed.sources import BUILT_IN
-
-_OPEN_FILES = 2_048
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,6 +30,7 @@ def run(arguments: argparse.Namespace) -> None:
     from reseed.web.access import Access, is_loopback, uploads_allowed
     from reseed.web.hub import Hub
     from reseed.web.opening.own import own_file
+    from reseed.web.process import dedicate_process
     from reseed.web.serve import Server, listen
 
     # These come first, so that a taken port or a wrong address wastes no reading.
@@ -60,13 +56,12 @@ def run(arguments: argparse.Namespace) -> None:
             print(_invitation([access.link(url) for url in server.network_urls]), flush=True)
         if not arguments.no_browser:
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
-        _suit_many_visitors()
-        with threadpool_limits(1, user_api="blas"):  # the fits already fill the cores
-            try:
-                server.run()
-            except KeyboardInterrupt:
-                _exit_soon()
-                raise
+        dedicate_process()
+        try:
+            server.run()
+        except KeyboardInterrupt:
+            _exit_soon()
+            raise
 
 
 def _exit_soon() -> None:
@@ -75,17 +70,6 @@ def _exit_soon() -> None:
         timer = threading.Timer(1, os._exit, [128 + signal.SIGINT])
         timer.daemon = True
         timer.start()
-
-
-def _suit_many_visitors() -> None:
-    # A request gives up the GIL at every system call, and by default waits 5 ms to get it back.
-    sys.setswitchinterval(0.0005)
-    with contextlib.suppress(ImportError, OSError, ValueError):
-        import resource
-
-        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        if 0 <= allowed < _OPEN_FILES:  # macOS allows 256, and each visitor holds six connections
-            resource.setrlimit(resource.RLIMIT_NOFILE, (_OPEN_FILES, most))
 
 
 def _invitation(links: list[str]) -> str:

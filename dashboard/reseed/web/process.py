@@ -1,0 +1,20 @@
+"""Settings for a process that does nothing but serve. They are global, so a notebook is spared them."""
+
+import contextlib
+import sys
+
+from threadpoolctl import threadpool_limits
+
+_OPEN_FILES = 2_048
+
+
+def dedicate_process() -> None:
+    threadpool_limits(1, user_api="blas")  # the fits already fill the cores
+    # A request gives up the GIL at every system call, and by default waits 5 ms to get it back.
+    sys.setswitchinterval(0.0005)
+    with contextlib.suppress(ImportError, OSError, ValueError):
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= allowed < _OPEN_FILES:  # macOS allows 256, and each visitor holds six connections
+            resource.setrlimit(resource.RLIMIT_NOFILE, (_OPEN_FILES, most))
