@@ -14,14 +14,20 @@
   };
 
   R.verdictBadge = ({ status, closeCall }) => {
-    const words = { trusted: "✓ Trusted", flagged: "! Flagged", checking: "Checking…" }[status];
+    const words = {
+      trusted: "✓ Trusted",
+      flagged: "! Flagged",
+      checking: "Checking…",
+      unjudged: "Not judged",
+    }[status];
     return R.el(`span.verdict.${status}`, null, words + (closeCall ? ", a close call" : ""));
   };
 
   /** "6 of 24 clusters can be trusted", or what stands in its place. */
   R.headline = (verdicts) => {
     if (!verdicts) return "Looking for clusters…";
-    const { clusters } = verdicts;
+    const { clusters, unjudged } = verdicts;
+    if (unjudged) return unjudged;
     if (!clusters.length) return "This map shows no clusters";
     if (clusters.some(({ status }) => status === "checking"))
       return `Checking ${R.plural(clusters.length, "cluster")}…`;

@@ -122,7 +122,7 @@
     #tab = "checks";
     #drawn = {};
 
-    /** `cluster` is the selection's verdict, or null while it is awaited. */
+    /** `cluster` is the selection's verdict, or null while it is awaited. One from another map has its `origin`. */
     show(study, { selection, cluster, origin, error }) {
       const now = { study, selection, cluster, error, tab: this.#tab };
       if (Object.keys(now).every((name) => now[name] === this.#drawn[name])) return;
@@ -144,7 +144,13 @@
       };
       const body = R.el("div.body", { tabindex: 0 });
       R.fill(this.element, [
-        R.el("header", null, title, R.verdictBadge(cluster ?? { status: "checking" }), clear),
+        R.el(
+          "header",
+          null,
+          title,
+          R.verdictBadge(cluster ?? { status: error ? "unjudged" : "checking" }),
+          clear,
+        ),
         R.el("p.sentence", { "aria-live": "polite" }, error ?? cluster?.sentence ?? "Weighing the evidence…"),
         R.el(
           "div.tabs",
@@ -155,7 +161,8 @@
         body,
       ]);
       if (this.#tab === "members") this.#listMembers(body, study, selection);
-      else if (cluster) R.fill(body, R.checkRows(cluster, study.info, origin));
+      else if (cluster)
+        R.fill(body, R.checkRows(cluster, study.info, "origin" in cluster ? cluster.origin : origin));
     }
 
     clear() {
@@ -219,8 +226,8 @@
             neighbors.map((point, i) => neighbor(point, values[i])),
           ),
         );
-      const which =
-        members.length < selection.length ? `The ${members.length} most central members` : "Each member";
+      const some = study.listsFirstMembers ? `first ${members.length}` : `${members.length} most central`;
+      const which = members.length < selection.length ? `Each of the ${some} members` : "Each member";
       const metric = study.info.metric === "cosine" ? "cosine" : "Euclidean distance";
       R.fill(body, [
         R.el(

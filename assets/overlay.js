@@ -108,7 +108,8 @@
       if (x < 0 || y < 0 || x > frame.width || y > frame.height) continue;
       if (++tried > MOST_TRIES || drawn > MOST_LABELS) return;
       const text = R.shorten(label(point), 26);
-      if (!room.claim(x + 5, y - 5, 6.2 * text.length, 10, margin)) continue;
+      const wide = text.match(/[\u2e80-\ud7ff\uff00-\uff60]/g)?.length ?? 0; // Chinese, Japanese, Korean
+      if (!room.claim(x + 5, y - 5, 6.2 * text.length + 5.3 * wide, 10, margin)) continue;
       context.strokeText(text, x + 6, y);
       context.fillText(text, x + 6, y);
       drawn += 1;

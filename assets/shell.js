@@ -48,11 +48,12 @@
 
   async function share() {
     R.view.set({ data: R.view.get().data ?? listed.default }, { replace: true });
+    const link = R.shareLink();
     try {
-      await navigator.clipboard.writeText(location.href);
+      await navigator.clipboard.writeText(link);
       R.toast("The link to this view is copied.");
     } catch {
-      prompt("The link to this view:", location.href); // the clipboard needs HTTPS or localhost
+      prompt("The link to this view:", link); // the clipboard needs HTTPS or localhost
     }
   }
 
@@ -64,6 +65,7 @@
 
   R.openDialog = (id) => {
     R.byId(id).showModal();
+    R.byId(id).dispatchEvent(new Event("reseed-opened", { bubbles: true }));
     window.dash_clientside.set_props(`${id}-opened`, { data: Date.now() });
   };
 

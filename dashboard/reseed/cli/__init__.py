@@ -12,6 +12,7 @@ from reseed.errors import FitError, InputError
 COMMANDS = {
     "audit": "print the verdicts on one map's clusters",
     "inspect": "say how a file was read",
+    "report": "write the maps and verdicts as one HTML file",
 }
 
 

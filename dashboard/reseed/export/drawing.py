@@ -16,6 +16,7 @@ from reseed.arrays import Floats, Ints
 from reseed.colors import color_slots
 from reseed.export import lettering
 from reseed.export.paint import (
+    FLAGGED,
     LINE,
     LIT,
     MUTED,
@@ -30,9 +31,10 @@ from reseed.trust.verdict import Cluster
 
 MARKS = {"trusted": "✓", "flagged": "!", "checking": "…"}
 DASHES: dict[str, Any] = {"trusted": "solid", "flagged": (0, (4, 3)), "checking": (0, (1, 3))}
-EVERY_DOT_UP_TO = 5_000  # points; in a larger map a dot that others of its kind would hide is left out
+EVERY_DOT_UP_TO = 5_000  # points; in a larger map a dot that another would hide is left out
 _MARGIN, _TAG_SIZE, _LABEL_SIZE = 4.5, 7.0, 6.0
 _ALL_NAMED_UP_TO, _ALL_LABELLED_UP_TO, _MOST_LABELS = 12, 200, 300
+_AWAY = (4, 12, 24, 40, 70)  # how far a name may be from its outline
 _ANGLES = np.linspace(0, 2 * np.pi, 180, endpoint=False)
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
@@ -78,11 +80,15 @@ def draw_map(axes: Axes, scene: Scene) -> None:
     size = float(np.clip(0.3 * min(sheet.size) / np.sqrt(len(scene.layout)), 1.0, 5.5))
     sheet.paint(scene.paint, size, alpha=1 if scene.selection is None else 0.35)
     if scene.selection is not None:
-        sheet.dots(scene.selection, Swatch(LIT, "D"), size, rim=len(scene.selection) < 1_000)
+        few = len(scene.selection) < 300
+        sheet.dots(scene.selection, Swatch(LIT, "D"), max(size, 3.5 * few), rim=few)
     room = _Room(sheet)
     marked = []
     for cluster, slot in zip(scene.clusters, scene.slots, strict=True):
-        color = cluster_color(cluster, slot, scene.colors_every_cluster)
+        # Beside a column's colours, a coloured outline would look like one of its categories.
+        plain = TEXT if cluster.trusted else FLAGGED
+        by_cluster = isinstance(scene.color, str)
+        color = cluster_color(cluster, slot, scene.colors_every_cluster) if by_cluster else plain
         marked.append((cluster, color, _outline(sheet, cluster, color)))
     all_named = scene.labels is not None and len(marked) <= _ALL_NAMED_UP_TO
     for cluster, color, outline in sorted(
@@ -114,17 +120,22 @@ class Sheet:
         return self._corner + self._unit * np.asarray(spots)
 
     def paint(self, paint: Paint, size: float, alpha: float = 1) -> None:
+        seen = self._unhidden(np.argsort(-paint.codes, kind="stable"), size)
         for code, swatch in enumerate(paint.swatches):
-            self.dots(np.flatnonzero(paint.codes == code), swatch, size, alpha=alpha)
+            self.dots(seen[paint.codes[seen] == code], swatch, size, alpha=alpha)
 
     def dots(self, points: Ints, swatch: Swatch, size: float, alpha: float = 1, rim: bool = False) -> None:
-        if len(self.spots) > EVERY_DOT_UP_TO:
-            cells = (self.spots[points] / (0.7 * size)).astype(np.int64)
-            points = points[np.unique(cells[:, 0] << 32 | cells[:, 1], return_index=True)[1]]
-        if len(points):
+        if len(points := self._unhidden(points, size)):
             # Mixed with white and not transparent, so that a crowd of faded dots stays faded.
             color = tuple(1 - alpha * (1 - part) for part in to_rgba(swatch.color)[:3])
             self.axes.add_line(marker(self._layout[points], color, swatch.marker, size, rim))
+
+    def _unhidden(self, points: Ints, size: float) -> Ints:
+        """Of the points in a square that one dot would cover, only the first."""
+        if len(self.spots) <= EVERY_DOT_UP_TO:
+            return points
+        cells = (self.spots[points] / (0.7 * size)).astype(np.int64)
+        return points[np.unique(cells[:, 0] << 32 | cells[:, 1], return_index=True)[1]]
 
     def write(self, text: str, box: Box, style: dict[str, Any], **more: Any) -> None:
         x, y = self.in_data([box[0] + box[2] / 2, box[1] + box[3] / 2])
@@ -179,7 +190,7 @@ def _outline(sheet: Sheet, cluster: Cluster, color: str) -> Floats:
     shape = Polygon(
         sheet.in_data(outline),
         edgecolor=color,
-        facecolor=to_rgba(color, 0.08) if cluster.trusted else "none",
+        facecolor=to_rgba(color, 0.08) if cluster.trusted and color != TEXT else "none",
         linestyle=DASHES[cluster.status],
         linewidth=1.0 if cluster.trusted else 0.6,
         clip_on=False,
@@ -201,15 +212,26 @@ def _places(
 
 
 def _tag(sheet: Sheet, room: _Room, cluster: Cluster, color: str, outline: Floats, named: bool) -> None:
-    """The verdict's mark beside the outline. A name is tied to it by a line, for print without colour."""
+    """The verdict's mark beside the outline. A name is tied to it by a line, for print without colour.
+
+    A name is cut short where that hides far fewer points, and left out where nothing else fits.
+    """
     mark = MARKS[cluster.status] + ("≈" if cluster.close_call else "")
-    text = f"{mark} {lettering.shown(cluster.name, 28)}" if named else mark
-    width, height = lettering.width(text, _TAG_SIZE) + (7 if named else 3), _TAG_SIZE + (5 if named else 1)
-    places = _places(outline, width, height, (4, 12, 24, 40, 70) if named else (0,))
-    free = [place for place in places if room.is_free(place[2])]
-    if not free:
+    texts = {f"{mark} {lettering.shown(cluster.name, most)}": cost for most, cost in ((14, 25), (28, 0))}
+    options = []
+    for text, cost in texts.items() if named else [(mark, 0)]:
+        width = lettering.width(text, _TAG_SIZE) + (7 if named else 3)
+        height = _TAG_SIZE + (5 if named else 1)
+        options += [
+            (cost + distance + 6 * np.sqrt(room.hidden_by(box)), text, distance, start, box)
+            for distance, start, box in _places(outline, width, height, _AWAY if named else (0,))
+            if room.is_free(box)
+        ]
+    if not options:
+        if named:
+            _tag(sheet, room, cluster, color, outline, named=False)
         return
-    distance, start, box = min(free, key=lambda place: place[0] + 6 * np.sqrt(room.hidden_by(place[2])))
+    _, text, distance, start, box = min(options, key=lambda option: option[0])
     room.take(box)
     if distance:
         end = np.clip(start, np.add(box[:2], 2), np.add(box[:2], box[2:]) - 2)

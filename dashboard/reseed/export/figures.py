@@ -59,12 +59,13 @@ def grid_figure(
     With a selection, its points are lit, and `overlaps` says how well it holds together in each map.
     """
     rungs, seeds = sorted({run.perplexity for run in layouts}), list(dict.fromkeys(r.seed for r in layouts))
-    left, top, gap = _EDGE + 16, 24, 3
-    step = min((WIDTH - left - _EDGE + gap) / len(rungs), 160)
+    indent, top, gap = 16, 24, 3
+    step = min((WIDTH - indent - 2 * _EDGE + gap) / len(rungs), max(WIDTH / len(seeds), 60))
+    left = (WIDTH + indent + gap - step * len(rungs)) / 2
     side, n, selection = step - gap, len(scene.layout), scene.selection
     colors = [*_cluster_keys(scene), *_column_keys(scene)] if selection is None else []
     page = _Page(scene, top + step * len(seeds), _verdict_keys(scene, outlined=False), colors)
-    size = float(np.clip(0.45 * side / np.sqrt(n), 0.7, 3))
+    size = float(np.clip(0.45 * side / np.sqrt(n), 0.9, 3))
     page.write(ladder, left + (step * len(rungs) - gap) / 2, 5, color=MUTED, ha="center")
     for column, rung in enumerate(rungs):
         page.write(f"{rung:g}", left + column * step + side / 2, 17, ha="center")
@@ -124,7 +125,7 @@ def _verdict_keys(scene: Scene, outlined: bool = True) -> list[Key]:
     """What the marks of a verdict mean, for those that the figure has."""
     by_cluster = isinstance(scene.color, str) and (outlined or scene.selection is None)
     meanings = {
-        "trusted": (PALETTE[0], "o", "✓ trusted"),
+        "trusted": (PALETTE[0] if isinstance(scene.color, str) else TEXT, "o", "✓ trusted"),
         "flagged": (FLAGGED, "x", "! flagged: no reason to trust it"),
         "checking": (FLAGGED, "o", "… not judged yet"),
     }

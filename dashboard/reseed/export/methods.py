@@ -3,6 +3,7 @@
 import hashlib
 import platform
 from collections.abc import Iterable
+from dataclasses import asdict
 from importlib.metadata import PackageNotFoundError, version
 
 import numpy as np
@@ -12,10 +13,10 @@ from reseed.export.view import View
 from reseed.foreign import ForeignMap
 from reseed.maps import approximate, graph
 from reseed.maps.run import Run
-from reseed.maps.settings import METHODS, ladder_word
+from reseed.maps.settings import METHODS, Tuning, ladder_word
 from reseed.maps.smoothing import smoothed_width
 from reseed.maps.tsne.descent import schedule
-from reseed.trust import candidates, fullspace, hierarchy, persistence
+from reseed.trust import candidates, hierarchy, persistence
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "openTSNE", "umap-learn", "faiss-cpu")
 
@@ -35,8 +36,17 @@ def caption(view: View) -> str:
     return (
         f"{_rows(view)}, {_metric(view)}. {METHODS[settings.method]} sweep: "
         f"{ladder_word(settings.method)} {_listed(settings.perplexities)}; seeds {_listed(settings.seeds)}. "
-        f"Reseed {__version__}."
+        f"{_tuned(settings.tuning)}Reseed {__version__}."
     )
+
+
+def _tuned(tuning: Tuning) -> str:
+    usual = asdict(Tuning())
+    changed = [
+        f"{name.replace('_', ' ')} {own}" for name, own in asdict(tuning).items() if own != usual[name]
+    ]
+    flattened = " Only the first two axes are drawn." if tuning.dimensions > 2 else ""
+    return f"Fitted with {', '.join(changed)}.{flattened} " if changed else ""
 
 
 def methods(view: View) -> str:
@@ -72,8 +82,8 @@ def _data(view: View) -> str:
         else f"approximate (a faiss inverted file, searched to {approximate.RECALL:.0%} recall on trial rows)"
     )
     return (
-        f"{_rows(view)} of {view.whole.name} were mapped under {_metric(view)}{standardized}. As float32, "
-        f"their SHA-256 begins {digest[:16]}. Nearest neighbours were {search}."
+        f"The source was “{view.whole.name}”. {_rows(view)} were mapped under {_metric(view)}{standardized}. "
+        f"As float32, their SHA-256 begins {digest[:16]}. Nearest neighbours were {search}."
     )
 
 
@@ -125,13 +135,23 @@ def _checks(view: View) -> str:
         "if its median Jaccard overlap with the best-matching branch of other maps reached "
         f"{persistence.SEED_OVERLAP:g} across seeds and {persistence.LADDER_OVERLAP:g} across values of "
         f"{ladder}; and if it stood apart from its surroundings in the full space, "
-        f"by support ({fullspace.SUPPORT:g} standard deviations above clumps in matched Gaussian noise), "
-        f"a gap in density ({fullspace.GAP:g} standard deviations, or {fullspace.GAP_ON_A_CURVE:g} on a "
-        f"curve) or a bottleneck in the neighbour graph (a ratio of {fullspace.BOTTLENECK:g}, or "
-        f"{fullspace.BOTTLENECK_IN_A_TUBE:g} in thin data). A cluster in separate parts also needed them "
-        f"{fullspace.UNITY:g} times nearer to each other than to anything else. These scores are not "
-        "p-values, and a flag means that this sweep gives no reason to trust a cluster, not that it is false."
+        "by support (standard deviations above clumps in matched Gaussian noise), a gap in density or a "
+        "bottleneck in the neighbour graph. A cluster in separate parts also needed unity: parts nearer to "
+        f"each other than to anything else. {_thresholds(view)}These scores are not p-values, and a flag "
+        "means that this sweep gives no reason to trust a cluster, not that it is false."
     )
+
+
+def _thresholds(view: View) -> str:
+    """They depend on the shape of each cluster, so they are taken from the verdicts."""
+    used: dict[str, set[float]] = {}
+    for cluster in view.clusters:
+        for part in cluster.evidence:
+            used.setdefault(part.name, set()).add(part.threshold)
+    spans = [
+        f"{name} {min(own):g}" + (f" to {max(own):g}" if len(own) > 1 else "") for name, own in used.items()
+    ]
+    return f"Their thresholds suit each cluster's shape, and here were: {', '.join(spans)}. " if spans else ""
 
 
 def _software() -> str:

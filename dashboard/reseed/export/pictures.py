@@ -6,13 +6,15 @@ from reseed.export import lettering
 from reseed.export.figures import Scene, grid_figure, map_figure
 from reseed.export.methods import caption, headline
 from reseed.export.view import View
+from reseed.foreign import ForeignMap
 from reseed.maps.run import Run
 from reseed.maps.settings import METHODS, ladder_word
 from reseed.study import run_of
 
 
 def map_picture(view: View) -> Figure:
-    return map_figure(_scene(view, view.title, f"{headline(view)}."))
+    elsewhere = "A map made elsewhere. " * isinstance(view.shown, ForeignMap)
+    return map_figure(_scene(view, view.title, f"{elsewhere}{headline(view)}."))
 
 
 def grid_picture(view: View) -> Figure:

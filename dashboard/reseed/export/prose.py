@@ -23,8 +23,9 @@ def verdicts_section(view: View) -> str:
     return (
         '<section id="verdicts" class="panel prose"><h2>Verdicts</h2>'
         f"<p>{escaped(view.title)}: <b>{headline(view).lower()}</b>. A flag means that this sweep gives no "
-        "reason to trust a cluster, not that it is false. ≈ marks a close call, which other seeds might "
-        f"turn. Rows are numbered from 0.</p>{''.join(articles)}</section>"
+        "reason to trust a cluster, not that it is false. In the full space any one of support, gap and "
+        "bottleneck is enough. A close call, which other seeds might turn, is marked ≈. "
+        f"Rows are numbered from 0.</p>{''.join(articles)}</section>"
     )
 
 
@@ -69,7 +70,10 @@ def _row(title: str, check: Check, *, numbers: bool = True, part_of_check: bool 
 def _number(value: float | None, check: Check) -> str:
     if value is None:
         return "–"
-    return f"{value:,.0f}" if check.name == "size" else f"{value:,.2f}"
+    if check.name == "size":
+        return f"{value:,.0f}"
+    just_short = check.threshold - 0.005 <= value < check.threshold  # and must not round up to a pass
+    return f"{check.threshold - 0.01 if just_short else value:,.2f}"
 
 
 def _members(view: View, cluster: Cluster) -> str:

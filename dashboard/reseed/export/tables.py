@@ -70,9 +70,9 @@ def verdicts(view: View, kind: str) -> bytes:
         return as_parquet(table.assign(members=pd.Series(members, dtype=object)), header)
     for part, start in enumerate(range(0, max(map(len, members), default=1), _MEMBERS_IN_A_CELL), start=1):
         cells = [rows[start : start + _MEMBERS_IN_A_CELL] for rows in members]
-        table[f"members_{part}" if start else "members"] = [
-            json.dumps(cell) if cell else "" for cell in cells
-        ]
+        table[f"members_{part}" if start else "members"] = _texts(
+            [json.dumps(cell) if cell else None for cell in cells]
+        )
     return as_csv(table)
 
 

@@ -1,5 +1,6 @@
 """Turn a table or a document into the bytes of a CSV, Parquet or JSON file."""
 
+import codecs
 import io
 import json
 import re
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pyarrow.csv import write_csv
 from pyarrow.parquet import write_table
 
 from reseed.records import finite
@@ -33,13 +35,15 @@ def inert(text: str) -> str:
 
 
 def as_csv(table: pd.DataFrame) -> bytes:
-    """With the byte-order mark by which Excel knows UTF-8."""
+    """All text is quoted, and the file starts with the byte-order mark by which Excel knows UTF-8."""
     safe = table.copy(deep=False)
     for name, column in table.items():
         if column.dtype.kind == "O":
             safe[name] = column.map(inert, na_action="ignore")
-    headings = [inert(str(name)) for name in table.columns]
-    return safe.to_csv(index=False, header=headings, lineterminator="\r\n").encode("utf-8-sig")
+    columns, file = pa.Table.from_pandas(safe, preserve_index=False), io.BytesIO()
+    file.write(codecs.BOM_UTF8)
+    write_csv(columns.rename_columns([inert(name) for name in columns.column_names]), file)
+    return file.getvalue()
 
 
 def as_parquet(table: pd.DataFrame, header: dict[str, Any]) -> bytes:

@@ -4,6 +4,7 @@ from typing import Any
 
 from dash import Dash, dcc, html
 
+from reseed.web import exporting
 from reseed.web.controls import attributes, on, on_start, select
 from reseed.web.hub import Hub
 from reseed.web.opening import dialogs as opening
@@ -26,6 +27,7 @@ def header(hub: Hub, tabs: dict[str, str], prefix: str) -> html.Header:
                 className="data-set",
             ),
             *opening.buttons(),
+            exporting.button(),
             html.Button("Share", id="share", title="Copy a link to this view"),
             html.Button(
                 id="theme", className="icon", **attributes(aria_label="Switch between light and dark")
@@ -37,7 +39,12 @@ def header(hub: Hub, tabs: dict[str, str], prefix: str) -> html.Header:
 
 def extras() -> list[Any]:
     """The store `view` mirrors the browser's view for callbacks, which change it by `view-patch`."""
-    return [dcc.Store(id="view"), dcc.Store(id="view-patch"), html.Div(id="toast", role="status")]
+    return [
+        dcc.Store(id="view"),
+        dcc.Store(id="view-patch"),
+        html.Div(id="toast", role="status"),
+        exporting.layout(),
+    ]
 
 
 def not_found(prefix: str) -> html.Main:
@@ -50,3 +57,4 @@ def register(app: Dash, hub: Hub) -> None:
     on_start(app, "shell.start", "toast", ("data-set", "value"), ("data-set", "options"))
     on(app, "shell.chooseData", ("data-set", "value"))
     on(app, "shell.patchView", ("view-patch", "data"))
+    exporting.register(app, hub)

@@ -1,0 +1,42 @@
+"""Write one HTML file that opens offline, with the linked maps, the verdicts and the methods."""
+
+import argparse
+import os
+from pathlib import Path
+
+from reseed.cli.source import progress_bar
+from reseed.cli.sweeping import add_sweep_arguments, run_sweep
+from reseed.errors import InputError
+from reseed.export.methods import headline
+from reseed.export.saving import check_writable, save
+from reseed.export.view import View
+from reseed.reading import printable
+from reseed.threads import run_all, thread_count
+from reseed.web.exporting_report import judged_maps, report
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", required=True, metavar="FILE.html", help="the file to write")
+    add_sweep_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    path = _output(arguments)
+    swept = run_sweep(arguments)
+    view = View(swept.whole, swept.chosen, swept.study, swept.shown)
+    with progress_bar("Verdicts", unit="map") as progress:  # the judge remembers what it has measured
+        threads = thread_count(arguments.threads)
+        run_all(lambda shown, _: view.study.clusters(shown), judged_maps(view), threads, progress)
+    save(path, report(view))
+    print(printable(f"Wrote {path}. {view.title}: {headline(view).lower()}."))
+
+
+def _output(arguments: argparse.Namespace) -> Path:
+    if arguments.output.endswith(("/", os.sep)):
+        raise InputError(f"{arguments.output} is a folder: give the name of a file.")
+    path = Path(os.path.expanduser(arguments.output))  # noqa: PTH111  (Path.expanduser raises on "~nobody.html")
+    check_writable(path)
+    for given in filter(None, (arguments.source, arguments.labels, arguments.map)):
+        if os.path.realpath(os.path.expanduser(given)) == os.path.realpath(path):  # noqa: PTH111
+            raise InputError(f"{path} is one of the inputs: give the report another name.")
+    return path

@@ -1,0 +1,199 @@
+"""The Export dialog, and a report opened from disk with the network off."""
+
+import json
+import threading
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import reseed
+from browser.test_explore import LIT, SPOT, settled
+from export.example import HOSTILE, viewed
+from reseed.foreign import pair, place, read_coordinates
+from reseed.maps import sweep as sweep_module
+from reseed.web import exporting_report
+from reseed.web.exporting_report import report
+from reseed.web.hub import Hub
+from samples import blobs
+
+VECTORS, GROUPS = blobs([50, 40, 30])
+LABELS = [f"{HOSTILE[i % 6]} {i}" for i in range(120)]
+SPACE = reseed.Space(VECTORS, LABELS, pd.DataFrame({"group": GROUPS}), name=HOSTILE[0])
+SWEEP = "#v=1&perplexities=[8,20]&seeds=[0,1,2]"
+
+
+@pytest.fixture(scope="module")
+def own(start_server):
+    hub = Hub(SPACE)
+    return hub, start_server(hub)
+
+
+@pytest.fixture(scope="module")
+def view():
+    return viewed(SPACE)
+
+
+@pytest.fixture
+def offline(chromium, tmp_path):
+    """`offline(content)` opens a report from a file. Any request or error fails the test."""
+    contexts, faults = [], []
+
+    def open_report(content, **options):
+        (path := tmp_path / "report.html").write_bytes(content)
+        contexts.append(
+            chromium.new_context(offline=True, viewport={"width": 1440, "height": 900}, **options)
+        )
+        page = contexts[-1].new_page()
+        page.on("request", lambda request: request.url == path.as_uri() or faults.append(request.url))
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(error.stack or error.message))
+        page.goto(path.as_uri())
+        return page
+
+    yield open_report
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name, exact=True).click()
+    expect(page.locator("#export-status")).to_contain_text(f"Downloaded {started.value.suggested_filename}")
+    return started.value.path().read_bytes()
+
+
+def lasso(page, points):
+    spots = np.array([page.evaluate(SPOT, point) for point in points])
+    (left, top), (right, bottom) = spots.min(axis=0) - 1, spots.max(axis=0) + 1
+    page.mouse.move(left, top)
+    page.mouse.down()
+    for corner in ((right, top), (right, bottom), (left, bottom)):
+        page.mouse.move(*corner)
+    page.mouse.up()
+
+
+def test_the_dialog_exports_what_is_in_view(visit, own, offline):
+    page = settled(visit(f"{SWEEP}&seed=1&color=column:group", at=own[1]))
+    page.click("#export-button")
+    expect(page.get_by_role("button", name="Selection as CSV")).to_be_disabled()
+    page.keyboard.press("Escape")
+    page.locator(".cluster").first.click()
+    page.click("#export-button")
+    selection = json.loads(download(page, "Selection as JSON"))
+    assert [point["label"] for point in selection["points"]] == LABELS[:50]
+    assert (selection["seed"], selection["verdict"]["trusted"]) == (1, True)
+    figure = download(page, "Map as SVG").decode()
+    assert "selected (50)" in figure
+    assert "group:" in figure
+
+    saved = offline(download(page, "Report as HTML"))
+    expect(saved.locator("#map .caption")).to_have_text("t-SNE, perplexity 20, seed 1")
+    expect(saved.locator("#evidence .verdict")).to_contain_text("Trusted")
+    expect(saved.locator("#map .legend")).to_contain_text("group")
+
+
+def test_the_dialog_exports_a_map_made_elsewhere(visit, start_server):
+    theirs = pd.DataFrame(VECTORS[:, :2], columns=["x", "y"])
+    page = visit(f"{SWEEP}&map=x,y", at=start_server(Hub(replace(SPACE, metadata=theirs))))
+    settled(page, "x, y").click("#export-button")
+    document = json.loads(download(page, "Coordinates as JSON"))
+    assert (document["map"], document["seed"]) == ("x, y", None)
+    np.testing.assert_array_equal(np.float32([[p["x"], p["y"]] for p in document["points"]]), theirs)
+    assert "Verdicts are those of x, y" in download(page, "Grid as SVG").decode()
+
+
+def test_an_export_brings_back_a_study_that_the_server_forgot(visit, own, monkeypatch):
+    hub, server = own
+    page = settled(visit(SWEEP, at=server, refusals=True))
+    monkeypatch.setattr(hub, "_studies", Hub(SPACE)._studies)
+    page.click("#export-button")
+    assert len(json.loads(download(page, "Verdicts as JSON"))["clusters"]) >= 3
+
+
+def test_verdicts_wait_for_the_sweep(visit, start_server, monkeypatch):
+    go, fit = threading.Event(), sweep_module.fit
+
+    def held_back(graph, settings, run, *more):
+        if run == (8, 2):
+            go.wait(120)
+        return fit(graph, settings, run, *more)
+
+    monkeypatch.setattr(sweep_module, "fit", held_back)
+    try:
+        page = visit(SWEEP, at=start_server(Hub(SPACE, cache=False)))
+        page.click("#export-button")
+        assert b"checking" in download(page, "Coordinates as CSV")
+        for name in ("Verdicts as CSV", "Grid as PNG", "Report as HTML"):
+            expect(page.get_by_role("button", name=name)).to_be_disabled()
+    finally:
+        go.set()
+    assert b"Trusted" in download(page, "Verdicts as CSV")
+
+
+def test_compare_exports_the_chosen_map_and_other_pages_have_no_button(visit, own):
+    page = visit(f"compare{SWEEP}", at=own[1])
+    page.click("#export-button")
+    page.select_option("#export-map", "Map B")
+    document = json.loads(download(page, "Coordinates as JSON"))
+    assert f"{document['perplexity']}/{document['seed']}" == page.evaluate("Reseed.compare.page.cards[1].key")
+    page.goto(own[1].url + "nowhere")
+    expect(page.locator("#share")).to_be_visible()
+    expect(page.locator("#export-button")).to_be_hidden()
+
+
+def test_a_report_links_its_maps_without_a_network(offline, view):
+    page = offline(report(view))
+    expect(page.locator("#clusters h1")).to_contain_text("can be trusted")
+    expect(page.locator(".thumbnail")).to_have_count(6)
+    assert max(page.evaluate(LIT)) == 0
+    page.locator(".cluster").first.click()
+    expect(page.locator("#grid .badge", has_text="%")).to_have_count(6)
+    assert min(page.evaluate(LIT)) > 0
+    expect(page.locator("#evidence .sentence")).to_have_text(view.clusters[0].sentence)
+    page.click("[data-tab=members]")
+    expect(page.locator(".members tr").first).to_contain_text(LABELS[0])
+    assert page.evaluate("window.hacked") is None
+
+    lasso(page, [55, 95])
+    expect(page.locator("#evidence .verdict")).to_have_text("Not judged")
+    assert min(page.evaluate(LIT)) > 0
+    page.keyboard.press("Escape")
+    expect(page.locator(".invitation")).to_be_visible()
+
+    page.fill("#search input", "日本語 95")
+    page.keyboard.press("Enter")
+    expect(page.locator("[data-tab=members]")).to_have_text("30 members")
+
+
+def test_a_selection_keeps_its_verdict_from_the_map_where_it_was_picked(offline, view):
+    page = offline(report(replace(view, selection=np.arange(30, 70))))
+    expect(page.locator("#evidence .verdict")).to_contain_text("Flagged")
+    expect(page.locator("#verdicts article").first).to_contain_text("Selection:")
+    page.click('[data-run="8/1"]')
+    expect(page.locator("#map .caption")).to_have_text("t-SNE, perplexity 8, seed 1")
+    expect(page.locator("#evidence .sentence")).to_contain_text(
+        "As picked in the map at perplexity 20, seed 0"
+    )
+    expect(page.locator("#evidence .verdict")).to_contain_text("Flagged")
+
+
+def test_a_large_report_of_a_foreign_map_says_which_maps_it_did_not_judge(offline, view, monkeypatch):
+    monkeypatch.setattr(exporting_report, "ALL_JUDGED_UP_TO", 100)
+    foreign = place(pair(read_coordinates(VECTORS[:, :2], SPACE), SPACE), np.arange(120), VECTORS, "cosine")
+    page = offline(report(replace(view, shown=foreign)), color_scheme="dark")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    expect(page.locator("#map .caption")).to_contain_text("the given map")
+    page.click('[data-run="8/1"]')
+    expect(page.locator("#clusters h1")).to_contain_text("its own map only")
+    page.click("#own-map")
+    expect(page.locator("#clusters h1")).to_contain_text("can be trusted")
+
+
+def test_a_report_reads_without_javascript(offline, view):
+    page = offline(report(view), java_script_enabled=False)
+    expect(page.locator("#verdicts article")).to_have_count(len(view.clusters))
+    expect(page.locator("#methods")).to_contain_text("seeds 0, 1, 2")

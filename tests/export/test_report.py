@@ -1,0 +1,126 @@
+import errno
+import json
+import os
+import re
+from dataclasses import replace
+from importlib.metadata import version
+
+import numpy as np
+import pytest
+
+import reseed
+from export.example import HOSTILE, viewed
+from reseed.cli import main
+from reseed.cli import report as command
+from reseed.web import exporting_report
+from reseed.web.exporting_report import report
+from samples import blobs
+
+QUICK = ["--perplexities", "8,20", "--seeds", "3"]
+
+
+def data_of(page):
+    return json.loads(
+        re.search(r'<script type="application/json" id="reseed-report">(.*?)</script>', page)[1]
+    )
+
+
+@pytest.fixture
+def source(tmp_path):
+    np.save(tmp_path / "vectors.npy", blobs([40, 40, 40])[0])
+    return str(tmp_path / "vectors.npy")
+
+
+def test_the_command_writes_every_map_the_verdicts_and_the_methods(source, tmp_path, capsys):
+    assert main(["report", source, "-o", str(tmp_path / "out.html"), "--seed", "1", *QUICK]) == 0
+    assert "3 of 3 clusters can be trusted" in capsys.readouterr().out
+    page = (tmp_path / "out.html").read_text("utf-8")
+    data = data_of(page)
+    assert (data["format"], data["version"], data["key"]) == ("reseed-report", 1, "20/1")
+    assert set(data["maps"]) == set(data["verdicts"]) == {f"{p}/{s}" for p in (8, 20) for s in range(3)}
+    methods = re.search('<section id="methods".*?</section>', page)[0]
+    versions = [f"{name} {version(name)}" for name in ("numpy", "openTSNE")]
+    for fact in ("perplexity 8, 20", "seeds 0, 1, 2", "cosine", "600 steps", reseed.__version__, *versions):
+        assert fact in methods
+    assert re.search(r"here were: support \d.*, gap \d.*, bottleneck \d", methods)
+    assert page.count("<article>") == 3
+    assert str(tmp_path) not in page
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["out.html", "vectors.npy"]
+
+
+def test_a_map_made_elsewhere_is_the_reports_own(source, tmp_path):
+    np.save(tmp_path / "theirs.npy", np.load(source)[:, :2])
+    arguments = ["-o", str(tmp_path / "out.html"), "--map", str(tmp_path / "theirs.npy")]
+    assert main(["report", source, *arguments, *QUICK]) == 0
+    page = (tmp_path / "out.html").read_text("utf-8")
+    data = data_of(page)
+    assert (data["map"], data["perplexity"], len(data["maps"])) == ("theirs.npy", None, 7)
+    assert data["verdicts"][data["key"]]["clusters"]
+    assert "theirs.npy, was made elsewhere and paired by order" in page
+
+
+@pytest.mark.parametrize(
+    ("output", "cause"),
+    [
+        (".", "is a folder"),
+        ("new/", "is a folder"),
+        ("absent/out.html", "There is no folder absent"),
+        ("vectors.npy", "one of the inputs"),
+        ("x" * 300, "Could not write"),
+        (os.devnull, "not an ordinary file"),
+    ],
+)
+def test_a_bad_output_path_is_refused_before_the_sweep(source, tmp_path, monkeypatch, capsys, output, cause):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(command, "run_sweep", lambda _: pytest.fail("the sweep was started"))
+    assert main(["report", source, "-o", output]) == 2
+    assert cause in capsys.readouterr().err
+
+
+def test_a_failure_keeps_the_old_file(source, tmp_path, monkeypatch, capsys):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (old := tmp_path / "out.html").write_text("last week's")
+    assert main(["report", str(tmp_path / "absent.npy"), "-o", str(old)]) == 2
+    monkeypatch.setattr(os, "fsync", full)
+    assert main(["report", source, "-o", str(old), "--no-cache", *QUICK]) == 2
+    assert "No space left on device" in capsys.readouterr().err
+    assert old.read_text() == "last week's"
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_writing_follows_a_link_and_keeps_the_files_permissions(source, tmp_path):
+    (old := tmp_path / "private.html").touch(0o600)
+    (link := tmp_path / "latest.html").symlink_to(old)
+    assert main(["report", source, "-o", str(link), *QUICK]) == 0
+    assert link.is_symlink()
+    assert (old.stat().st_mode & 0o777, old.read_bytes()[:9]) == (0o600, b"<!DOCTYPE")
+
+
+def test_no_text_can_leave_its_element():
+    labels = HOSTILE * 6
+    space = reseed.Space(blobs([21, 21])[0], labels, warnings=[HOSTILE[0]], name=HOSTILE[0])
+    page = report(viewed(space)).decode()
+    assert data_of(page)["info"]["labels"] == labels
+    assert page.count("</script") == 4
+    assert "<!--" not in page
+
+
+def test_the_report_has_every_script_that_its_scripts_use(view):
+    scripts = report(view).decode().rpartition("<script>")[2]
+    used, defined = (set(re.findall(rf"\bR\.(\w+){end}", scripts)) for end in ("", " = "))
+    assert used - defined <= {"root", "view", "token", "networkUrl"}  # only on the way to a server
+
+
+def test_an_unfinished_sweep_gives_no_report(space):
+    with pytest.raises(reseed.InputError, match="not final"):
+        report(viewed(space, finish=5))
+
+
+def test_a_large_report_judges_only_its_own_map_and_keeps_the_chosen_column(view, monkeypatch):
+    monkeypatch.setattr(exporting_report, "ALL_JUDGED_UP_TO", 100)
+    monkeypatch.setattr(exporting_report, "MOST_COLUMNS", 1)
+    data = data_of(report(replace(view, color="column:cluster")).decode())
+    assert (list(data["verdicts"]), len(data["maps"])) == (["20/0"], 6)
+    assert list(data["columns"]) == ["kind", "cluster"]

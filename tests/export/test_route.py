@@ -1,0 +1,84 @@
+import threading
+
+import pytest
+
+from export.example import table
+from reseed.web import exporting
+from reseed.web.app import create_app
+from reseed.web.hub import Hub
+
+SWEEP = {"perplexities": [8, 20], "seeds": [0, 1]}
+FILES = [f"{what}.{kind}" for what, export in exporting.EXPORTS.items() for kind in export.kinds]
+
+
+@pytest.fixture(scope="module")
+def hub(space):
+    return Hub(space)
+
+
+@pytest.fixture(scope="module")
+def ask(hub):
+    server, live = create_app(hub).server, hub.open(SWEEP)
+    for run in live.study.settings.runs():
+        live.study.finish(run)
+
+    def post(file, run="20/0", name=live.name, **body):
+        return server.test_client().post(f"/_reseed/study/{name}/export/{file}?run={run}", json=body)
+
+    return post
+
+
+@pytest.mark.parametrize("file", FILES)
+def test_each_export_is_an_attachment_with_a_plain_name(ask, file):
+    response = ask(file, rows=[3, 4, 5], color="column:kind")
+    assert response.status_code == 200
+    assert response.headers["Content-Disposition"] == f"attachment; filename=cafe-1-tsne-p20-s0-{file}"
+
+
+def test_the_selection_and_the_map_are_those_asked_for(ask, hub):
+    assert table(ask("selection.csv", rows=[9, 2, 9]).data, "csv")["row"].tolist() == [2, 9]
+    document = ask("verdicts.json", run="pca").json
+    assert (document["map"], document["perplexity"]) == ("PCA", None)
+
+
+@pytest.mark.parametrize(
+    ("file", "options", "cause"),
+    [
+        ("map.csv", {}, "no export"),
+        ("vectors.csv", {}, "no export"),
+        ("selection.csv", {}, "Nothing is selected"),
+        ("selection.csv", {"rows": [150]}, "not on this map"),
+        ("map.svg", {"color": 5}, "color"),
+        ("map.svg", {"run": "9/0"}, "not finished"),
+    ],
+)
+def test_a_bad_request_is_refused_with_its_cause(ask, file, options, cause):
+    response = ask(file, **options)
+    assert response.status_code == 400
+    assert cause in response.json["error"]
+
+
+def test_a_forgotten_study_is_gone(ask):
+    assert ask("map.svg", name="0" * 24).status_code == 410
+
+
+def test_exports_cannot_take_all_the_servers_threads(ask, monkeypatch):
+    entered, leave = threading.Semaphore(0), threading.Event()
+
+    def slow(*_):
+        entered.release()
+        leave.wait()
+        return b"", ""
+
+    monkeypatch.setattr(exporting, "exported", slow)
+    others = [
+        threading.Thread(target=ask, args=["map.svg"], daemon=True) for _ in range(exporting.MOST_AT_ONCE)
+    ]
+    for thread in others:
+        thread.start()
+        assert entered.acquire(timeout=60)
+    refused = ask("map.svg")
+    leave.set()
+    for thread in others:
+        thread.join()
+    assert (refused.status_code, ask("map.svg").status_code) == (503, 200)
