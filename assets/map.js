@@ -190,7 +190,12 @@
     #enclosed(path) {
       const [{ x, y }, { toX, toY }] = [this.scene.map, this.plot.frame];
       const polygon = path.filter((_, i) => i % Math.ceil(path.length / 120) === 0);
-      return [...x.keys()].filter((i) => R.isInside(polygon, toX(x[i]), toY(y[i])));
+      const [[left, right], [top, bottom]] = [0, 1]
+        .map((axis) => polygon.map((corner) => corner[axis]))
+        .map((values) => [Math.min(...values), Math.max(...values)]);
+      const holds = (px, py) =>
+        px >= left && px <= right && py >= top && py <= bottom && R.isInside(polygon, px, py);
+      return [...x.keys()].filter((i) => holds(toX(x[i]), toY(y[i])));
     }
 
     /** What is under the pointer: a tag's cluster, or else a point and the smallest cluster that holds it. */

@@ -1,8 +1,8 @@
-// A map's points in Plotly, which also zooms and pans them.
+// A map's points, which Plotly zooms and pans. It draws those of a small map; `R.drawDots` draws the rest.
 "use strict";
 {
   const R = (window.Reseed ??= {});
-  const SVG_UP_TO = 2000; // points; below this SVG is quicker to start than WebGL, and uses up no context
+  const SVG_UP_TO = 2000; // points; beyond this SVG is slow, and so is WebGL on a machine without a GPU
   const PAUSE = 250; // milliseconds
   const CONFIG = {
     displayModeBar: false,
@@ -11,7 +11,7 @@
     doubleClick: false,
     showTips: false,
   };
-  let loading, webgl;
+  let loading;
 
   R.loadPlotly = () =>
     (loading ??= new Promise((resolve, reject) => {
@@ -20,21 +20,12 @@
       document.head.append(R.el("script", { src: `${R.root}_reseed/plotly.js`, onload: resolve, onerror }));
     }));
 
-  function hasWebgl() {
-    if (webgl === undefined) {
-      const context = document.createElement("canvas").getContext("webgl");
-      context?.getExtension("WEBGL_lose_context")?.loseContext();
-      webgl = Boolean(context);
-    }
-    return webgl;
-  }
-
   /** One trace for each colour: Plotly restyles those far faster than an array of colours. */
   function traces({ map, paint }, box) {
     const n = map.x.length;
-    const type = n > SVG_UP_TO && hasWebgl() ? "scattergl" : "scatter";
+    if (n > SVG_UP_TO) return [{ type: "scatter", x: [], y: [] }];
     return R.paintGroups(paint).map((points, code) => ({
-      type,
+      type: "scatter",
       mode: "markers",
       hoverinfo: "skip",
       x: Float32Array.from(points, (point) => map.x[point]),
@@ -54,32 +45,6 @@
     return [width, height].map((size) => [-unit * size, unit * size]);
   }
 
-  /** The points as plain dots and crosses, for the moment until Plotly has drawn them. */
-  function sketch(canvas, { map, paint }, frame) {
-    const context = R.freshContext(canvas, frame.width, frame.height);
-    const radius = R.dotSize(map.x.length, frame) / 2;
-    const arm = 0.7 * radius;
-    context.lineWidth = 0.75 * radius;
-    R.paintGroups(paint).forEach((points, code) => {
-      const { color, symbol } = paint.swatches[code];
-      context.fillStyle = context.strokeStyle = color;
-      context.beginPath();
-      for (const point of points) {
-        const [x, y] = [frame.toX(map.x[point]), frame.toY(map.y[point])];
-        if (symbol === "x") {
-          for (const side of [-arm, arm]) {
-            context.moveTo(x - arm, y - side);
-            context.lineTo(x + arm, y + side);
-          }
-        } else {
-          context.moveTo(x + radius, y);
-          context.arc(x, y, radius, 0, 2 * Math.PI);
-        }
-      }
-      context[symbol === "x" ? "stroke" : "fill"]();
-    });
-  }
-
   R.Plot = class {
     /** `onMove` is called whenever points have moved on the screen. */
     constructor(element, onMove) {
@@ -93,6 +58,18 @@
     #zoomed = false;
     #pending = null; // {scene, ranges, timer}, while a sketch stands in
     #sketch = R.el("canvas.sketch");
+    #soonSketch = R.batched(() => this.#isLarge && this.#drawSketch());
+
+    get #isLarge() {
+      return this.#drawn.map.x.length > SVG_UP_TO;
+    }
+
+    #drawSketch() {
+      const [{ map, paint }, { frame }] = [this.#drawn, this];
+      R.drawDots(this.#sketch, map, frame, R.paintLayers(paint, R.dotSize(map.x.length, frame)));
+      this.element.before(this.#sketch);
+      this.element.classList.add("sketched");
+    }
 
     get #ranges() {
       const { xaxis, yaxis } = this.element._fullLayout ?? {};
@@ -121,10 +98,8 @@
       this.#drawn = now;
       this.#pending = { scene, ranges, timer: setTimeout(() => this.#settle(), PAUSE) };
       const onlyPoints = changed.every((key) => key === "map" || key === "paint");
-      if (!onlyPoints || scene.map.x.length > SVG_UP_TO) return this.#settle();
-      sketch(this.#sketch, scene, this.frame);
-      this.element.before(this.#sketch);
-      this.element.classList.add("sketched");
+      if (!onlyPoints) this.#settle();
+      if (onlyPoints || this.#isLarge) this.#drawSketch();
     }
 
     #settle() {
@@ -147,13 +122,19 @@
         yaxis: { visible: false, range: [...ranges[1]], scaleanchor: "x" },
       };
       Plotly.react(this.element, traces(scene, { width, height }), layout, CONFIG);
-      this.#sketch.remove();
-      this.element.classList.remove("sketched");
+      if (!this.#isLarge) {
+        this.#sketch.remove();
+        this.element.classList.remove("sketched");
+      }
       if (!first) return;
-      this.element.on("plotly_afterplot", this.onMove);
+      const moved = () => {
+        this.#soonSketch();
+        this.onMove();
+      };
+      this.element.on("plotly_afterplot", moved);
       this.element.on("plotly_relayouting", () => {
         this.#zoomed = true;
-        this.onMove();
+        moved();
       });
     }
 
