@@ -110,7 +110,7 @@ def test_no_text_can_leave_its_element():
 def test_the_report_has_every_script_that_its_scripts_use(view):
     scripts = report(view).decode().rpartition("<script>")[2]
     used, defined = (set(re.findall(rf"\bR\.(\w+){end}", scripts)) for end in ("", " = "))
-    assert used - defined <= {"root", "view", "token", "networkUrl"}  # only on the way to a server
+    assert used - defined <= {"root", "view", "token", "networkUrl", "Progress"}  # these need a server
 
 
 def test_an_unfinished_sweep_gives_no_report(space):
