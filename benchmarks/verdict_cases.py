@@ -363,6 +363,7 @@ LARGE: list[Family] = [
         COS,
         lambda r: blobs(r, [10000, 5000, 3000, 1500, 400, 100], 50, 0.9),
     ),
+    ("groups", "small beside large, 6,000", COS, lambda r: blobs(r, [4000, 1950, 25, 15, 10], 50, 1.1)),
 ]
 
 SUITES = {"working": WORKING, "held-out": HELD_OUT, "large": LARGE}

@@ -80,3 +80,13 @@ def test_a_small_knot_among_strays_is_an_island():
     strays = np.array([[1.0, 0], [-1.5, 0], [0, 2], [0, -2.5], [3, 0]])
     layout = np.vstack([knot, strays, 40 + rng.normal(size=(900, 2))])
     assert list(range(6)) in [rows.tolist() for rows in find_candidates(build_tree(layout)).islands]
+
+
+def test_a_large_map_lists_its_lobes_and_a_small_island_but_not_its_grain():
+    rng = np.random.default_rng(0)
+    grains = rng.normal(size=(3000, 2)) + np.repeat([[0, 0], [12, 0], [0, 12]], 1000, axis=0)
+    lobes = np.repeat(grains, 12, axis=0) + 0.004 * rng.normal(size=(36_000, 2))
+    found = find_candidates(build_tree(np.vstack([lobes, [9, 9] + 0.02 * rng.normal(size=(25, 2))])))
+    assert [round(len(rows), -3) for rows in found.clumps] == [12_000] * 3
+    assert any(np.array_equal(rows, np.arange(36_000, 36_025)) for rows in found.islands)
+    assert len(found.islands) < 600

@@ -8,15 +8,19 @@ from reseed.arrays import Floats, Ints, Mask
 from reseed.trust.hierarchy import Tree
 
 MIN_SIZE = 10
-"""The fewest points that make a clump (HDBSCAN's `min_cluster_size`) in a large map."""
+"""The fewest points that make a clump in a map of about a thousand."""
 POINTS_PER_MEMBER = 80
 """In a smaller map the eye sees smaller clumps: down to one member for this many points."""
+LEAST_SHARE = 0.004
+"""In a larger map, a clump with less than this share of the points is mere grain."""
+MOST_DETAILS = 500
+"""A large map has thousands of grains that stand a little clear, and judging each takes time."""
 SMALLEST = 6
 """The fewest distinct points that can be trusted."""
 GIANT_SHARE, PART_SHARE = 0.6, 0.25
 """When one clump holds most of a map, the eye sees the smaller clumps inside it too."""
 ISLAND = 1.4
-"""An island lies this many times farther from the rest of the map than its own parts from each other."""
+"""The clearance of an island."""
 MIN_HEIGHT = 1e-9
 """Stands in for the distance between points that coincide, whose density would be infinite."""
 
@@ -29,7 +33,7 @@ class Candidates(NamedTuple):
     parts: list[Ints]
     """Its choice inside clumps that hold much of the map."""
     islands: list[Ints]
-    """Branches that stand clear at any level of the tree, coarser or finer."""
+    """Branches that stand clear at any level of the tree, coarser or finer, and clumps too small to see."""
 
 
 class Branches(NamedTuple):
@@ -82,15 +86,20 @@ def most_stable(branches: Branches, allowed: Mask) -> list[int]:
     return np.flatnonzero(wins & ~covered).tolist()
 
 
+def least_visible(n: int) -> int:
+    """The fewest points that the eye takes for a clump in a map of n (HDBSCAN's `min_cluster_size`)."""
+    return max(min(max(n // POINTS_PER_MEMBER, SMALLEST), MIN_SIZE), round(LEAST_SHARE * n))
+
+
 def find_candidates(tree: Tree) -> Candidates:
     n = int(tree.size[-1])
-    branches = condense(tree, min(max(n // POINTS_PER_MEMBER, SMALLEST), MIN_SIZE))
+    branches = condense(tree, least_visible(n))
     size = tree.size[branches.node]
     clumps = set(branches.node[most_stable(branches, size > 0)].tolist())
     parts = set(branches.node[most_stable(branches, size <= PART_SHARE * n)].tolist()) - clumps
     if any(tree.size[node] > GIANT_SHARE * n for node in clumps):
         clumps, parts = clumps | parts, set()
-    islands = (_islands(tree, branches) | _islands(tree, condense(tree, SMALLEST)) | _knots(tree)) - clumps
+    islands = (_islands(tree, branches).keys() | _details(tree)) - clumps
     row = np.argsort(tree.start[:n]).astype(np.int32)
 
     def members(nodes: set[int]) -> list[Ints]:
@@ -100,15 +109,35 @@ def find_candidates(tree: Tree) -> Candidates:
     return Candidates(members(clumps), members(parts), members(islands))
 
 
-def _knots(tree: Tree) -> set[int]:
+def _details(tree: Tree) -> set[int]:
+    """What one sees on zooming in: the clearest small islands and, in a large map, small clumps."""
+    n = int(tree.size[-1])
+    clearance = _islands(tree, condense(tree, SMALLEST)) | _knots(tree)
+    if least_visible(n) > MIN_SIZE:
+        fine = condense(tree, MIN_SIZE)
+        chosen = most_stable(fine, tree.size[fine.node] <= PART_SHARE * n)
+        clearance |= zip(fine.node[chosen].tolist(), _clearance(tree, fine)[chosen].tolist(), strict=True)
+    # A few points stand clear by chance far more often than many do.
+    ranked = sorted(clearance, key=lambda node: (-tree.size[node] * np.log(clearance[node]), node))
+    return set(ranked[:MOST_DETAILS])
+
+
+def _knots(tree: Tree) -> dict[int, float]:
     """Islands whose nearest company is a few stray points, which the condensed tree does not split off."""
-    clear = tree.height[tree.parent] > ISLAND * tree.height
-    return set(np.flatnonzero(clear & (tree.size >= SMALLEST) & (tree.size < MIN_SIZE)).tolist())
+    clearance = tree.height[tree.parent] / np.maximum(tree.height, MIN_HEIGHT)
+    nodes = np.flatnonzero((clearance > ISLAND) & (tree.size >= SMALLEST) & (tree.size < MIN_SIZE))
+    return dict(zip(nodes.tolist(), clearance[nodes].tolist(), strict=True))
 
 
-def _islands(tree: Tree, branches: Branches) -> set[int]:
-    born = tree.height[tree.parent[branches.node]]
+def _islands(tree: Tree, branches: Branches) -> dict[int, float]:
+    pairs = zip(branches.node.tolist(), _clearance(tree, branches).tolist(), strict=True)
+    return {node: clearance for node, clearance in list(pairs)[1:] if clearance > ISLAND}
+
+
+def _clearance(tree: Tree, branches: Branches) -> Floats:
+    """How many times farther each branch lies from the rest of the map than its parts from each other."""
+    born = np.maximum(tree.height[tree.parent[branches.node]], MIN_HEIGHT)
     # A branch holds together down to its own split or, if it has none, to its mean point's departure.
-    holds = 1 / (branches.stability / tree.size[branches.node] + 1 / np.maximum(born, MIN_HEIGHT))
+    holds = 1 / (branches.stability / tree.size[branches.node] + 1 / born)
     holds[branches.parent[1:]] = born[1:]
-    return set(branches.node[1:][(born > ISLAND * holds)[1:]].tolist())
+    return born / holds
