@@ -66,7 +66,7 @@ def test_a_dashboard_on_the_same_port_or_from_the_same_cell_replaces_the_last(mo
     ("data", "options", "cause"),
     [
         (VECTORS[:4], {}, "Too few rows"),
-        (np.where(VECTORS == VECTORS.max(), np.nan, VECTORS), {}, "missing"),
+        (np.where(VECTORS.max() == VECTORS, np.nan, VECTORS), {}, "missing"),
         (VECTORS, {"proxy": '/a"><b>/'}, "The proxy must be"),
         (VECTORS, {"proxy": "/proxy/{prot}/"}, "The proxy must be"),
         (VECTORS, {"proxy": 8888}, "The proxy must be"),
@@ -77,6 +77,27 @@ def test_a_dashboard_on_the_same_port_or_from_the_same_cell_replaces_the_last(mo
 def test_what_cannot_be_shown_is_refused_in_python(data, options, cause):
     with pytest.raises(reseed.InputError, match=cause):
         reseed.show(data, block=False, **options)
+
+
+def test_a_proxy_is_detected_under_the_base_path_of_the_kernels_server(tmp_path, monkeypatch):
+    (tmp_path / "jpserver-7.json").write_text('{"base_url": "/lab-of-ann/"}')
+    monkeypatch.delenv("JUPYTERHUB_SERVICE_PREFIX", raising=False)
+    monkeypatch.setenv("JPY_PARENT_PID", "7")
+    monkeypatch.setattr("ipykernel.connect.get_connection_file", lambda: str(tmp_path / "kernel-1.json"))
+    monkeypatch.setattr(jupyter, "kernel", object)
+    for installed, detected in ((None, None), (True, "/lab-of-ann/proxy/{port}/")):
+        monkeypatch.setattr(jupyter, "find_spec", lambda name, found=installed: found)
+        assert [jupyter.proxy_template(proxy) for proxy in (None, False)] == [detected, None]
+    monkeypatch.setenv("JPY_PARENT_PID", "8")  # as under an editor, which starts kernels itself
+    assert [jupyter.proxy_template(proxy) for proxy in (None, True)] == [None, "/proxy/{port}/"]
+
+
+def test_a_lasting_token_turns_the_guard_on_but_is_not_given_out(monkeypatch):
+    monkeypatch.setenv("RESEED_TOKEN", "a-lasting-secret")
+    with reseed.show("noise", block=False) as dashboard:
+        assert "a-lasting-secret" not in dashboard.url
+        with pytest.raises(urllib.error.HTTPError, match="403"):
+            tell(dashboard.url)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="no SIGINT can be sent")

@@ -46,6 +46,8 @@ def test_labels_pair_rows_in_any_order(given):
         (table(word=WORDS), PLAIN),
         (table(kind=KINDS), NAMED),
         (table(kind=KINDS), reseed.load(VECTORS, KINDS)),
+        (table(cluster=2 - GROUPS), reseed.load(VECTORS, GROUPS)),
+        (table(topic=[WORDS[group] for group in GROUPS]), NAMED),
     ],
 )
 def test_without_names_on_both_sides_rows_are_paired_by_order(given, space):
@@ -107,6 +109,15 @@ def test_padding_and_the_form_of_accents_do_not_part_a_label_from_its_row():
     space = reseed.load(VECTORS, [f"café {row}" for row in range(N)])
     given = table(word=[f" cafe\u0301 {row}" for row in range(N)]).iloc[SHUFFLE]
     np.testing.assert_array_equal(paired(given, space).points, XY)
+
+
+def test_numbers_pair_rows_only_where_the_labels_are_numbers():
+    numbers = [str(row) for row in range(N)]
+    given = table(id=SHUFFLE + 500).iloc[::-1]
+    np.testing.assert_array_equal(paired(given, reseed.load(VECTORS, SHUFFLE + 500)).points, XY)
+    vocabulary = reseed.load(np.tile(VECTORS, (3, 1)), [*WORDS, *numbers, *(f"{word}s" for word in WORDS)])
+    found = paired(table(row=range(N), word=[*WORDS[:-1], "stranger"]), vocabulary)
+    assert found.rows.tolist() == list(range(N - 1))
 
 
 def test_repeated_and_unknown_labels_place_no_row():

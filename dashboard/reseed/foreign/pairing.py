@@ -55,14 +55,27 @@ def _in_order(count: int, space: Space) -> Ints | None:
 
 
 def _key(coordinates: Coordinates, space: Space) -> list[str] | None:
-    """The map's column that holds the space's labels, if most of the shorter of the two are shared."""
+    """The map's first column that holds the space's labels: most of the shorter of the two are shared."""
     own = set(space.labels or ())
     alike = {_plain(label): label for label in own} if coordinates.keys else {}
     if len(alike) < len(own):  # spaces or accents tell some labels apart, as in a tokenizer's vocabulary
         alike = {}
-    keys = ([alike.get(_plain(name), name) for name in names] for names in coordinates.keys.values())
-    key = max(keys, key=lambda names: len(own.intersection(names)), default=[])
-    return key if 2 * len(own.intersection(key)) > min(len(own), len(set(key))) else None
+    for names in coordinates.keys.values():
+        key = [alike.get(_plain(name), name) for name in names]
+        shared = 2 * len(own.intersection(key)) > min(len(own), len(set(key)))
+        if shared and _same_kind(key, space.labels or []):
+            return key
+    return None
+
+
+def _same_kind(key: list[str], labels: list[str]) -> bool:
+    """A vocabulary holds numbers and clusters' names by chance, and any two sets of classes share numbers."""
+    numbered, classes = _is_numbered(key), is_category(key)
+    return numbered == _is_numbered(labels) and classes == is_category(labels) and not (numbered and classes)
+
+
+def _is_numbered(labels: list[str]) -> bool:
+    return 2 * sum(map(str.isdigit, labels)) > len(labels)
 
 
 def _plain(label: str) -> str:
@@ -74,7 +87,7 @@ def _refuse_strangers(coordinates: Coordinates, space: Space) -> None:
     names = next(iter(coordinates.keys.values()), None)
     if not names or not space.labels or is_category(names) or is_category(space.labels):
         return
-    if all(map(str.isdigit, names)) and not all(map(str.isdigit, space.labels)):
+    if _is_numbered(names) and not _is_numbered(space.labels):
         return
     shared = len(set(names) & set(space.labels))
     raise InputError(

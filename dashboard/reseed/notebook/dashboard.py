@@ -83,7 +83,8 @@ class Dashboard:
         listener = listen("127.0.0.1", port or 0)
         address = template and template.replace("{port}", str(listener.getsockname()[1]))
         # A proxy passes on its own host name, and may be on a machine that others use too.
-        access = Access.with_new_token() if address else Access()
+        # The token is saved with the notebook, so it is never the lasting one of the environment.
+        access = Access.with_new_token() if address or Access.from_environment().token else Access()
         self._server = Server(hub, listener, urlsplit(address or "/").path, access)
         link = access.link(address or self._server.url)
         self._url = f"{link}{'&' if access.token else '?'}frame={hub.frame.secret}{_fragment(view)}"
