@@ -9,7 +9,7 @@
     "triangle-up": [0, -1, 1.15, 0.5, -1.15, 0.5],
   };
   const scratch = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
-  const stamps = new Map();
+  const [stamps, channels] = [new Map(), new Map()];
 
   /** A marker of radius 1 around the origin, shaped like Plotly's of that name. */
   function drawSymbol(symbol) {
@@ -51,17 +51,23 @@
   }
 
   function channelsOf(color) {
+    if (channels.has(color)) return channels.get(color);
     scratch.canvas.width = scratch.canvas.height = 1;
     scratch.fillStyle = color;
     scratch.fillRect(0, 0, 1, 1);
-    return scratch.getImageData(0, 0, 1, 1).data;
+    return channels.set(color, scratch.getImageData(0, 0, 1, 1).data).get(color);
   }
 
-  function stampAll({ data, width, height }, { x, y }, { toX, toY }, { points, color, symbol, size }) {
+  function stampAll(
+    { data, width, height },
+    { x, y },
+    { toX, toY },
+    { points, color, symbol, size, every = 1 },
+  ) {
     const ratio = devicePixelRatio;
     const shifted = stampsOf(symbol ?? "circle", Math.round(2 * size * ratio) / 4);
     const [red, green, blue] = channelsOf(color);
-    for (let k = 0; k < points.length; k++) {
+    for (let k = 0; k < points.length; k += every) {
       const [across, down] = [toX(x[points[k]]) * ratio, toY(y[points[k]]) * ratio];
       if (!(across >= 0 && down >= 0 && across < width && down < height)) continue;
       const runs = shifted[(((across % 1) * SHIFTS) | 0) + SHIFTS * (((down % 1) * SHIFTS) | 0)];
@@ -81,7 +87,7 @@
     }
   }
 
-  /** Fill a canvas with layers of {points, color, size, symbol}, the first at the bottom. */
+  /** Fill a canvas with layers of {points, color, size, symbol}, the first at the bottom. `every` thins one. */
   R.drawDots = (canvas, map, frame, layers) => {
     const context = R.freshContext(canvas, frame.width, frame.height);
     const image = context.createImageData(canvas.width, canvas.height);

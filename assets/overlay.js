@@ -7,6 +7,7 @@
   const FULL_SIZE = 560; // pixels
   const MOST_LABELS = 220;
   const MOST_TRIES = 2500;
+  const MOST_RINGED = 1000; // selected points
   const MARKS = { trusted: "✓", flagged: "!", checking: "…" };
   const hulls = new WeakMap();
 
@@ -46,12 +47,18 @@
     context.strokeStyle = R.css("surface");
     context.lineWidth = 1;
     const radius = R.dotSize(map.x.length, frame) / 2 + (selection.length < 300 ? 1.2 : 0.3);
+    if (selection.length > MOST_RINGED) {
+      const layer = { points: selection, color: R.css("lit"), size: 2 * radius };
+      return context.drawImage(
+        R.drawDots(R.el("canvas"), map, frame, [layer]),
+        0,
+        0,
+        frame.width,
+        frame.height,
+      );
+    }
     for (const point of selection) {
       const [x, y] = [frame.toX(map.x[point]), frame.toY(map.y[point])];
-      if (selection.length > 3000) {
-        context.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
-        continue;
-      }
       context.beginPath();
       context.arc(x, y, radius, 0, 2 * Math.PI);
       context.fill();
@@ -59,13 +66,19 @@
     }
   }
 
-  /** Name tags above or below their outlines. Sets `tag` on each outline that gets one. */
-  function drawTags(context, outlines, scene, room) {
+  /** Name tags above or below their outlines, clear of lit points. Sets `tag` on each outline that gets one. */
+  function drawTags(context, outlines, scene, frame, room) {
+    const { map, selection } = scene;
+    const every = Math.ceil((selection?.length ?? 0) / MOST_RINGED);
+    const lit = (selection ?? [])
+      .filter((_, i) => i % every === 0)
+      .map((point) => [frame.toX(map.x[point]), frame.toY(map.y[point])]);
     const rank = ({ cluster }) => (cluster === scene.chosen ? 0 : cluster.status === "trusted" ? 1 : 2);
     for (const item of [...outlines].sort((a, b) => rank(a) - rank(b))) {
       const { cluster, corners } = item;
       const strong = rank(item) < 2;
       const named = strong || (scene.label && outlines.length <= 12);
+      if (scene.selection?.length && cluster !== scene.chosen && !strong) continue;
       context.font = `${strong ? 600 : 500} 12px ${R.css("font")}`;
       const text = named ? `${MARKS[cluster.status]} ${R.shorten(cluster.name, 28)}` : MARKS[cluster.status];
       const [xs, ys] = [corners.map(([x]) => x), corners.map(([, y]) => y)];
@@ -77,7 +90,9 @@
             [(left + right - w) / 2, left, right - w].map((x) => [x, y]),
           )
         : [[peak - w / 2, top - MARGIN - h / 2]];
-      const place = places.find(([x, y]) => room.claim(x, y, w, h));
+      const covers = ([x, y]) =>
+        cluster !== scene.chosen && lit.some(([a, b]) => a > x && a < x + w && b > y && b < y + h);
+      const place = places.find(([x, y]) => !covers([x, y]) && room.claim(x, y, w, h));
       if (!place || cluster.status === "checking") continue;
       item.tag = new Path2D();
       item.tag.roundRect(...place, w, h, h / 2);
@@ -128,9 +143,9 @@
     drawOutlines(context, outlines, scene.mode);
     if (selection?.length) drawSelection(context, scene, frame);
     scene.decorate?.(context, frame);
-    drawTags(context, outlines, scene, room);
+    drawTags(context, outlines, scene, frame, room);
     if (label && selection?.length) {
-      drawLabels(context, scene, selection, frame, room, { color: R.css("text"), margin: 0 });
+      drawLabels(context, scene, selection, frame, room, { color: R.css("text"), margin: 2 });
     }
     if (label) {
       context.globalAlpha = selection?.length ? 0.45 : 1;

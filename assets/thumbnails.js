@@ -2,37 +2,28 @@
 "use strict";
 {
   const R = (window.Reseed ??= {});
-  const MOST_DOTS = 12000; // more cannot be told apart in a thumbnail; a selection is always drawn whole
+  const MOST_DOTS = 12000; // more cannot be told apart in a thumbnail
 
   /** Draw a map small. With a selection, its points are lit and the rest fade. */
   R.drawThumbnail = (canvas, { map, paint, selection }, size = canvas.clientWidth) => {
-    const context = R.freshContext(canvas, size, size);
-    if (!map) return;
-    const [half, reach] = [size / 2, size / 2 - 4];
-    const dots = (points, color, side, every = 1) => {
-      context.fillStyle = color;
-      for (let i = 0; i < points.length; i += every) {
-        const point = points[i];
-        context.fillRect(
-          half + reach * map.x[point] - side / 2,
-          half - reach * map.y[point] - side / 2,
-          side,
-          side,
-        );
-      }
-    };
-    const n = map.x.length;
-    const side = Math.max(0.7, Math.min(3, (0.55 * size) / Math.sqrt(n)));
-    const faded = selection?.length && R.css("point-loose");
-    R.paintGroups(paint).forEach((points, code) => {
-      dots(points, faded || paint.swatches[code].color, side, Math.ceil(n / MOST_DOTS));
-    });
-    if (faded)
-      dots(
-        selection,
-        R.css("lit"),
-        Math.max(side, selection.length < 5 ? 4 : selection.length < 40 ? 2.2 : 1.5),
-      );
+    if (!map) return void R.freshContext(canvas, size, size);
+    const [half, reach, n] = [size / 2, size / 2 - 4, map.x.length];
+    const frame = { width: size, height: size, toX: (x) => half + reach * x, toY: (y) => half - reach * y };
+    const side = Math.max(0.9, Math.min(3.4, (0.62 * size) / Math.sqrt(n)));
+    const faded = selection?.length && { color: R.css("point-loose") };
+    const every = Math.ceil(n / MOST_DOTS);
+    const layers = R.paintLayers(paint, side).map((layer) => ({
+      ...layer,
+      symbol: "circle",
+      every,
+      ...faded,
+    }));
+    if (faded) {
+      const lit = Math.max(side, selection.length < 5 ? 4.5 : selection.length < 40 ? 2.5 : 1.7);
+      const every = Math.ceil(selection.length / MOST_DOTS);
+      layers.push({ points: selection, color: R.css("lit"), size: lit, every });
+    }
+    R.drawDots(canvas, map, frame, layers);
   };
 
   R.Grid = class {
