@@ -41,8 +41,20 @@ ACTIONS = {
     "lasso, to its verdict": """pointer('pointerdown', 0.3 + i / 50, 0.4); pointer('pointermove', 0.6, 0.4);
         pointer('pointermove', 0.6, 0.6); pointer('pointerup', 0.6, 0.6)""",
     "hover": "pointer('pointermove', 0.4 + i / 50, 0.5)",
+    "one frame of a pan": """const mouse = (target, type, x) => target.dispatchEvent(
+          new MouseEvent(type, {clientX: box.x + x, clientY: box.y + 200, buttons: 1, bubbles: true}));
+        if (i === 1) {
+          document.querySelector('#map [aria-label=Pan]').click();
+          await frame();
+          mouse(points.querySelector('.nsewdrag'), 'mousedown', 200);
+        }
+        mouse(document, 'mousemove', 220 + 5 * i);
+        if (i === LAST) setTimeout(() => mouse(document, 'mouseup', 220 + 5 * i), 500)""".replace(
+        "LAST", str(REPEATS)
+    ),
     "zoom": "map.plot.zoom(i % 2 ? 0.8 : 1.25)",
-    "peer: Plotly draws the map": """const {x, y} = map.scene.map, type = points.data[0].type;
+    "peer: Plotly draws the map": """const {x, y} = map.scene.map;
+        const type = x.length > 2000 ? 'scattergl' : 'scatter';
         const blank = document.body.appendChild(document.createElement('div'));
         blank.style = 'position: fixed; top: 0';
         await Plotly.newPlot(blank, [{x, y, type, mode: 'markers'}], {width: box.width, height: box.height});

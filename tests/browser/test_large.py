@@ -1,0 +1,47 @@
+"""A map of more points than Plotly draws."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import reseed
+from reseed.web.hub import Hub
+
+from .test_explore import SPOT, settled
+
+GROUPS = np.repeat(np.arange(3), 900)
+# The mean place of the drawn pixels, beside that of the points.
+CENTRES = """async () => {
+  await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  const canvas = document.querySelector("#map .sketch"), {plot: {frame}, scene: {map}} = Reseed.stage.map;
+  const {data} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  const pixels = [...Array(data.length / 4).keys()].filter((i) => data[4 * i + 3] > 128);
+  const mean = (values) => values.reduce((a, b) => a + b) / values.length;
+  return [
+    [mean(pixels.map((i) => i % canvas.width)), mean(pixels.map((i) => i / canvas.width))],
+    [mean(map.x.map(frame.toX)), mean(map.y.map(frame.toY))],
+  ];
+}"""
+
+
+def test_the_dots_follow_a_pan_and_a_zoom_and_can_be_hovered_and_selected(visit, start_server):
+    vectors = 10 * np.eye(20)[GROUPS] + np.random.default_rng(0).normal(size=(len(GROUPS), 20))
+    page = settled(visit("#v=1&perplexities=[20,30]&seeds=[0,1]", at=start_server(Hub(reseed.load(vectors)))))
+    expect(page.locator("#clusters h1")).to_contain_text("3 of")
+    page.get_by_role("button", name="Zoom out").click()
+    drawn, placed = page.evaluate(CENTRES)
+    assert drawn == pytest.approx(placed, abs=12)
+
+    page.get_by_role("button", name="Pan").click()
+    x, y = page.evaluate(SPOT, 0)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 60, y - 40, steps=4)
+    assert np.subtract(page.evaluate(CENTRES)[0], drawn) == pytest.approx([60, -40], abs=3)
+    page.mouse.up()
+    assert page.evaluate(SPOT, 0) == pytest.approx([x + 60, y - 40], abs=2)
+
+    page.mouse.move(x + 60.2, y - 40)
+    expect(page.locator("#map .tip")).to_contain_text("trusted")
+    page.mouse.click(x + 60, y - 40)
+    expect(page.locator("#evidence")).to_contain_text("900 members")
