@@ -102,5 +102,5 @@ def _filtered(space: Space, subset: Subset) -> Chosen:
     how = f"{subset.column} = {', '.join(subset.values)}"
     if not len(rows):
         raise InputError(f"No row has {how}." if subset.values else "Choose at least one value to filter by.")
-    sampled = f", a sample of {len(rows):,}" if len(rows) > subset.count else ""
+    sampled = f", a sample of {len(rows):,}, seed {subset.seed}" if len(rows) > subset.count else ""
     return Chosen(_sample(rows, subset.count, subset.seed), how + sampled)

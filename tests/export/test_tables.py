@@ -10,10 +10,12 @@ import pytest
 import reseed
 from export.example import FORMULAS, HOSTILE, KINDS, cells, table, viewed
 from reseed.export import tables
+from reseed.export.view import View
 from reseed.export.writers import inert
 from reseed.foreign import pair, read_coordinates
 from reseed.maps.run import Run
 from reseed.maps.settings import Tuning
+from reseed.study import Study
 from reseed.subset import Subset
 from samples import blobs
 
@@ -56,6 +58,18 @@ def test_coordinates_open_again_as_a_map_of_the_whole_source(space, view, kind, 
     paired = pair(read_coordinates(path, space), space)
     np.testing.assert_array_equal(paired.rows, view.chosen.rows)
     np.testing.assert_array_equal(paired.points[paired.rows], view.layout)
+
+
+@EACH_KIND
+def test_coordinates_of_an_unlabelled_sample_open_again_beside_another_map(space, view, kind, tmp_path):
+    other = pd.DataFrame(np.random.default_rng(0).random((len(space), 2)), columns=["umap_1", "umap_2"])
+    bare = reseed.Space(space.vectors, None, other)
+    study = Study(bare.take(view.chosen.rows), view.study.settings)
+    exported = View(bare, view.chosen, study, None)
+    (path := tmp_path / f"map.{kind}").write_bytes(tables.coordinates(exported, kind))
+    paired = pair(read_coordinates(path, bare), bare)
+    np.testing.assert_array_equal(paired.rows, view.chosen.rows)
+    np.testing.assert_array_equal(paired.points[paired.rows], exported.layout)
 
 
 def test_json_verdicts_hold_all_the_evidence(space, view):

@@ -158,3 +158,18 @@ def test_the_form_reads_what_people_type(hub):
     patch = read_form(fill_form(hub, {}) | typed | {"perplexities": "7.5; 20"}, SPACE)
     assert patch["subset"]["values"] == ["point 1", "point 2", "point 3", "cat", "dog"]
     assert (patch["subset"]["count"], patch["perplexities"], patch["seeds"]) == (1_000, [7.5, 20], [3, 4])
+
+
+def test_the_time_left_is_estimated_before_the_first_fit_ends(monkeypatch):
+    live, left = Hub(SPACE, cache=False).open(SWEEP), []
+    tasks = live.tasks(live.study.settings.home)
+    monkeypatch.setattr(live, "_is_warm", lambda: True)
+
+    def half_a_fit(run, watch):
+        for share in (0.05, 0.1, 0.5):
+            watch(share, None)
+            left.append(live.status(tasks, {}, 1)["seconds"])
+
+    monkeypatch.setattr(live.study, "finish", half_a_fit)
+    live.do(tasks[0], lambda *_: None)
+    assert [seconds is None for seconds in left] == [True, True, False]

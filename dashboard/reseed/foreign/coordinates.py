@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from reseed.arrays import Floats
+from reseed.arrays import Floats, Ints
 from reseed.errors import InputError
 from reseed.reading import listing
 from reseed.sources.columns import as_texts
@@ -35,6 +35,8 @@ class Coordinates:
     keys: Mapping[str, list[str]] = field(default_factory=dict)
     """The columns that might name the points, with the likeliest first."""
     warnings: tuple[str, ...] = ()
+    rows: Ints | None = None
+    """Each point's row of the vectors, which Reseed's own export of unlabelled data gives."""
 
 
 def read_coordinates(given: Any, space: Space) -> Coordinates:
@@ -121,6 +123,12 @@ def _explained(what: str, read: Any, *arguments: Any) -> Space:
 
 def _coordinates(name: str, table: Space) -> Coordinates:
     points, taken = _two_columns(table, name)
+    if (
+        _is_exported(table)
+        and table.reading.label_column == "row"
+        and all(map(str.isdecimal, table.labels or "-"))
+    ):
+        return Coordinates(name, _float32(points), rows=np.array(table.labels).astype(float).astype(np.int64))
     keys = {table.reading.label_column or "label": table.labels} if table.labels else {}
     for heading, column in columns_of(table).items():
         if column.dtype.kind != "f":
@@ -142,6 +150,8 @@ def _two_columns(table: Space, name: str) -> tuple[Any, str]:
     if len(table.reading.vector_columns) == width:
         numeric |= dict(zip(table.reading.vector_columns, table.vectors.T, strict=True))
     pairs = _named_pairs(numeric)
+    if _is_exported(table) and ("x", "y") in pairs:  # any other pair came with the metadata
+        pairs = [("x", "y")]
     if len(pairs) > 1:
         named = " and ".join(f"({x}, {y})" for x, y in pairs[:4])
         raise InputError(f"There is more than one map in {name}, {named}: {_KEEP_TWO}.")
@@ -154,6 +164,10 @@ def _two_columns(table: Space, name: str) -> tuple[Any, str]:
     if rows == 2:
         remedy = "transpose it, so that each point is a row"
     raise InputError(f"A map has two coordinates for each point, but {name} has {width:,}: {remedy}.")
+
+
+def _is_exported(table: Space) -> bool:
+    return {"selected", "cluster_verdict"} <= columns_of(table).keys()
 
 
 def _numeric_columns(space: Space) -> dict[str, Any]:

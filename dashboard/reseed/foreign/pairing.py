@@ -19,7 +19,7 @@ class Paired:
     points: Floats
     """One row for each row of the space, with NaN where the map does not show it."""
     matched: str
-    """Either "by label" or "by order"."""
+    """"by label", "by order" or "by row"."""
     warnings: tuple[str, ...]
 
     @property
@@ -32,7 +32,16 @@ def pair(coordinates: Coordinates, space: Space) -> Paired:
     """By label where both sides name their points, and otherwise by order."""
     in_order, key = _in_order(len(coordinates.points), space), _key(coordinates, space)
     notes: list[str] = []
-    if key is None or space.labels is None:
+    rows = coordinates.rows
+    if (
+        in_order is None
+        and rows is not None
+        and len(set(rows)) == len(rows)
+        and 0 <= rows.min() <= rows.max() < len(space)
+    ):
+        found, matched = np.full(len(space), -1), "by row"
+        found[rows] = np.arange(len(rows))
+    elif key is None or space.labels is None:
         _refuse_strangers(coordinates, space)
         if in_order is None:
             raise InputError(_other_length(coordinates, space))

@@ -24,6 +24,7 @@ from reseed.web.spec import run_key
 
 QUICK_UP_TO = 2_500  # points
 JUDGED_AHEAD_UP_TO = 5_000  # points; in a larger study a map is judged when someone looks at it
+TIMED_FROM = 0.35  # of a fit; its first steps are cheaper than the rest
 MOST_FOREIGN = 40  # maps; a browser whose map was forgotten opens it again
 
 
@@ -93,6 +94,8 @@ class Live:
                 and self._is_warm()
             ):
                 started = time.monotonic(), share
+            if started and share - started[1] >= TIMED_FROM:
+                self._seconds[task.run] = (time.monotonic() - started[0]) / (share - started[1])
             watch(share, layout)
 
         self.study.finish(task.run, timed)
