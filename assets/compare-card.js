@@ -24,7 +24,7 @@
         foot,
       );
       const solid = new R.SolidMap(map, {
-        onSelect: (rows) => C.select(rows, place),
+        onSelect: (rows) => C.select(rows, place, this.origin),
         onHover: (point) => page.hover(this, point),
       });
       this.view = solid.view;

@@ -56,18 +56,23 @@
     R.view.set({ maps: C.maps().map((map, i) => (i === index ? C.changed(map, patch) : map)) });
   C.add = () => R.view.set({ maps: [...C.maps(), USUAL[C.maps().length]] });
   C.remove = (index) => {
-    const { picked } = R.view.get();
+    const { picked, origin = null } = R.view.get();
     const moved =
-      picked === index ? { selection: null, picked: null } : picked > index ? { picked: picked - 1 } : {};
+      picked === index
+        ? { selection: null, picked: null }
+        : picked > index
+          ? { picked: picked - 1, origin }
+          : {};
     R.view.set({ maps: C.maps().filter((_, i) => i !== index), ...moved });
   };
 
   /** `picked` is a map's place on the page, a map's key in the flow diagram, "labels" or "twin". */
-  C.select = (rows, picked) => {
+  C.select = (rows, picked, origin = null) => {
     const nothing = { selection: null, picked: null, clump: null };
     R.view.set({
       ...nothing,
       ...(rows && (picked === "twin" ? { clump: rows } : { selection: rows, picked })),
+      origin: rows && origin,
     });
   };
 

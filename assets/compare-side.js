@@ -100,8 +100,9 @@
       const runs = info.perplexities.flatMap((perplexity) =>
         info.seeds.map((seed) => ({ perplexity, seed })),
       );
-      const run = runs.find((own) => R.runKey(own) === picked);
-      const key = run ? picked : card.key;
+      const run =
+        runs.find((own) => R.runKey(own) === picked) ?? card.stage.pickedElsewhere(R.view.get().origin);
+      const key = run ? R.runKey(run) : card.key;
       const where = run
         ? `at ${info.ladder} ${run.perplexity}, seed ${run.seed}`
         : card.isTwin

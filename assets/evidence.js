@@ -45,7 +45,7 @@
     return R.el(
       "div.check",
       { "data-check": check.name },
-      R.el("div", null, heading, R.el("p", null, check.summary)),
+      R.el("div", null, heading, R.el("p", { title: check.summary }, check.summary)),
       drawing,
     );
   }

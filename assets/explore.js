@@ -107,6 +107,7 @@
       return R.view.set({ subset: { kind: "near", count: 500, values: [label] }, selection: [0], map: null });
     R.view.set({
       selection: R.clusterOf(stage.study.verdicts.get(stage.key)?.clusters, point)?.members ?? [point],
+      origin: stage.ownRun,
     });
     stage.map.mark(point);
     stage.map.plot.zoom(null);
@@ -139,7 +140,7 @@
       stage = R.stage = new R.Stage(elements, { onChange, onDraw });
       search = R.searchBox(R.byId("search"), (text) => stage.study.ask("search", null, { text }), found);
       R.view.watch((view) => {
-        const { method, perplexity, seed, color, selection } = view;
+        const { method, perplexity, seed, color, selection, origin } = view;
         const spec = { ...R.view.study(view), method: method === "pca" ? "tsne" : (method ?? "tsne") };
         stage.show(spec, {
           pca: method === "pca",
@@ -148,6 +149,7 @@
           seed,
           color,
           selection,
+          origin,
         });
       });
       document.addEventListener("keydown", ({ key, target }) => {

@@ -31,7 +31,15 @@
         ? "The sweep has stopped. Let it finish to get final verdicts."
         : "Ready when the sweep has finished.";
     };
-    return { study, key, rows, color: typeof color === "string" ? color : null, lacks };
+    const origin = stage.pickedElsewhere(R.view.get().origin);
+    return {
+      study,
+      key,
+      rows,
+      origin: origin && R.runKey(origin),
+      color: typeof color === "string" ? color : null,
+      lacks,
+    };
   }
 
   function show() {
@@ -52,12 +60,12 @@
     if (text && !R.byId("export").open) R.toast(text);
   }
 
-  async function fetchFile(file, { study, key, rows, color }) {
+  async function fetchFile(file, { study, key, rows, origin, color }) {
     const url = `${R.root}_reseed/study/${study.info.id}/export/${file}?${new URLSearchParams({ run: key })}`;
     const options = {
       method: "POST",
       headers: { "Content-Type": "application/json" },
-      body: JSON.stringify({ rows, color }),
+      body: JSON.stringify({ rows, origin, color }),
     };
     for (;;) {
       const response = await fetch(url, options).catch(() => {

@@ -33,20 +33,20 @@
     #draw(card, selection) {
       const { spec, run, title, truth } = card.panel;
       const color = truth ? (study, key) => card.paintFor(study.verdicts.get(key)) : "verdict";
-      this.stage.show(spec, { ...run, selection, color });
+      this.stage.show(spec, { ...run, selection, color, origin: R.view.get().origin });
       this.title.textContent = title;
       const view = {
         data: spec.data,
         metric: spec.metric,
         ...(spec.tuning.smoothing === "none" ? {} : { tuning: spec.tuning }),
         ...(run.pca ? { method: "pca" } : { perplexity: run.perplexity, seed: run.seed }),
-        ...(selection && { selection }),
+        ...(selection && { selection, origin: R.view.get().origin ?? null }),
       };
       this.link.href = R.root + R.view.encode(view);
     }
 
-    #changed({ selection, ...run }) {
-      if (selection !== undefined) R.view.set({ picked: selection });
+    #changed({ selection, origin, ...run }) {
+      if (selection !== undefined) R.view.set({ picked: selection, origin });
       else this.onRun(run);
     }
   }

@@ -154,7 +154,18 @@
 
     #select(rows) {
       if (this.panel.point === null)
-        R.view.set({ picked: rows, ...(this.panel.run ? { map: this.index } : {}) });
+        R.view.set({
+          picked: rows,
+          ...(this.panel.run
+            ? {
+                map: this.index,
+                origin:
+                  rows && !this.panel.run.pca
+                    ? { perplexity: this.panel.run.perplexity, seed: this.panel.run.seed }
+                    : null,
+              }
+            : {}),
+        });
       else if (rows) R.view.set({ point: rows[0] });
     }
   };

@@ -3,7 +3,7 @@
 {
   const R = (window.Reseed ??= {});
   const L = (R.lessons ??= {});
-  const OWN_KEYS = ["picked", "map", "step"]; // of the view; they change nothing that the server computes
+  const OWN_KEYS = ["picked", "origin", "map", "step"]; // of the view; they change nothing that the server computes
 
   /** Prose from the server, in which every second piece is a computed value. */
   L.prose = (pieces) => pieces.map((piece, i) => (i % 2 ? R.el("b.computed", null, piece) : piece));

@@ -36,11 +36,11 @@
   R.Stage = class {
     /**
      * `elements` may have map, grid, clusters, evidence and progress. The page owns the state, so the
-     * stage reports what the user does: `onChange` gets {selection} or {perplexity, seed}.
+     * stage reports what the user does: `onChange` gets {selection, origin} or {perplexity, seed}.
      */
     constructor(elements, { onChange, onDraw = () => {}, onHover }) {
       Object.assign(this, { onDraw, study: null, state: {} });
-      const onSelect = (selection) => onChange({ selection });
+      const onSelect = (selection) => onChange({ selection, origin: selection && this.ownRun });
       this.map = elements.map && new R.MapView(elements.map, { onSelect, onHover });
       this.grid = elements.grid && new R.Grid(elements.grid, onChange);
       this.list = elements.clusters && new R.ClusterList(elements.clusters, onSelect);
@@ -60,7 +60,7 @@
 
     /**
      * `spec` says which study (see `R.Study`). `state` may have `pca`, `foreign`, `perplexity`, `seed`,
-     * `selection`, and `color`: "verdict", "cluster", "column:NAME", or a function from the study and map
+     * `selection` with its `origin`, and `color`: "verdict", "cluster", "column:NAME", or a function from the study and map
      * key to a paint.
      */
     show(spec, state) {
@@ -77,6 +77,23 @@
 
     get key() {
       return this.state.pca ? "pca" : (this.foreign?.key ?? R.runKey(this.run));
+    }
+
+    /** The run in view, or null for a map that is no part of the sweep. */
+    get ownRun() {
+      return this.study && !this.state.pca && !this.foreign ? this.run : null;
+    }
+
+    /**
+     * The run in which a selection was picked, if it is not the one in view and is one whose reseeds are at hand.
+     * That map must stay out of the evidence, whichever map is shown later.
+     */
+    pickedElsewhere(origin = this.state.origin) {
+      const { perplexities, seeds } = this.study.info;
+      const known =
+        [...perplexities, this.ownRun?.perplexity].includes(origin?.perplexity) &&
+        seeds.includes(origin?.seed);
+      return known && R.runKey(origin) !== this.key ? origin : null;
     }
 
     /** What is known of the map in view, if it was made elsewhere. */
@@ -109,7 +126,7 @@
       study.look(key);
       const verdicts = study.verdicts.get(key);
       const selection = this.#selection();
-      const chosen = selection && verdicts?.clusters.find(({ members }) => sameRows(members, selection));
+      const chosen = selection && verdicts?.clusters.find(({ members }) => R.sameRows(members, selection));
       const { value: cluster = null, error } =
         !selection || chosen ? { value: chosen } : this.#judge(selection);
       const mode = this.state.color === "cluster" ? "cluster" : "verdict";
@@ -131,7 +148,7 @@
       );
       this.grid?.show(study, { key, paint, selection, overlaps: cluster?.overlaps });
       this.list?.show(study.info, verdicts, { chosen, mode });
-      const origin = this.state.pca || this.foreign ? null : this.run;
+      const origin = (!chosen && this.pickedElsewhere()) || this.ownRun;
       this.evidence?.show(study, { selection, cluster, error, origin });
       this.onDraw();
     }
@@ -142,7 +159,8 @@
     }
 
     #judge(selection) {
-      const { study, key } = this;
+      const [{ study }, origin] = [this, this.pickedElsewhere()];
+      const key = origin ? R.runKey(origin) : this.key;
       const ask = () => study.ask("judge", { rows: selection }, { run: key });
       return this.#verdict.get([study, key, selection], study.status?.finished.length, ask);
     }
@@ -186,6 +204,4 @@
       );
     }
   };
-
-  const sameRows = (a, b) => a.length === b.length && a.every((row, i) => row === b[i]);
 }

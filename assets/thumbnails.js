@@ -26,6 +26,13 @@
     R.drawDots(canvas, map, frame, layers);
   };
 
+  /** Whether more of the points are in the bottom right of a map than in its top right. */
+  const liesLow = ({ x, y }, points) =>
+    points.reduce(
+      (sum, point) => sum + (x[point] > -0.3 && Math.abs(y[point]) > 0.4 ? Math.sign(y[point]) : 0),
+      0,
+    ) < 0;
+
   R.Grid = class {
     /** `onPick` gets {perplexity, seed}. */
     constructor(element, onPick) {
@@ -56,6 +63,7 @@
         };
         if (Object.keys(now).some((name) => now[name] !== cell.drawn?.[name])) {
           R.drawThumbnail(cell.canvas, { map: now.map, paint, selection }, size);
+          cell.badge.classList.toggle("high", Boolean(now.map && selection) && liesLow(now.map, selection));
         }
         cell.drawn = now;
         cell.button.classList.toggle("waiting", !now.map);

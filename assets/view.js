@@ -5,6 +5,7 @@
   const VERSION = 1; // links are kept for ever: a change of format needs a new number and a migration
   const TEXT = ["data", "method", "metric", "color", "map"]; // written as they are; any other value is JSON
   const SELECTION = ["selection"];
+  const PICKING = ["selection", "clump", "picked"]; // `origin`, the run in which points were picked, goes with these
 
   /** Rising row numbers as base64url: each gap to the row before, seven bits a byte. */
   function packRows(rows) {
@@ -81,8 +82,9 @@
 
     /** Change some keys; null removes one. Quick changes of the same keys share one step of Back. */
     set(patch, { replace = false } = {}) {
+      const stale = PICKING.some((key) => key in patch) && { origin: null };
       const next = Object.fromEntries(
-        Object.entries({ ...this.get(), ...patch }).filter(([, v]) => v !== null),
+        Object.entries({ ...this.get(), ...stale, ...patch }).filter(([, v]) => v !== null),
       );
       if (R.same(next, current)) return;
       current = next;

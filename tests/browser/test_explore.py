@@ -229,3 +229,18 @@ def test_a_version_1_link_opens_whole(visit):
     expect(page.locator("#showing")).to_contain_text("400 of 10,000")
     expect(page.locator("#color")).to_contain_text("Cluster")
     assert page.evaluate("Reseed.view.get().selection") == [1, 3, 203]
+
+
+def test_a_selection_keeps_its_verdict_in_other_maps_so_that_its_own_is_never_evidence(visit):
+    page = settled(visit())
+    page.locator(".cluster.flagged").first.click()
+    expect(page.locator("#evidence .verdict")).to_contain_text("Flagged")
+    picked = page.locator("[data-check=seed]").inner_text()
+    for change in (page.locator("[data-run='30/3']").click, page.reload):
+        with page.expect_request(re.compile("/judge")) as judged:
+            change()
+        assert judged.value.url.endswith("run=30%2F0")
+        settled(page, "t-SNE, perplexity 30, seed 3")
+        expect(page.locator("[data-check=seed]")).to_have_text(picked, use_inner_text=True)
+    page.keyboard.press("Escape")
+    assert "origin" not in page.url

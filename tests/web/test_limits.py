@@ -17,7 +17,7 @@ from reseed.web.pages.words import ANSWERS
 from samples import blobs
 
 NONSENSE = [None, True, -1, 0, 2.5, 10**30, 10**400, float("nan"), float("inf"), "", "\ud800", "x" * 20_000]
-NONSENSE += [[], [[]], [None], [10**30], [float("nan")], ["\0"], {}, {"a": {}}]
+NONSENSE += [[], [[]], [None], [10**30], [10**400], ["\ud800"], [float("nan")], ["\0"], {}, {"a": {}}]
 IN_ADDRESS = ["", "-1/0", "5/-1", "inf/0", "1e400/0", "5/" + "9" * 5_000, "29/0", "5/0/0", "pca", "\0", "é"]
 
 

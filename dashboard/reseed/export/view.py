@@ -32,6 +32,8 @@ class View:
     """Points of the study, rising."""
     color: str = "verdict"
     """"verdict", "cluster" or "column:NAME", as in a link."""
+    origin: Run | None = None
+    """The map in which the selection was picked, if that is not the one shown."""
 
     @property
     def runs(self) -> list[Run]:
@@ -69,7 +71,8 @@ class View:
         """The verdict on the selection."""
         if self.selection is None or self.unfinished:
             return None
-        return self.study.judge(self.selection, self.shown)
+        elsewhere = self.origin and not self.selects_a_cluster
+        return self.study.judge(self.selection, self.origin if elsewhere else self.shown)
 
     @property
     def selects_a_cluster(self) -> bool:

@@ -95,8 +95,8 @@ class Settings:
 def check_perplexity(value: Any, n: int, method: str) -> float:
     """The value as a plain number, an int where it is whole."""
     word = ladder_word(method)
-    if isinstance(value, bool) or not isinstance(value, Real) or math.isnan(value):
-        raise InputError(f"The {word} must be a number, not {value!r}.")
+    if isinstance(value, bool) or not isinstance(value, Real) or not -1e300 < value < 1e300:  # type: ignore[operator]
+        raise InputError(f"The {word} must be a number, not {value!r:.40}.")
     number = float(value)
     if not LOWEST_PERPLEXITY <= number <= n - 1:
         raise InputError(

@@ -17,7 +17,7 @@ from reseed.web.exporting_report import report
 from reseed.web.hub import Hub
 from reseed.web.jobs import Busy
 from reseed.web.routes import asked_rows, blueprint, body, finished_map
-from reseed.web.spec import field_of
+from reseed.web.spec import field_of, parse_run
 
 MOST_AT_ONCE = 2  # an export holds one of the server's threads, which others need for their maps
 _TYPES = {
@@ -114,7 +114,10 @@ def register(app: Dash, hub: Hub) -> None:
         live = hub.find(name)
         selection = asked_rows(live) if field_of(body(), "rows", list, []) else None
         color = field_of(body(), "color", str, "verdict")
-        view = View(live.whole, live.chosen, live.study, finished_map(live), selection, color)
+        origin = parse_run(
+            field_of(body(), "origin", str, "pca"), len(live.study.space), live.study.settings.method
+        )
+        view = View(live.whole, live.chosen, live.study, finished_map(live), selection, color, origin)
         if not turns.acquire(blocking=False):
             raise Busy("Waiting for other people's exports…")
         try:

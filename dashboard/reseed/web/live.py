@@ -128,8 +128,9 @@ class Live:
         fits = [task for task in tasks if task.kind == "fit"]
         left = {t.run: 1 - running.get(t, Progress()).share for t in fits if not self.is_done(t)}
         cache = self.study.sweep.cache
+        own = {*self.study.settings.runs(), *(task.run for task in fits)}  # not others' maps off the ladder
         return {
-            "finished": [run_key(run) for run in sorted(self.study.finished) if self.has_map(run)],
+            "finished": [run_key(run) for run in sorted(self.study.finished & own) if self.has_map(run)],
             "judged": [run_key(task.run) for task in tasks if task.kind == "judge" and self.is_done(task)],
             "done": len(fits) - len(left),
             "total": len(fits),

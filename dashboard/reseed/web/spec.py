@@ -75,7 +75,7 @@ def list_of(body: Any, name: str, kinds: tuple[type, ...], most: int) -> tuple[A
         raise InputError(f"The page takes at most {most:,} {name}, not {len(values):,}.")
     if wrong := [value for value in values if type(value) not in kinds]:
         raise InputError(f"The {name} cannot include {str(wrong[0])[:40]!r}.")
-    return tuple(values)
+    return tuple(v.encode(errors="replace").decode() if isinstance(v, str) else v for v in values)
 
 
 def parse_spec(body: Any, default_data: str) -> Spec:
