@@ -279,3 +279,18 @@ def test_broken_json_names_its_line(write, refusal):
     lines = "\n".join(map(json.dumps, records()))
     assert "line 12" in refusal(write(lines[:-9]))
     assert "line 13" in refusal(write(lines + '\n{"word": oops}\n' + lines))
+
+
+@pytest.mark.parametrize("header", ["name,a,b,c\n", ""])
+def test_a_label_that_ends_in_a_number_is_not_cut_at_its_space(tmp_path, header):
+    rows = "".join(f"item {i},0.{i},0.25,-1.{i}\n" for i in range(1, 9))
+    (path := tmp_path / "items.csv").write_text(header + rows)
+    space = reseed.load(path)
+    assert space.labels == [f"item {i}" for i in range(1, 9)]
+    assert space.vectors[1] == pytest.approx([0.2, 0.25, -1.2])
+
+
+@pytest.mark.parametrize("separator", [";", "\t"])
+def test_two_columns_with_decimal_commas_are_not_cut_at_the_commas(tmp_path, separator):
+    (path := tmp_path / "two.csv").write_text("".join(f"{i},5{separator}-2,{i}\n" for i in range(1, 9)))
+    assert reseed.load(path).vectors[2] == pytest.approx([3.5, -2.3])

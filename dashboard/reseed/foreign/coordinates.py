@@ -23,7 +23,6 @@ from reseed.space import Space, columns_of
 
 _AXIS = re.compile(r"(?P<first>[xyz])[\W_]+(?P<rest>\D+)|(?P<stem>.*?)(?P<last>[xyz]|\d+)", re.S)
 _TWO_AXES = (["x", "y"], ["0", "1"], ["1", "2"])
-_TWO_HALVES = re.compile(r"\d+(?:[eE]-?\d+)?[;\t] *-?\d+")
 _KEEP_TWO = "keep only the map's two columns, and its labels"
 
 
@@ -99,13 +98,8 @@ def _own_columns(space: Space, names: list[str]) -> Coordinates:
 
 def _open(path: Path, name: str) -> Space:
     """Not `load`, which would drop the rows that the map leaves out and so shift the others."""
-    file = File.at(path, name)
     try:
-        table = open_file(file, None, Corrections())
-        # Cut at its commas, "1,5;2,5" has more columns than at its semicolon, and so the commas may win.
-        if table.reading.separator == "," and table.labels and all(map(_TWO_HALVES.fullmatch, table.labels)):
-            return open_file(file, None, Corrections(separator=";" if ";" in table.labels[0] else "\t"))
-        return table
+        return open_file(File.at(path, name), None, Corrections())
     except ChoiceNeeded as error:
         if error.option == "text_column":
             raise InputError("There are not two columns of numbers: a map needs an x and a y.") from error

@@ -55,7 +55,10 @@ def guess_separator(sample: list[str]) -> str | None:
     """The separator that brings out the most numbers, or else the most even columns. None for plain text."""
     parses = {mark: _parses(sample, mark) for mark in SEPARATORS.values()}
     scores = {mark: max(map(numbers_per_row, parses[mark])) for mark in parses}
-    best = max(scores, key=lambda mark: (scores[mark], _is_even(parses[mark][0])))
+    # "1,5;2,5" has two numbers whether it is cut at its commas or at its semicolon.
+    best = max(scores, key=lambda mark: (scores[mark], _is_even(parses[mark][0]), mark in ";\t"))
+    if best == " " and scores[","] == scores[" "] - 1 and _has_numbered_labels(parses[","][0]):
+        return ","
     if scores[best] >= 2:
         return best
     return next((mark for mark in parses if mark != " " and any(map(_is_even, parses[mark]))), None)
@@ -97,6 +100,15 @@ def _parses(sample: list[str], separator: str) -> list[list[list[str]]]:
         [row for _, row in split_rows(sample, separator, quoted=quoted) if any(map(str.strip, row))]
         for quoted in (True, False)[: 1 + any('"' in line for line in sample)]
     ]
+
+
+def _has_numbered_labels(rows: list[list[str]]) -> bool:
+    """Whether "item 1,0.5,0.2" is a label that ends in a number, and not a word before its vector."""
+    if not _is_even(rows):
+        return False
+    headed = len(rows[0]) == usual_length(rows) and not any(map(cells.is_number, rows[0]))
+    counted = all(row[0].rpartition(" ")[2].isdecimal() for row in rows[1:])
+    return headed or (counted and any("." in cell for row in rows for cell in row[1:]))
 
 
 def _numbers_in(cell: str) -> int:
