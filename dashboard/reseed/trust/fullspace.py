@@ -17,13 +17,13 @@ from reseed.trust.verdict import Check
 
 SUPPORT = 5.5
 """Standard deviations above the clumps found in a Gaussian. A map searches harder than the draws are."""
-SUPPORT_OF_A_TAIL, SUPPORT_OF_A_PEAK = 11.0, 3.7
-TAIL_LEAD, PEAK_LEAD, RAMP = 2.2, 2.6, 0.4
-"""Below the first lead a group is a tail, and above the second a peak. The threshold moves over `RAMP`."""
+SUPPORT_OF_A_PEAK, PEAK_LEAD = 3.7, 2.6
+ROUGHNESS, TAIL_LEAD, SUPPORT_OF_A_TAIL = (14, 20, 30, 50), (2.2, 2.6, 2.6, 3.3), (11, 11, 11, 16)
+"""The rougher the data, the more surely noise makes a true cluster a clean peak, and all else is a tail."""
+RAMP = 0.4
+"""The stretch of lead over which the threshold moves to that of a tail or a peak."""
 SHAPELY = 12
 """Fewer points than this show no shape."""
-ROUGH = (14, 20)
-"""Between these dimensions noise comes to make any true cluster a peak, so that all else is a tail."""
 OPEN_BRANCHING = 7.5
 """Below this the data may be a bent shape of up to four dimensions, any piece of which beats a Gaussian."""
 CLEAR_MARGIN, OPEN_DIMENSION = 3.0, 5.0
@@ -100,9 +100,9 @@ def examine(space: Distinct, group: Ints) -> Finding:
 def _support_needed(shape: Shape, standoff: Standoff, size: int) -> float:
     if size < SHAPELY:
         return SUPPORT_OF_A_PEAK if standoff.margin >= CLEAR_MARGIN else SUPPORT
-    tail = float(np.interp(shape.roughness, ROUGH, (TAIL_LEAD, PEAK_LEAD)))
-    leads = tail - RAMP, tail, PEAK_LEAD, PEAK_LEAD + RAMP
-    needs = SUPPORT_OF_A_TAIL, SUPPORT, SUPPORT, SUPPORT_OF_A_PEAK
+    tail, of_a_tail = (np.interp(shape.roughness, ROUGHNESS, row) for row in (TAIL_LEAD, SUPPORT_OF_A_TAIL))
+    peak = max(tail, PEAK_LEAD)
+    leads, needs = (tail - RAMP, tail, peak, peak + RAMP), (of_a_tail, SUPPORT, SUPPORT, SUPPORT_OF_A_PEAK)
     return round(float(np.interp(standoff.lead, leads, needs)), 1)
 
 
