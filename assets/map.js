@@ -7,6 +7,7 @@
 {
   const R = (window.Reseed ??= {});
   const REACH = 9; // pixels from the pointer to a point that it is on
+  const PANS = { ArrowLeft: [-0.1, 0], ArrowRight: [0.1, 0], ArrowUp: [0, 0.1], ArrowDown: [0, -0.1] };
   const ICONS = {
     lasso: "M9 3c4 0 6.5 2 6.5 4.5S13 12 9 12s-6.5-2-6.5-4.5S5 3 9 3zM5 11.3c-1 2 0 3.5 1.5 4.2",
     pan: "M9 2v14M2 9h14M7 4l2-2 2 2M7 14l2 2 2-2M4 7 2 9l2 2M14 7l2 2-2 2",
@@ -27,7 +28,7 @@
         caption: R.el("div.caption"),
         axes: R.el("div.axes"),
         key: R.el("div.legend"),
-        tools: R.el("div.tools", { role: "toolbar", "aria-label": "Map tools" }),
+        tools: R.el("div.tools", { role: "group", "aria-label": "Map tools; the arrow keys pan" }),
         tip: R.el("div.tip", { hidden: "" }),
       };
       this.parts = parts;
@@ -35,6 +36,12 @@
       this.plot = new R.Plot(parts.points, this.#soonOverlay);
       this.#drawTools();
       this.#listen(parts.points);
+      parts.tools.addEventListener("keydown", (event) => {
+        if (!PANS[event.key]) return;
+        event.preventDefault();
+        event.stopPropagation();
+        this.plot.pan(...PANS[event.key]);
+      });
       new ResizeObserver(this.#soon).observe(element);
       R.loadPlotly().then(this.#soon, (error) => R.fill(parts.caption, error.message));
     }

@@ -148,5 +148,16 @@
       this.#zoomed = Boolean(factor);
       Plotly.relayout(this.element, { "xaxis.range": x, "yaxis.range": y });
     }
+
+    /** Move the window on the map by shares of its width and height. */
+    pan(...shares) {
+      if (!this.#drawn.map) return;
+      this.#settle();
+      const [x, y] = this.#ranges.map(([low, high], axis) =>
+        [low, high].map((end) => end + shares[axis] * (high - low)),
+      );
+      this.#zoomed = true;
+      Plotly.relayout(this.element, { "xaxis.range": x, "yaxis.range": y });
+    }
   };
 }

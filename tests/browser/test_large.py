@@ -32,7 +32,7 @@ def test_the_dots_follow_a_pan_and_a_zoom_and_can_be_hovered_and_selected(visit,
     drawn, placed = page.evaluate(CENTRES)
     assert drawn == pytest.approx(placed, abs=12)
 
-    page.get_by_role("button", name="Pan").click()
+    page.get_by_role("button", name="Pan", exact=True).click()
     x, y = page.evaluate(SPOT, 0)
     page.mouse.move(x, y)
     page.mouse.down()
@@ -40,6 +40,10 @@ def test_the_dots_follow_a_pan_and_a_zoom_and_can_be_hovered_and_selected(visit,
     assert np.subtract(page.evaluate(CENTRES)[0], drawn) == pytest.approx([60, -40], abs=3)
     page.mouse.up()
     assert page.evaluate(SPOT, 0) == pytest.approx([x + 60, y - 40], abs=2)
+
+    page.get_by_role("button", name="Pan", exact=True).press("ArrowRight")
+    assert page.evaluate(SPOT, 0)[0] < x + 30
+    page.get_by_role("button", name="Pan", exact=True).press("ArrowLeft")
 
     page.mouse.move(x + 60.2, y - 40)
     expect(page.locator("#map .tip")).to_contain_text("trusted")
