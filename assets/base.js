@@ -31,6 +31,14 @@
   R.percent = (share) => `${Math.round(100 * share)}%`;
   R.shorten = (text, most) => (text.length > most ? `${[...text].slice(0, most - 1).join("")}…` : text);
   R.same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+  /** Call `act` on Escape, unless the key is meant for a field, a menu or a dialog. */
+  R.onEscape = (act) =>
+    document.addEventListener("keydown", ({ key, target }) => {
+      const taken =
+        target.closest("input, textarea, select, [role=dialog]") || document.querySelector("dialog[open]");
+      if (key === "Escape" && !taken) act();
+    });
+
   R.sameRows = (a, b) => Boolean(a && b) && a.length === b.length && a.every((row, i) => row === b[i]);
   R.sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
   R.randomName = () => crypto.getRandomValues(new Uint32Array(3)).join("-");

@@ -212,9 +212,7 @@
     start() {
       C.page = new Page();
       R.view.watch(() => C.page.follow());
-      document.addEventListener("keydown", ({ key, target }) => {
-        if (key === "Escape" && !target.closest("input, select, dialog, [role=dialog]")) C.select(null);
-      });
+      R.onEscape(() => C.select(null));
     },
 
     color() {

@@ -152,10 +152,7 @@
           origin,
         });
       });
-      document.addEventListener("keydown", ({ key, target }) => {
-        if (key === "Escape" && !target.closest("input, dialog, [role=dialog]"))
-          R.view.set({ selection: null });
-      });
+      R.onEscape(() => R.view.set({ selection: null }));
     },
 
     control() {

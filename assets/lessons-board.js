@@ -55,7 +55,7 @@
     constructor(element, side, onDraw) {
       Object.assign(this, { side, onDraw, cards: [], sides: [], element: R.el("div.lesson-maps") });
       element.append(this.element);
-      addEventListener("keydown", ({ key }) => key === "Escape" && R.view.set({ picked: null }));
+      R.onEscape(() => R.view.set({ picked: null }));
     }
 
     show({ panels, tables }, view, ask) {

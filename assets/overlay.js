@@ -145,7 +145,10 @@
     scene.decorate?.(context, frame);
     drawTags(context, outlines, scene, frame, room);
     if (label && selection?.length) {
-      drawLabels(context, scene, selection, frame, room, { color: R.css("text"), margin: 2 });
+      drawLabels(context, scene, selection, frame, room, {
+        color: R.css("text"),
+        margin: selection.length > 60 ? 12 : 2,
+      });
     }
     if (label) {
       context.globalAlpha = selection?.length ? 0.45 : 1;

@@ -138,9 +138,7 @@
       stage.map.mark(point);
     };
     R.searchBox(search, async (text) => findLabels(info.labels, text), found);
-    document.addEventListener("keydown", ({ key, target }) => {
-      if (key === "Escape" && !target.closest("input")) change({ selection: null });
-    });
+    R.onEscape(() => change({ selection: null }));
     R.byId("theme").hidden = false;
     R.byId("theme").addEventListener("click", () => {
       const { dataset } = document.documentElement;

@@ -229,3 +229,11 @@ def test_a_selection_is_refused_when_empty_or_too_large_for_text(view, monkeypat
 def test_file_names_are_plain(view, name, stem):
     named = replace(view, whole=replace(view.whole, name=name), shown=Run(7.5, 2))
     assert named.file_name("map", "svg") == f"{stem}-tsne-p7_5-s2-map.svg"
+
+
+def test_a_selection_is_judged_without_the_map_that_it_was_picked_in(view):
+    origin = Run(view.shown.perplexity, view.study.settings.seeds[-1])
+    rows = np.sort(np.argsort(view.study.layout(origin)[:, 0])[:17])
+    verdict = json.loads(tables.selection(replace(view, selection=rows, origin=origin), "json"))["verdict"]
+    as_picked, as_shown = (view.study.judge(rows, run).checks["seed"].value for run in (origin, view.shown))
+    assert verdict["checks"]["seed"]["value"] == as_picked != as_shown

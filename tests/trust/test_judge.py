@@ -193,8 +193,14 @@ def test_names_come_from_central_labels_then_categories_then_size():
     judge = judge_of(metadata=metadata)
     assert judge.judge(range(50), HOME).name == "kind 0"
     assert judge.judge(range(25, 75), HOME).name == "cluster of 50"
+    assert judge_of(labels=labels, metadata=metadata).judge(range(50), HOME).name == "kind 0"
+    words = [a + b for a in "abcdefghij" for b in "abcdefghijklmnopqrst"]
+    assert judge_of(labels=words, metadata=metadata).judge(range(50), HOME).name.count(", ") == 2
 
 
 def test_a_group_of_several_classes_is_named_after_all_the_common_ones():
     labels = ["nine"] * 25 + ["four"] * 23 + ["stray"] * 2 + ["other"] * 150
     assert judge_of(labels=labels).judge(range(50), HOME).name == "nine, four"
+    assert (
+        judge_of(metadata=pd.DataFrame({"digit": labels})).judge(range(50), HOME).name == "digit nine, four"
+    )

@@ -23,10 +23,16 @@ def grid_picture(view: View) -> Figure:
     runs = [Run(rung, seed) for seed in settings.seeds for rung in settings.perplexities]
     current = run_of(view.shown)
     source = f"the framed map ({view.title})" if current in runs else view.title
+    picked = view.picked_elsewhere
+    made_in = (
+        f"the map at {ladder_word(settings.method)} {picked.perplexity}, seed {picked.seed}"
+        if picked
+        else source
+    )
     lead = (
         f"Verdicts are those of {source}: {headline(view).lower()}."
         if view.selection is None
-        else f"The selection was made in {source}. A percentage is its best Jaccard overlap with a clump."
+        else f"The selection was made in {made_in}. A percentage is its best Jaccard overlap with a clump."
     )
     return grid_figure(
         _scene(view, f"{len(runs)} {METHODS[settings.method]} maps", lead),

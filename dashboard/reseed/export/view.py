@@ -38,7 +38,8 @@ class View:
     @property
     def runs(self) -> list[Run]:
         """The maps that the verdicts need."""
-        return self.study.settings.runs(run_of(self.shown))
+        settings = self.study.settings
+        return list(dict.fromkeys([*settings.runs(run_of(self.shown)), *settings.runs(self.origin)]))
 
     @cached_property
     def unfinished(self) -> int:
@@ -71,8 +72,12 @@ class View:
         """The verdict on the selection."""
         if self.selection is None or self.unfinished:
             return None
-        elsewhere = self.origin and not self.selects_a_cluster
-        return self.study.judge(self.selection, self.origin if elsewhere else self.shown)
+        return self.study.judge(self.selection, self.picked_elsewhere or self.shown)
+
+    @property
+    def picked_elsewhere(self) -> Run | None:
+        """The selection's origin, unless the shown map has the very same cluster."""
+        return None if self.selects_a_cluster else self.origin
 
     @property
     def selects_a_cluster(self) -> bool:

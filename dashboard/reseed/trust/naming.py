@@ -13,9 +13,10 @@ NAME_LABELS = 3
 LABEL_LENGTH = 24
 """Longer labels, such as sentences, are cut to this many characters."""
 DOMINANT_SHARE = 0.7
-"""A category names a group when it holds this share of it, and clearly less of the other rows."""
+"""Up to three categories name a group when they hold this share of it, and clearly less of the other rows."""
 NAMED_SHARE = 0.15
-"""Where labels are classes, each that holds this share of a group is in its name."""
+"""Each class that holds this share of a group is in its name."""
+CODED_SHARE = 0.9
 ROWS_PER_CATEGORY = 5
 """A column with fewer rows than this for each value holds identifiers or measurements."""
 
@@ -32,11 +33,20 @@ class Namer:
     def _columns(self) -> list[tuple[str, Ints, pd.Index, Ints]]:
         return [] if self._metadata is None else _categories(self._metadata)
 
+    @cached_property
+    def _labels_are_codes(self) -> bool:
+        """Labels such as "case 17" or a cell's barcode say less than any category."""
+        some = [] if self._labels is None else self._labels[:: max(1, len(self._labels) // 200)]
+        codes = {label for label in some if len(label.split()) <= 2 and any(map(str.isdigit, label))}
+        return len(codes) > CODED_SHARE * len(some)
+
     def name(self, members: Ints) -> str:
         return self.describe(members) or f"cluster of {len(members):,}"
 
     def describe(self, rows: Ints) -> str | None:
         """The name of some rows, if their labels or metadata give one."""
+        if self._labels_are_codes:
+            return self._by_category(rows) or self._by_labels(rows)
         return self._by_labels(rows) or self._by_category(rows)
 
     def _by_labels(self, members: Ints) -> str | None:
@@ -61,11 +71,13 @@ class Namer:
         best, name = 0.0, None
         for title, codes, values, totals in self._columns:
             counts = np.bincount(codes[members], minlength=len(totals))
-            code = 1 + int(counts[1:].argmax())
-            share = counts[code] / max(len(members), 1)
-            elsewhere = (totals[code] - counts[code]) / max(len(codes) - len(members), 1)
+            common = 1 + np.argsort(-counts[1:], kind="stable")[:NAME_LABELS]
+            named = common[counts[common] >= NAMED_SHARE * len(members)]
+            share = counts[named].sum() / max(len(members), 1)
+            elsewhere = (totals[named] - counts[named]).sum() / max(len(codes) - len(members), 1)
             if share >= DOMINANT_SHARE and share - elsewhere > max(best, 1 - DOMINANT_SHARE):
-                best, name = share - elsewhere, f"{_shorten(title)} {_shorten(str(values[code - 1]))}"
+                listed = ", ".join(_shorten(str(values[code - 1])) for code in named)
+                best, name = share - elsewhere, f"{_shorten(title)} {listed}"
         return name
 
 
