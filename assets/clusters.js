@@ -49,22 +49,21 @@
     }
 
     #rows = new Map();
-    #drawn = {};
+    #built = R.memo();
+    #revealed = R.memo();
 
     show(info, verdicts, { chosen, mode }) {
-      const now = { info, verdicts, mode, theme: R.css("lit") };
-      if (Object.keys(now).some((name) => now[name] !== this.#drawn[name])) this.#build(info, verdicts, mode);
+      this.#built([info, verdicts, mode, R.css("lit")], () => this.#build(info, verdicts, mode));
       const entry = this.#rows.get(chosen) ?? this.#rows.values().next().value;
       for (const [cluster, row] of this.#rows) {
         row.setAttribute("aria-pressed", cluster === chosen);
         row.tabIndex = row === entry ? 0 : -1;
       }
-      if (chosen !== this.#drawn.chosen) this.#rows.get(chosen)?.scrollIntoView({ block: "nearest" });
-      this.#drawn = { ...now, chosen };
+      this.#revealed([chosen], () => this.#rows.get(chosen)?.scrollIntoView({ block: "nearest" }));
     }
 
     clear() {
-      this.#drawn = {};
+      this.#built = R.memo();
       R.fill(this.element);
     }
 

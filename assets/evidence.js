@@ -120,13 +120,15 @@
     }
 
     #tab = "checks";
-    #drawn = {};
+    #drawn = R.memo();
 
     /** `cluster` is the selection's verdict, or null while it is awaited. One from another map has its `origin`. */
     show(study, { selection, cluster, origin, error }) {
-      const now = { study, selection, cluster, error, tab: this.#tab };
-      if (Object.keys(now).every((name) => now[name] === this.#drawn[name])) return;
-      this.#drawn = now;
+      const sources = [study, selection, cluster, error, this.#tab];
+      this.#drawn(sources, () => this.#draw(study, { selection, cluster, origin, error }));
+    }
+
+    #draw(study, { selection, cluster, origin, error }) {
       if (!selection) return R.fill(this.element, this.#invitation(study));
       const title = R.el("h2", { title: cluster?.name }, cluster?.name ?? "Selection");
       const clear = R.el(
@@ -166,7 +168,7 @@
     }
 
     clear() {
-      this.#drawn = {};
+      this.#drawn = R.memo();
       R.fill(this.element);
     }
 

@@ -54,19 +54,12 @@
       const size = this.#cells[0].canvas.clientWidth;
       const entry = this.#cells.find((cell) => cell.key === key) ?? this.#cells[0];
       for (const cell of this.#cells) {
-        const now = {
-          map: study.maps.get(cell.key),
-          paint: selection ? null : paint,
-          selection,
-          size,
-          theme: R.css("lit"),
-        };
-        if (Object.keys(now).some((name) => now[name] !== cell.drawn?.[name])) {
-          R.drawThumbnail(cell.canvas, { map: now.map, paint, selection }, size);
-          cell.badge.classList.toggle("high", Boolean(now.map && selection) && liesLow(now.map, selection));
-        }
-        cell.drawn = now;
-        cell.button.classList.toggle("waiting", !now.map);
+        const map = study.maps.get(cell.key);
+        cell.drawn([map, selection ? null : paint, selection, size, R.css("lit")], () => {
+          R.drawThumbnail(cell.canvas, { map, paint, selection }, size);
+          cell.badge.classList.toggle("high", Boolean(map && selection) && liesLow(map, selection));
+        });
+        cell.button.classList.toggle("waiting", !map);
         cell.button.setAttribute("aria-pressed", cell.key === key);
         cell.button.tabIndex = cell === entry ? 0 : -1;
         const overlap = overlaps?.[cell.key];
@@ -92,7 +85,7 @@
           onclick: () => this.onPick(run),
         };
         const button = R.el("button.thumbnail", options, canvas, badge);
-        this.#cells.push({ key: R.runKey(run), button, canvas, badge });
+        this.#cells.push({ key: R.runKey(run), button, canvas, badge, drawn: R.memo() });
         return button;
       };
       this.element.style.setProperty("--columns", perplexities.length);

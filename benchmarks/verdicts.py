@@ -2,11 +2,9 @@
 
 python benchmarks/verdicts.py truth [--suite working|held-out|large] [--seeds 0 1 2]
 python benchmarks/verdicts.py real [--glove FILE] [--mnist FILE.npz]
-python benchmarks/verdicts.py speed [--points 100000]
 """
 
 import argparse
-import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -14,14 +12,11 @@ from pathlib import Path
 import numpy as np
 from sklearn.datasets import load_digits
 from threadpoolctl import threadpool_limits
-from verdict_cases import SUITES, Case, blobs, cases
+from verdict_cases import SUITES, Case, cases
 
 import reseed
 from reseed.maps.geometry import as_points
-from reseed.maps.graph import Graph
-from reseed.maps.run import Run
 from reseed.results import Audit
-from reseed.trust.judge import Judge
 from reseed.trust.verdict import Cluster
 
 LADDER = (5, 10, 30, 50, 100)
@@ -164,45 +159,13 @@ def real(options: argparse.Namespace) -> None:
         print_classes("MNIST", data["vectors"], data["labels"], agreement=False)
 
 
-def time_judge(name: str, vectors: np.ndarray, rungs: tuple[int, ...], seeds: int, maps: int) -> None:
-    """CPU time on one thread for every map's tree, the verdicts of the last `maps` maps, and a lasso."""
-    sweep = reseed.sweep(vectors, perplexities=rungs, seeds=seeds, threads=1)
-    layouts = {Run(p, s): sweep.layout(perplexity=p, seed=s) for p in rungs for s in range(seeds)}
-    points = as_points(vectors, "cosine")
-    judge = Judge(
-        points, Graph(points, 30).neighbors(30), metric="cosine", perplexities=rungs, seeds=range(seeds)
-    )
-    start = time.process_time()
-    for run, layout in layouts.items():
-        judge.add(run, layout)
-    built = time.process_time()
-    count = sum(len(judge.clusters(layout, run)) for run, layout in list(layouts.items())[-maps:])
-    judged = time.process_time()
-    run, layout = next(iter(layouts.items()))
-    judge.judge(np.argsort(layout[:, 0])[: len(layout) // 3], run)
-    print(
-        f"{name}: {len(layouts)} trees {built - start:.2f} s; {count} verdicts in {maps} maps "
-        f"{judged - built:.2f} s; a lasso of a third {time.process_time() - judged:.3f} s"
-    )
-
-
-def speed(options: argparse.Namespace) -> None:
-    words = reseed.load("words").vectors
-    audit(words[:100], "cosine").clusters(perplexity=5, seed=0)  # compiles the kernels
-    time_judge("1,000 words", words[:1000], LADDER, seeds=5, maps=25)
-    if options.points:
-        vectors = blobs(np.random.default_rng(0), [options.points // 20] * 20, 100, 0.7)[0]
-        time_judge(f"{len(vectors):,} x 100", vectors, (10, 30), seeds=2, maps=1)
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("part", choices=["truth", "real", "speed"])
+    parser.add_argument("part", choices=["truth", "real"])
     parser.add_argument("--suite", choices=SUITES, default="working")
     parser.add_argument("--seeds", type=int, nargs="+", default=[0], help="seeds of the data")
     parser.add_argument("--glove", type=Path, help="a file of word vectors in frequency order")
     parser.add_argument("--mnist", type=Path, help="an .npz file with `vectors` and `labels`")
-    parser.add_argument("--points", type=int, default=0, help="also time a space of this many points")
     arguments = parser.parse_args()
     with threadpool_limits(1):
-        {"truth": truth, "real": real, "speed": speed}[arguments.part](arguments)
+        {"truth": truth, "real": real}[arguments.part](arguments)

@@ -233,7 +233,12 @@ def test_file_names_are_plain(view, name, stem):
 
 def test_a_selection_is_judged_without_the_map_that_it_was_picked_in(view):
     origin = Run(view.shown.perplexity, view.study.settings.seeds[-1])
-    rows = np.sort(np.argsort(view.study.layout(origin)[:, 0])[:17])
+    layout = view.study.layout(origin)
+    balls = (np.sort(np.argsort(np.linalg.norm(layout - spot, axis=1))[:12]) for spot in layout)
+
+    def seed_check(rows, run):
+        return view.study.judge(rows, run).checks["seed"].value
+
+    rows = next(rows for rows in balls if seed_check(rows, origin) < seed_check(rows, view.shown))
     verdict = json.loads(tables.selection(replace(view, selection=rows, origin=origin), "json"))["verdict"]
-    as_picked, as_shown = (view.study.judge(rows, run).checks["seed"].value for run in (origin, view.shown))
-    assert verdict["checks"]["seed"]["value"] == as_picked != as_shown
+    assert verdict["checks"]["seed"]["value"] == seed_check(rows, origin)

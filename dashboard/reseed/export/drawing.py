@@ -33,7 +33,7 @@ MARKS = {"trusted": "✓", "flagged": "!", "checking": "…"}
 DASHES: dict[str, Any] = {"trusted": "solid", "flagged": (0, (4, 3)), "checking": (0, (1, 3))}
 EVERY_DOT_UP_TO = 5_000  # points; in a larger map a dot that another would hide is left out
 _MARGIN, _TAG_SIZE, _LABEL_SIZE = 4.5, 7.0, 6.0
-_ALL_NAMED_UP_TO, _ALL_LABELLED_UP_TO, _MOST_LABELS = 12, 200, 300
+_ALL_NAMED_UP_TO, _LABELLED_UP_TO = 12, 200
 _AWAY = (4, 12, 24, 40, 70)  # how far a name may be from its outline
 _ANGLES = np.linspace(0, 2 * np.pi, 180, endpoint=False)
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
@@ -242,10 +242,11 @@ def _tag(sheet: Sheet, room: _Room, cluster: Cluster, color: str, outline: Float
 
 
 def _label_points(sheet: Sheet, room: _Room, scene: Scene, dot: float) -> None:
-    """Label the selection, or else all of a small map, wherever there is room."""
-    if scene.labels is None or (scene.selection is None and len(scene.layout) > _ALL_LABELLED_UP_TO):
+    """Label a small selection, or else all of a small map, wherever there is room."""
+    points = range(len(scene.layout)) if scene.selection is None else scene.selection
+    if scene.labels is None or len(points) > _LABELLED_UP_TO:
         return
-    for point in (range(len(scene.layout)) if scene.selection is None else scene.selection)[:_MOST_LABELS]:
+    for point in points:
         text, (x, y) = lettering.shown(scene.labels[point], 26), sheet.spots[point]
         width, height = lettering.width(text, _LABEL_SIZE) + 2, _LABEL_SIZE + 1
         sides = [(left, y - height / 2, width, height) for left in (x + dot / 2, x - dot / 2 - width)]

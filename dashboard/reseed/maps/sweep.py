@@ -49,6 +49,7 @@ class Sweep:
         self._maps: dict[tuple[Run, str], Floats] = {}
         self._locks: dict[tuple[Run, str], threading.Lock] = {}
         self._components: Components | None = None
+        self._home: Floats | None = None
 
     def components(self) -> Components:
         if self._components is None:
@@ -67,8 +68,9 @@ class Sweep:
 
     def layout(self, run: Run) -> Floats:
         """The map turned to face the home map, which itself faces the PCA map."""
-        home = align(self.shown(self.settings.home), self.components().layout)
-        return home if run == self.settings.home else align(self.shown(run), home)
+        if self._home is None:
+            self._home = align(self.shown(self.settings.home), self.components().layout)
+        return self._home if run == self.settings.home else align(self.shown(run), self._home)
 
     def is_remote(self) -> bool:
         return self._fit is not fit

@@ -25,15 +25,13 @@ from reseed.web.spec import run_key
 REPORT_FORMAT = 1
 ALL_JUDGED_UP_TO = 5_000  # points; a larger report has the verdicts on its own map only
 MOST_COLUMNS = 30
-_STYLES = ("base", "controls", "stage", "explore", "report")
+_STYLES = ("base", "controls", "stage-evidence", "stage-grid", "stage-list", "stage-map", "explore", "report")
 _SCRIPTS = (
     *("base", "shapes", "paint", "dots", "overlay", "plot", "map", "thumbnails", "clusters", "evidence"),
-    *("search", "study", "stage", "report"),
+    *("search", "latest", "study", "stage", "report"),
 )
-# The browser itself is told to make no request. Plotly's WebGL code compiles functions from text.
-_POLICY = (
-    "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; img-src data:"
-)
+# The browser itself is told to make no request.
+_POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:"
 
 _PAGE = """<!DOCTYPE html>
 <html lang="en">

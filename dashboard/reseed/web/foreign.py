@@ -11,9 +11,9 @@ from reseed.errors import InputError
 from reseed.foreign import ForeignMap, Paired, pair, place, subset_on
 from reseed.foreign.coordinates import file_coordinates, own_coordinates
 from reseed.space import Space
+from reseed.web.held import Gone
 from reseed.web.hub import Hub
 from reseed.web.live import Live
-from reseed.web.shelf import Gone
 from reseed.web.spec import field_of, parse_spec
 
 UPLOADED = "file:"

@@ -12,10 +12,10 @@ from reseed.arrays import Ints
 from reseed.errors import InputError
 from reseed.space import Space
 from reseed.study import Study
+from reseed.web.asking import asked_rows, blueprint, body
 from reseed.web.foreign import open_view
 from reseed.web.hub import Hub
 from reseed.web.live import Live
-from reseed.web.routes import asked_rows, blueprint, body
 from reseed.web.spec import field_of
 
 

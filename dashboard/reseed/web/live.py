@@ -17,9 +17,9 @@ from reseed.space import Space
 from reseed.study import Shown, Study, run_of
 from reseed.subset import Chosen, Subset
 from reseed.trust.verdict import Cluster
+from reseed.web.held import Gone
 from reseed.web.jobs import Progress
 from reseed.web.payloads import cluster_payload
-from reseed.web.shelf import Gone
 from reseed.web.spec import run_key
 
 QUICK_UP_TO = 2_500  # points

@@ -12,12 +12,12 @@ from reseed.compare.twin import noise_twin
 from reseed.errors import InputError
 from reseed.maps.run import Run
 from reseed.memo import Memo
+from reseed.web.asking import as_floats, blueprint, finished_run
 from reseed.web.held import Gone
 from reseed.web.hub import Hub
 from reseed.web.live import Live
 from reseed.web.pages.compare import answers
 from reseed.web.payloads import column_of
-from reseed.web.routes import as_floats, blueprint, finished_run
 
 MOST_KEPT = 64  # answers for each study
 

@@ -11,9 +11,9 @@ from reseed.lessons.playground import FIRST_TOY, playground
 from reseed.lessons.recipe import recipe_from
 from reseed.lessons.toys import TOYS
 from reseed.maps.pca import principal_components
+from reseed.web.asking import as_floats, blueprint, body
 from reseed.web.hub import Hub
 from reseed.web.pages.lessons.classroom import Classroom
-from reseed.web.routes import as_floats, blueprint, body
 from reseed.web.spec import field_of
 
 

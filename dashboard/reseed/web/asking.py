@@ -1,0 +1,75 @@
+"""What every private route does with a request: read its body, find the map and rows, and refuse."""
+
+from typing import Any
+
+import numpy as np
+from flask import Blueprint, Response, request
+
+from reseed.arrays import Floats, Ints
+from reseed.errors import InputError
+from reseed.foreign import ForeignMap
+from reseed.maps.run import Run
+from reseed.study import Shown
+from reseed.web.held import Gone
+from reseed.web.jobs import Busy
+from reseed.web.live import Live
+from reseed.web.spec import FOREIGN, list_of, parse_run, run_key
+
+PREFIX = "/_reseed"
+MOST_JSON_BYTES = 8_000_000
+
+
+def blueprint(name: str) -> Blueprint:
+    """A group of routes whose refusals reach the page as `{"error": sentence}`."""
+    routes = Blueprint(name, __name__, url_prefix=PREFIX)
+
+    @routes.errorhandler(InputError)
+    def refuse(error: InputError) -> tuple[dict[str, str], int, dict[str, str]]:
+        status = 410 if isinstance(error, Gone) else 503 if isinstance(error, Busy) else 400
+        # Chromium keeps a 410 for ever, but data comes back when its file is opened again.
+        return {"error": str(error)}, status, {"Cache-Control": "no-store"}
+
+    return routes
+
+
+def body() -> Any:
+    if (request.content_length or 0) > MOST_JSON_BYTES:
+        raise InputError(f"The request is over the limit of {MOST_JSON_BYTES // 10**6} MB.")
+    try:
+        return request.get_json(silent=True)
+    except RecursionError:
+        raise InputError("The request is nested too deeply.") from None
+
+
+def asked_run(live: Live) -> Run | None:
+    """The map that the request's `run` names. None is the PCA map."""
+    return parse_run(request.args.get("run", "pca"), len(live.study.space), live.study.settings.method)
+
+
+def finished_run(live: Live) -> Run | None:
+    run = asked_run(live)
+    if not live.has_map(run):
+        raise InputError(f"The map {run_key(run)} is not finished.")
+    return run
+
+
+def asked_map(live: Live) -> Shown:
+    """Like `asked_run`, for the routes that also take a foreign map."""
+    key = request.args.get("run", "")
+    return live.foreign(key) if key.startswith(FOREIGN) else asked_run(live)
+
+
+def finished_map(live: Live) -> Shown:
+    return shown if isinstance(shown := asked_map(live), ForeignMap) else finished_run(live)
+
+
+def asked_rows(live: Live) -> Ints:
+    n = len(live.study.space)
+    rows = list_of(body(), "rows", (int,), n)
+    if not rows or min(rows) < 0 or max(rows) >= n:
+        raise InputError("The selection is empty, or names points that are not on this map.")
+    return np.unique(rows)
+
+
+def as_floats(values: Floats) -> Response:
+    return Response(values.astype("<f4").tobytes(), mimetype="application/octet-stream")
