@@ -281,10 +281,11 @@ def test_broken_json_names_its_line(write, refusal):
     assert "line 13" in refusal(write(lines + '\n{"word": oops}\n' + lines))
 
 
-@pytest.mark.parametrize("header", ["name,a,b,c\n", ""])
-def test_a_label_that_ends_in_a_number_is_not_cut_at_its_space(tmp_path, header):
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize("header", ["name,a,b,c\n", "Survey\nYear,2024\n\nname,a,b,c\n", ""])
+def test_a_label_that_ends_in_a_number_is_not_cut_at_its_space(tmp_path, header, separator):
     rows = "".join(f"item {i},0.{i},0.25,-1.{i}\n" for i in range(1, 9))
-    (path := tmp_path / "items.csv").write_text(header + rows)
+    (path := tmp_path / "items.csv").write_text((header + rows).replace(",", separator))
     space = reseed.load(path)
     assert space.labels == [f"item {i}" for i in range(1, 9)]
     assert space.vectors[1] == pytest.approx([0.2, 0.25, -1.2])

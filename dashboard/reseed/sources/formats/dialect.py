@@ -57,8 +57,9 @@ def guess_separator(sample: list[str]) -> str | None:
     scores = {mark: max(map(numbers_per_row, parses[mark])) for mark in parses}
     # "1,5;2,5" has two numbers whether it is cut at its commas or at its semicolon.
     best = max(scores, key=lambda mark: (scores[mark], _is_even(parses[mark][0]), mark in ";\t"))
-    if best == " " and scores[","] == scores[" "] - 1 and _has_numbered_labels(parses[","][0]):
-        return ","
+    if best == " ":
+        others = (mark for mark in parses if mark != " " and scores[mark] >= 2)
+        best = next((mark for mark in others if _has_numbered_labels(parses[mark][0])), best)
     if scores[best] >= 2:
         return best
     return next((mark for mark in parses if mark != " " and any(map(_is_even, parses[mark]))), None)
@@ -104,11 +105,11 @@ def _parses(sample: list[str], separator: str) -> list[list[list[str]]]:
 
 def _has_numbered_labels(rows: list[list[str]]) -> bool:
     """Whether "item 1,0.5,0.2" is a label that ends in a number, and not a word before its vector."""
-    if not _is_even(rows):
-        return False
-    headed = len(rows[0]) == usual_length(rows) and not any(map(cells.is_number, rows[0]))
-    counted = all(row[0].rpartition(" ")[2].isdecimal() for row in rows[1:])
-    return headed or (counted and any("." in cell for row in rows for cell in row[1:]))
+    width = usual_length(rows)
+    rows = [row for row in rows if len(row) == width]
+    headed = not any(map(_numbers_in, rows[0])) and not any(map(str.isdigit, rows[0][0].split()))
+    counted = sum(row[0].rpartition(" ")[2].isdecimal() for row in rows) >= 0.8 * len(rows)
+    return width > 2 and (headed or (counted and any("." in cell for row in rows for cell in row[1:])))
 
 
 def _numbers_in(cell: str) -> int:
