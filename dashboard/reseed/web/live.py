@@ -168,7 +168,7 @@ class Live:
             return "Finding neighbours"
         if self.lane != "umap" and not (self._is_warm() and self.study.finished):
             return (
-                "Starting. The very first run compiles for about 10 seconds" if self.lane == "quick" else None
+                "Starting. The very first run compiles for 10 to 20 seconds" if self.lane == "quick" else None
             )
         return None
 
