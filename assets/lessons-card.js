@@ -153,19 +153,9 @@
     }
 
     #select(rows) {
-      if (this.panel.point === null)
-        R.view.set({
-          picked: rows,
-          ...(this.panel.run
-            ? {
-                map: this.index,
-                origin:
-                  rows && !this.panel.run.pca
-                    ? { perplexity: this.panel.run.perplexity, seed: this.panel.run.seed }
-                    : null,
-              }
-            : {}),
-        });
+      const { point, run } = this.panel;
+      const origin = rows && run && !run.pca ? { perplexity: run.perplexity, seed: run.seed } : null;
+      if (point === null) R.view.set({ picked: rows, origin, ...(run && { map: this.index }) });
       else if (rows) R.view.set({ point: rows[0] });
     }
   };

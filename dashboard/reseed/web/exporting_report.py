@@ -9,17 +9,22 @@ import numpy as np
 
 from reseed._version import __version__
 from reseed.arrays import Floats
-from reseed.colors import color_slots
 from reseed.export.prose import escaped, methods_section, verdicts_section
 from reseed.export.view import View
 from reseed.foreign import ForeignMap
 from reseed.maps.run import Run
-from reseed.maps.settings import ladder_word
 from reseed.paths import bundled
 from reseed.records import map_record
 from reseed.space import columns_of
 from reseed.study import Shown
-from reseed.web.payloads import MEMBERS_SHOWN, cluster_payload, column_payload, nearest_of
+from reseed.web.payloads import (
+    MEMBERS_SHOWN,
+    cluster_payload,
+    column_payload,
+    nearest_of,
+    study_payload,
+    verdicts_payload,
+)
 from reseed.web.spec import run_key
 
 REPORT_FORMAT = 1
@@ -122,24 +127,13 @@ def _data(view: View) -> dict[str, Any]:
 
 
 def _info(view: View, columns: list[str]) -> dict[str, Any]:
-    study, settings = view.study, view.study.settings
+    settings = view.study.settings
     foreign = view.shown if isinstance(view.shown, ForeignMap) else None
     return {
-        "n": len(study.space),
-        "total": len(view.whole),
-        "how": view.chosen.how,
-        "dimensions": study.space.vectors.shape[1],
+        **study_payload(view.study, view.whole, view.chosen),
         "axes": 2,
-        "method": settings.method,
-        "metric": settings.metric,
-        "ladder": ladder_word(settings.method),
-        "perplexities": settings.perplexities,
-        "seeds": settings.seeds,
         "home": (view.shown if isinstance(view.shown, Run) else settings.home)._asdict(),
-        "explained": study.sweep.components().explained,
         "columns": columns,
-        "labels": study.space.labels,
-        "rows": view.chosen.rows.tolist(),
         "warnings": view.warnings + ["These maps are 3-D, seen from above."] * (view.layout.shape[1] > 2),
         "foreign": foreign and {"key": run_key(foreign), "name": foreign.name, "matched": foreign.matched},
     }
@@ -147,12 +141,7 @@ def _info(view: View, columns: list[str]) -> dict[str, Any]:
 
 def _verdicts(view: View, shown: Shown) -> dict[str, Any]:
     clusters = view.clusters if shown == view.shown else view.study.clusters(shown)
-    slots = color_slots(clusters, view.home_clusters, len(view.study.space))
-    pairs = zip(clusters, slots, strict=True)
-    return {
-        "final": True,
-        "clusters": [cluster_payload(cluster) | {"color": slot} for cluster, slot in pairs],
-    }
+    return verdicts_payload(clusters, view.home_clusters, len(view.study.space), final=True)
 
 
 def _nearest(view: View) -> dict[str, Any]:

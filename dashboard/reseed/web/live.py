@@ -7,7 +7,6 @@ import time
 from collections import OrderedDict
 from typing import Any, NamedTuple
 
-from reseed.colors import color_slots
 from reseed.foreign import ForeignMap
 from reseed.maps import umap_process
 from reseed.maps.run import Run, Watch
@@ -19,7 +18,7 @@ from reseed.subset import Chosen, Subset
 from reseed.trust.verdict import Cluster
 from reseed.web.held import Gone
 from reseed.web.jobs import Progress
-from reseed.web.payloads import cluster_payload
+from reseed.web.payloads import verdicts_payload
 from reseed.web.spec import run_key
 
 QUICK_UP_TO = 2_500  # points
@@ -118,10 +117,8 @@ class Live:
                 home = self.study.settings.home
                 clusters = self._at_home() if run == home else self.study.clusters(run)
                 known = self._at_home() if home in evidence else clusters
-                slots = color_slots(clusters, known, len(self.study.space))
-                body = [cluster_payload(c) | {"color": slot} for c, slot in zip(clusters, slots, strict=True)]
-                final = evidence == self._needs(run)
-                verdicts = self._verdicts[run] = evidence, json.dumps({"final": final, "clusters": body})
+                body = verdicts_payload(clusters, known, len(self.study.space), evidence == self._needs(run))
+                verdicts = self._verdicts[run] = evidence, json.dumps(body)
             return verdicts[1]
 
     def status(self, tasks: list[Task], running: dict[Task, Progress], threads: int) -> dict[str, Any]:

@@ -6,12 +6,14 @@ import numpy as np
 import pandas as pd
 
 from reseed.arrays import Floats, Ints
-from reseed.colors import categories_of
+from reseed.colors import categories_of, color_slots
 from reseed.errors import InputError
 from reseed.maps.geometry import unit_rows
+from reseed.maps.settings import ladder_word
 from reseed.records import check_record, finite
-from reseed.space import columns_of
+from reseed.space import Space, columns_of
 from reseed.study import Study
+from reseed.subset import Chosen
 from reseed.trust.verdict import Check, Cluster
 from reseed.web.spec import run_key
 
@@ -36,6 +38,31 @@ def cluster_payload(cluster: Cluster) -> dict[str, Any]:
         "overlaps": {run_key(run): round(float(value), 3) for run, value in cluster.overlaps.items()},
         "separation": finite(cluster.separation),
         "chance": [round(float(value), 4) for value in cluster.chance],
+    }
+
+
+def verdicts_payload(clusters: list[Cluster], home: list[Cluster], n: int, final: bool) -> dict[str, Any]:
+    """A map's clusters, each in the colour of its match among those of the `home` map."""
+    pairs = zip(clusters, color_slots(clusters, home, n), strict=True)
+    return {"final": final, "clusters": [cluster_payload(one) | {"color": slot} for one, slot in pairs]}
+
+
+def study_payload(study: Study, whole: Space, chosen: Chosen) -> dict[str, Any]:
+    """What the linked views need to know of a study, on the page and in a report alike."""
+    settings = study.settings
+    return {
+        "n": len(study.space),
+        "total": len(whole),
+        "how": chosen.how,
+        "dimensions": study.space.vectors.shape[1],
+        "method": settings.method,
+        "metric": settings.metric,
+        "ladder": ladder_word(settings.method),
+        "perplexities": settings.perplexities,
+        "seeds": settings.seeds,
+        "explained": study.sweep.components().explained,
+        "labels": study.space.labels,
+        "rows": chosen.rows.tolist(),
     }
 
 

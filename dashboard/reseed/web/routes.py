@@ -9,7 +9,6 @@ from flask import Blueprint, Response, request, send_file
 from reseed.foreign import ForeignMap, own_maps
 from reseed.lookup import matching
 from reseed.maps.align import align
-from reseed.maps.settings import ladder_word
 from reseed.web.asking import (
     as_floats,
     asked_map,
@@ -22,7 +21,13 @@ from reseed.web.asking import (
 from reseed.web.foreign import open_upload, open_view
 from reseed.web.hub import Hub
 from reseed.web.live import Live, Task
-from reseed.web.payloads import cluster_payload, column_of, column_payload, members_payload
+from reseed.web.payloads import (
+    cluster_payload,
+    column_of,
+    column_payload,
+    members_payload,
+    study_payload,
+)
 from reseed.web.spec import field_of, highest_perplexity, run_key
 
 _MATCHES = 8
@@ -31,26 +36,15 @@ _MATCHES = 8
 def describe(live: Live, foreign: ForeignMap | None = None) -> dict[str, Any]:
     study, settings = live.study, live.study.settings
     return {
+        **study_payload(study, live.whole, live.chosen),
         "id": live.name,
         "data": live.data,
         "title": live.whole.name,
         "description": live.whole.description,
-        "n": len(study.space),
-        "total": len(live.whole),
-        "dimensions": study.space.vectors.shape[1],
         "axes": settings.tuning.dimensions,
-        "how": live.chosen.how,
-        "method": settings.method,
-        "metric": settings.metric,
-        "ladder": ladder_word(settings.method),
-        "perplexities": settings.perplexities,
         "highest": highest_perplexity(len(study.space)),
-        "seeds": settings.seeds,
         "home": settings.home._asdict(),
-        "explained": study.sweep.components().explained,
         "columns": [str(name) for name in study.space.metadata.columns],
-        "labels": study.space.labels,
-        "rows": live.chosen.rows.tolist(),
         "maps": own_maps(live.whole),
         "foreign": foreign and {"key": run_key(foreign), "name": foreign.name, "matched": foreign.matched},
         "warnings": [

@@ -12,8 +12,6 @@ from reseed.sources import BUILT_IN, load
 from reseed.space import Space
 from reseed.web.held import Gone, Held
 
-__all__ = ["MOST_BYTES", "Gone", "Shelf", "weight"]
-
 MOST_SPACES = 2_000
 MOST_BYTES = min(4_000_000_000, psutil.virtual_memory().total // 6)
 
