@@ -33,7 +33,7 @@
           .map((row) => ({ row, neighbors: of(rows, row), values: of(values, row) })),
       judge(body, { run }) {
         const { key, origin, title } = study.pickedIn;
-        const known = [...study.verdicts.get(key).clusters, key === data.key && data.selected];
+        const known = [...study.verdicts.get(key).clusters, key === data.selectedIn && data.selected];
         const cluster = known.find((one) => one && R.same(one.members, body.rows));
         if (!cluster) throw new Error(NO_VECTORS);
         return run === key
@@ -95,9 +95,10 @@
       const title = named || `the map at ${info.ladder} ${run.perplexity}, seed ${run.seed}`;
       return { key, title, origin: named ? null : run };
     };
-    study.pickedIn = pickedIn(data.key, info.home);
+    study.pickedIn = pickedIn(data.selectedIn, data.origin ?? info.home);
 
-    const change = (patch) => {
+    // A report keeps its own note of where points were picked, because it can judge them nowhere else.
+    const change = ({ origin, ...patch }) => {
       state = { ...state, ...(patch.seed === undefined ? {} : { pca: false, foreign: false }), ...patch };
       stage.show({}, state);
       if (patch.selection) study.pickedIn = pickedIn(stage.key, stage.run);

@@ -14,6 +14,7 @@ from browser.test_explore import LIT, SPOT, settled
 from export.example import HOSTILE, viewed
 from reseed.foreign import pair, place, read_coordinates
 from reseed.maps import sweep as sweep_module
+from reseed.maps.run import Run
 from reseed.web import exporting_report
 from reseed.web.exporting_report import report
 from reseed.web.hub import Hub
@@ -179,6 +180,16 @@ def test_a_selection_keeps_its_verdict_from_the_map_where_it_was_picked(offline,
         "As picked in the map at perplexity 20, seed 0"
     )
     expect(page.locator("#evidence .verdict")).to_contain_text("Flagged")
+
+
+def test_a_report_names_the_map_of_a_selection_made_before_the_export_or_in_it(offline, view):
+    page = offline(report(replace(view, selection=np.arange(30, 70), origin=Run(8, 2))))
+    sentence = page.locator("#evidence .sentence")
+    expect(sentence).to_contain_text("As picked in the map at perplexity 8, seed 2")
+    page.locator(".cluster").first.click()
+    page.evaluate("Reseed.stage.study.verdicts.get('8/1').clusters = []")  # a map that lacks this cluster
+    page.click('[data-run="8/1"]')
+    expect(sentence).to_contain_text("As picked in the map at perplexity 20, seed 0")
 
 
 def test_a_large_report_of_a_foreign_map_says_which_maps_it_did_not_judge(offline, view, monkeypatch):

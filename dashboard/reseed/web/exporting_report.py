@@ -121,6 +121,8 @@ def _data(view: View) -> dict[str, Any]:
         "maps": {run_key(one): _packed(study.layout(one)) for one in _maps(view)},
         "verdicts": {run_key(one): _verdicts(view, one) for one in judged_maps(view)},
         "selected": view.selected and cluster_payload(view.selected),
+        "selectedIn": run_key(view.picked_elsewhere or view.shown),
+        "origin": view.picked_elsewhere and view.picked_elsewhere._asdict(),
         "columns": {name: column_payload(columns[name]) for name in kept},
         "nearest": _nearest(view),
     }
