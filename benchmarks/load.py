@@ -33,8 +33,8 @@ from urllib.parse import urlsplit
 import numpy as np
 import psutil
 
-from reseed.export.packing import pack_rows
 from reseed.lessons.catalog import catalog
+from reseed.present.packing import pack_rows
 
 LOOKING = 2.0, 6.0  # seconds between one visitor's actions
 MOVES = 4  # of a slider, on each page

@@ -24,7 +24,7 @@ import psutil
 from page import ACTIONS, REPEATS, TIMED
 from playwright.sync_api import Page, sync_playwright
 
-from reseed.export.packing import unpack_rows
+from reseed.present.packing import unpack_rows
 
 DIMENSIONS, LARGE, EACH = 100, 20, 8
 SMALL = (50, 100, 200, 300, 400, 800)

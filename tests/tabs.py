@@ -7,7 +7,7 @@ import time
 
 import numpy as np
 
-from reseed.export.packing import pack_rows, unpack_rows
+from reseed.present.packing import pack_rows, unpack_rows
 
 PATIENCE = 180
 

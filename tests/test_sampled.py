@@ -14,11 +14,11 @@ import reseed
 from reseed.cli import main
 from reseed.errors import InputError
 from reseed.export import own_table, tables
-from reseed.export.packing import pack_rows, unpack_rows
 from reseed.export.report import report
 from reseed.maps.anchors import nearest_among
 from reseed.maps.neighbors import Neighbors
 from reseed.maps.placing import choose_hosts, place_rows
+from reseed.present.packing import pack_rows, unpack_rows
 from reseed.space import subset
 from reseed.web.app import create_app
 from reseed.web.pages.explore.rows import columns

@@ -14,10 +14,10 @@ from browser.waiting import expect
 from export.example import HOSTILE, viewed
 from reseed.export import report as exporting_report
 from reseed.export.report import report
-from reseed.export.view import Origin
 from reseed.external import pair, place, read_coordinates
 from reseed.maps import sweep as sweep_module
 from reseed.maps.run import Run
+from reseed.present.origin import Origin
 from reseed.web.state.hub import Hub
 from samples import blobs
 

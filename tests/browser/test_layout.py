@@ -11,8 +11,8 @@ from browser.conftest import PHONE, TOUCHING
 from browser.test_explore import choose, settled
 from browser.test_export import download, lasso
 from browser.waiting import expect
-from reseed.export.packing import pack_rows
-from reseed.export.panels import evidence
+from reseed.present.packing import pack_rows
+from reseed.present.panels import evidence
 from reseed.web.state.hub import Hub
 from samples import blobs
 

@@ -10,8 +10,8 @@ from browser.test_explore import settled
 from browser.test_export import download
 from browser.test_lessons import click_point
 from browser.waiting import expect
-from reseed.export.packing import pack_rows
 from reseed.maps import fit
+from reseed.present.packing import pack_rows
 from reseed.web.state.hub import Hub
 from samples import blobs, figure_of
 

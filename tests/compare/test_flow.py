@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from reseed.compare.flow import bands, untangle
-from reseed.export.owners import LOOSE, owners
+from reseed.trust.owners import LOOSE, owners
 
 
 def test_a_point_belongs_to_its_smallest_trusted_cluster_or_else_its_smallest():

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from reseed.errors import InputError
-from reseed.export.packing import unpack_rows
 from reseed.maps.run import Run
+from reseed.present.packing import unpack_rows
 from reseed.space import Space
 from reseed.web.app import create_app
 from reseed.web.pages.compare import measures

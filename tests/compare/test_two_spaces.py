@@ -14,12 +14,12 @@ import reseed
 from reseed.cli import main
 from reseed.compare.spaces.fates import renamed
 from reseed.compare.spaces.neighborhoods import neighborhoods
-from reseed.compare.spaces.records import table_file
-from reseed.export.packing import pack_rows
+from reseed.export.change_tables import table_file
 from reseed.maps import graph
 from reseed.maps.neighbors import exact_neighbors
 from reseed.names.marks import Mark, Names
 from reseed.names.naming import Naming
+from reseed.present.packing import pack_rows
 from reseed.web.app import create_app
 from reseed.web.server.serve import Server
 from reseed.web.state.against import second_space

@@ -13,11 +13,11 @@ from PIL import Image
 import reseed
 from export.example import HOSTILE, viewed
 from reseed._util.paths import bundled
-from reseed.export import paint
 from reseed.export.figures import Scene, grid_figure, map_figure, missing_characters, render
 from reseed.export.pictures import grid_picture, map_picture
 from reseed.export.writers import storable
 from reseed.maps.run import Run
+from reseed.present import paint
 
 SVG = "{http://www.w3.org/2000/svg}"
 

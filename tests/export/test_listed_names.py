@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from reseed.export.listing import with_sizes
-from reseed.export.panels.clusters import listed_name
+from reseed.names.naming import with_sizes
+from reseed.present.panels.clusters import listed_name
 from reseed.trust.holders import told_apart
 from reseed.trust.listing import outline
 from reseed.trust.verdict import Cluster

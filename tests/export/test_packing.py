@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reseed.errors import InputError
-from reseed.export.packing import pack_rows, unpack_rows
+from reseed.present.packing import pack_rows, unpack_rows
 
 
 def test_rows_are_packed_as_in_the_links_that_were_given_out():

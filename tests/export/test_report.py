@@ -15,10 +15,10 @@ from export.example import HOSTILE, viewed
 from reseed.cli import main
 from reseed.cli import report as command
 from reseed.export import report as exporting_report
-from reseed.export.panels.evidence import checks
 from reseed.export.prose import verdicts_section
 from reseed.export.report import report
 from reseed.export.summary import summary_html
+from reseed.present.panels.evidence import checks
 from reseed.trust.rule import RULE
 from reseed.trust.verdict import Check
 from samples import blobs

@@ -10,11 +10,12 @@ import pytest
 import reseed
 from export.example import FORMULAS, HOSTILE, KINDS, cells, table, viewed
 from reseed.export import tables
-from reseed.export.view import Origin, View
+from reseed.export.view import View
 from reseed.export.writers import inert
 from reseed.external import pair, read_coordinates
 from reseed.maps.run import Run
 from reseed.maps.settings import Tuning
+from reseed.present.origin import Origin
 from reseed.space.subset import Subset
 from reseed.study import Study
 from samples import blobs

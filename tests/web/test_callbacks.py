@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 
 import reseed
-from reseed.export.packing import pack_rows
-from reseed.export.panels.evidence import as_measured
-from reseed.export.panels.humps import bar_heights
-from reseed.export.scenes import column_values
+from reseed.present.packing import pack_rows
+from reseed.present.panels.evidence import as_measured
+from reseed.present.panels.humps import bar_heights
+from reseed.present.scenes import column_values
 from reseed.trust.examiner import Examiner
 from reseed.trust.verdict import Check, Profile
 from reseed.web.app import create_app

@@ -12,10 +12,10 @@ import pytest
 
 import reseed
 from linked_files import BY_KEY, WORDS
-from reseed.export.wording import for_the_page
 from reseed.external.coordinates import without_options
 from reseed.lessons.catalog import catalog
 from reseed.lessons.recipe import Data
+from reseed.present.wording import for_the_page
 from reseed.sources import load
 from reseed.web.app import create_app
 from reseed.web.server.access import Access

@@ -6,9 +6,10 @@ import pytest
 
 import reseed
 from reseed.explain.nearest import nearest_to
-from reseed.export.colors import categories_of, keep_label_colors, label_slots
-from reseed.export.packing import unpack_rows
-from reseed.export.scenes import column_values
+from reseed.present.colors import keep_label_colors, label_slots
+from reseed.present.packing import unpack_rows
+from reseed.present.scenes import column_values
+from reseed.space.categories import categories_of
 from reseed.space.finding import find, texts_in
 from reseed.space.reading import Reading
 from reseed.web.app import create_app

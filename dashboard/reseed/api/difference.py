@@ -9,9 +9,9 @@ from threadpoolctl import threadpool_limits
 from reseed._util.arrays import Floats, Ints
 from reseed.api.results import Audit
 from reseed.compare.spaces.change import Change
-from reseed.compare.spaces.records import MOST_CHANGED, class_table, fate_table, row_table
 from reseed.compare.spaces.reseeding import Reseeding
 from reseed.errors import InputError
+from reseed.export.change_tables import MOST_CHANGED, class_table, fate_table, row_table
 
 
 class Diff:

@@ -7,10 +7,10 @@ from collections import Counter
 
 from reseed.cli.against import change_text
 from reseed.cli.sweeping import Swept, add_sweep_arguments, run_sweep
-from reseed.compare.spaces.records import change_document
-from reseed.export.panels.clusters import placing_note
+from reseed.export.change_tables import change_document
 from reseed.export.records import verdict_document
 from reseed.maps.settings import METHODS, setting_word
+from reseed.present.panels.clusters import placing_note
 from reseed.space.reading import printable
 from reseed.study import Study
 from reseed.trust.verdict import Cluster

@@ -8,13 +8,13 @@ from reseed._util.saving import check_writable, save
 from reseed._util.threads import run_all, thread_count
 from reseed.cli.source import progress_bar, warn
 from reseed.cli.sweeping import add_sweep_arguments, run_sweep
-from reseed.compare.spaces.panels import report_section
 from reseed.errors import InputError
-from reseed.export.panels.clusters import tally
+from reseed.export.change_report import report_section
 from reseed.export.report import judged_maps, report
 from reseed.export.view import View
 from reseed.names.marks import Names
 from reseed.names.store import NameStore
+from reseed.present.panels.clusters import tally
 from reseed.space import Space
 from reseed.space.reading import printable
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from reseed._util.arrays import Ints
-from reseed.export.owners import LOOSE
+from reseed.trust.owners import LOOSE
 
 _PASSES = 4
 

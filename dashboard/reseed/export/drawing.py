@@ -14,9 +14,9 @@ from matplotlib.patches import Polygon
 
 from reseed._util.arrays import Floats, Ints
 from reseed.export import lettering
-from reseed.export.colors import color_slots
-from reseed.export.listing import with_sizes
-from reseed.export.paint import (
+from reseed.names.naming import with_sizes
+from reseed.present.colors import color_slots
+from reseed.present.paint import (
     FLAGGED,
     LINE,
     LIT,
@@ -28,7 +28,7 @@ from reseed.export.paint import (
     cluster_paint,
     column_paint,
 )
-from reseed.export.panels.markup import SIGNS, kind_of
+from reseed.present.panels.markup import SIGNS, kind_of
 from reseed.trust.verdict import Cluster
 
 DASHES: dict[str, Any] = {

@@ -23,10 +23,10 @@ from reseed._util.arrays import Floats
 from reseed._version import __version__
 from reseed.export import lettering
 from reseed.export.drawing import DASHES, Scene, Sheet, draw_map, marker
-from reseed.export.listing import with_sizes
-from reseed.export.paint import FLAGGED, LIT, LOOSE, MUTED, PALETTE, TEXT, Swatch, cluster_color
-from reseed.export.panels.markup import kind_of
 from reseed.maps.run import Run
+from reseed.names.naming import with_sizes
+from reseed.present.paint import FLAGGED, LIT, LOOSE, MUTED, PALETTE, TEXT, Swatch, cluster_color
+from reseed.present.panels.markup import kind_of
 
 __all__ = ["Scene", "draw_map", "grid_figure", "map_figure", "missing_characters", "render"]
 

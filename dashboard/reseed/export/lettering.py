@@ -7,7 +7,7 @@ from typing import Any
 from matplotlib import font_manager
 from matplotlib.ft2font import FT2Font
 
-from reseed.export.paint import TEXT
+from reseed.present.paint import TEXT
 from reseed.space.reading import printable
 
 _USUAL = "DejaVu Sans"  # it comes with matplotlib

@@ -10,7 +10,6 @@ import numpy as np
 
 from reseed._util.matrices import dense_blocks, is_sparse
 from reseed._version import __version__
-from reseed.export.panels import clusters
 from reseed.export.view import View
 from reseed.external import ForeignMap
 from reseed.maps import approximate, graph
@@ -19,6 +18,7 @@ from reseed.maps.run import Run
 from reseed.maps.settings import METHODS, Tuning, setting_word
 from reseed.maps.smoothing import smoothed_width
 from reseed.maps.tsne.descent import schedule
+from reseed.present.panels import clusters
 from reseed.sampled import smallest_seen
 from reseed.trust import hierarchy
 from reseed.trust.rule import RULE

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from reseed.errors import InputError
-from reseed.export.owners import LOOSE, owners
 from reseed.export.tables import MOST_AS_TEXT, free_heading, header_of, plain, points_file, text_column
 from reseed.export.view import View
 from reseed.export.writers import storable
 from reseed.space import Space, columns_of
+from reseed.trust.owners import LOOSE, owners
 
 TABLE_FORMAT = 1
 

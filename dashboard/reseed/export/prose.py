@@ -2,14 +2,14 @@
 
 import html
 
-from reseed.export.listing import starts_unfolded
 from reseed.export.methods import methods
-from reseed.export.panels.clusters import clumps_title, tally
-from reseed.export.panels.gallery import gallery
-from reseed.export.panels.markup import badge
 from reseed.export.view import View
-from reseed.export.wording import for_the_page
 from reseed.maps.settings import setting_word
+from reseed.present.listing import starts_unfolded
+from reseed.present.panels.clusters import clumps_title, tally
+from reseed.present.panels.gallery import gallery
+from reseed.present.panels.markup import badge
+from reseed.present.wording import for_the_page
 from reseed.space.facts import facts
 from reseed.space.reading import printable
 from reseed.trust.verdict import Check, Cluster

@@ -1,6 +1,5 @@
 """Verdicts as plain data, for tables and JSON."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
@@ -11,6 +10,7 @@ from reseed._util.arrays import Ints
 from reseed._version import __version__
 from reseed.explain.description import Description
 from reseed.maps.run import Run
+from reseed.present.packing import finite
 from reseed.study import Shown, Study
 from reseed.trust.rule import RULE, Measures
 from reseed.trust.verdict import Check, Cluster
@@ -19,11 +19,6 @@ VERDICTS_FORMAT = 1  # fields may be added; none is ever removed or changed in m
 MOST_FEATURES = 10
 _MEASURED = ("seed", "perplexity", "cosine")
 _COLUMNS = ("name", "size", "trusted", "close_call", "flags", *(f"{c}_check" for c in _MEASURED), "sentence")
-
-
-def finite(value: float | None) -> float | None:
-    """JSON has no NaN or infinity."""
-    return None if value is None or not math.isfinite(value) else float(value)
 
 
 def check_record(check: Check) -> dict[str, Any]:

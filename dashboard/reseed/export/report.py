@@ -16,19 +16,20 @@ from markupsafe import Markup
 from reseed._util.arrays import Floats
 from reseed._util.paths import bundled
 from reseed._version import __version__
-from reseed.export import scenes
-from reseed.export.listing import Listing, listing, starts_unfolded
-from reseed.export.modules import modules_of
-from reseed.export.packing import pack_numbers, pack_rows
-from reseed.export.panels import clusters, description, evidence, members, names
-from reseed.export.panels.grid import grid
-from reseed.export.panels.markup import does, menu, shorten
 from reseed.export.prose import methods_section, names_section, verdicts_section
 from reseed.export.records import map_record
-from reseed.export.scenes import run_key
 from reseed.export.tables import free_heading
-from reseed.export.view import ALL_MAPS, Origin, View
-from reseed.export.wording import for_the_page
+from reseed.export.view import View
+from reseed.present import scenes
+from reseed.present.listing import Listing, listing, starts_unfolded
+from reseed.present.modules import modules_of
+from reseed.present.origin import ALL_MAPS, Origin
+from reseed.present.packing import pack_numbers, pack_rows
+from reseed.present.panels import clusters, description, evidence, members, names
+from reseed.present.panels.grid import grid
+from reseed.present.panels.markup import does, menu, shorten
+from reseed.present.scenes import run_key
+from reseed.present.wording import for_the_page
 from reseed.space import columns_of
 from reseed.space.reading import printable
 from reseed.study import Shown

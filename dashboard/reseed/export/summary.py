@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from html import escape
 
-from reseed.export.listing import starts_unfolded
 from reseed.export.methods import caption, headline
-from reseed.export.panels.clusters import clumps_title, tally
-from reseed.export.panels.evidence import as_measured
-from reseed.export.panels.markup import SIGNS
 from reseed.export.view import View
 from reseed.maps.settings import setting_word
+from reseed.present.listing import starts_unfolded
+from reseed.present.panels.clusters import clumps_title, tally
+from reseed.present.panels.evidence import as_measured
+from reseed.present.panels.markup import SIGNS
 from reseed.trust.verdict import Check, Cluster
 
 MOST_LISTED, MOST_CLUMPS = 30, 30

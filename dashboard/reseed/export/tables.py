@@ -12,12 +12,12 @@ from reseed._util.arrays import Ints
 from reseed._util.matrices import dense
 from reseed.errors import InputError
 from reseed.export.methods import methods
-from reseed.export.owners import owners
 from reseed.export.records import VERDICTS_FORMAT, cluster_records, map_record, source_record
 from reseed.export.view import View
 from reseed.export.writers import as_csv, as_json, as_parquet, as_records, storable
 from reseed.sources.table.model import unique_names
 from reseed.space import columns_of
+from reseed.trust.owners import owners
 from reseed.trust.rule import RULE
 
 POINTS_FORMAT = 1  # of selections and coordinates; columns may be added, but none is removed or changed

@@ -12,7 +12,7 @@ import pyarrow as pa
 from pyarrow.csv import write_csv
 from pyarrow.parquet import write_table
 
-from reseed.export.records import finite
+from reseed.present.packing import finite
 
 _SIGNS = "=+\\-@＝＋－＠"
 _FORMULA = re.compile(f"[\t\r\n]|[\\s\0]*[{_SIGNS}]")

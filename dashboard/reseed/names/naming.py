@@ -1,10 +1,12 @@
 """A user's names on one study: which of its clusters each name belongs to."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+from gone import Naming
 from scipy.sparse import csr_array
 
 from reseed._util.arrays import Ints
@@ -140,3 +142,14 @@ def _called(cluster: Cluster, name: str, holders: _Holders) -> Cluster:
         runs_into=cluster.runs_into and cluster.runs_into.replace(old, new),
         profile=replace(profile, neighbor=names[place]),
     )
+
+
+def with_sizes(clusters: Sequence[Cluster]) -> list[Cluster]:
+    """Where a name stands alone, clusters that share it are told apart by their sizes, as in the list."""
+    sizes = defaultdict(set)
+    for one in clusters:
+        sizes[one.name].add(len(one.members))
+    return [
+        replace(one, name=f"{one.name} ({len(one.members):,})") if len(sizes[one.name]) > 1 else one
+        for one in clusters
+    ]

@@ -17,11 +17,11 @@ from reseed.compare.spaces.neighborhoods import Neighborhoods, neighborhoods
 from reseed.compare.spaces.partners import Partners
 from reseed.compare.spaces.reseeding import Reseeding, SeedPairs
 from reseed.errors import InputError
-from reseed.export.colors import categories_of
 from reseed.maps.align import align
 from reseed.maps.run import Run
 from reseed.sources.table.roles import is_category
 from reseed.space import columns_of
+from reseed.space.categories import categories_of
 from reseed.space.reading import listing
 from reseed.study import Study
 

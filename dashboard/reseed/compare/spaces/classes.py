@@ -9,7 +9,7 @@ import pandas as pd
 from reseed._util.arrays import Ints
 from reseed.compare.spaces.neighborhoods import Neighborhoods
 from reseed.errors import InputError
-from reseed.export.colors import categories_of
+from reseed.space.categories import categories_of
 
 LEAST_GAIN = 0.02
 ERRORS = 3

@@ -13,8 +13,7 @@ import numpy as np
 
 from reseed._util.arrays import Floats, Ints
 from reseed.compare.spaces.neighborhoods import Neighborhoods
-from reseed.export.listing import with_sizes
-from reseed.names.naming import Naming
+from reseed.names.naming import Naming, with_sizes
 from reseed.study import Study
 from reseed.trust.rule import RULE, decide
 from reseed.trust.verdict import Cluster

@@ -2,9 +2,9 @@
 
 from reseed._util.imports import IMPORTING
 from reseed.compare.spaces.change import Change
-from reseed.compare.spaces.panels import report_section
-from reseed.compare.spaces.records import table_file
 from reseed.errors import InputError
+from reseed.export.change_report import report_section
+from reseed.export.change_tables import table_file
 from reseed.export.report import report
 from reseed.export.view import View
 from reseed.names.naming import Naming
@@ -55,7 +55,7 @@ def exported_change(visit: Visit, view: View, what: str, kind: str) -> bytes | N
     if what != "spaces":
         return table_file(change, what, kind)
     with IMPORTING:
-        from reseed.compare.spaces.figure import change_figure
+        from reseed.export.change_figure import change_figure
         from reseed.export.figures import render
 
     return render(change_figure(change, run, visit.selection), kind)

@@ -5,8 +5,8 @@ from typing import Any
 
 from dash import Dash, Input, dcc, html, set_props
 
-from reseed.export.panels.markup import does
 from reseed.maps.settings import METHODS
+from reseed.present.panels.markup import does
 from reseed.web.layout.components import DialogBody
 
 METHOD_NAMES = {"pca": "PCA", **METHODS}

@@ -3,7 +3,7 @@
 import htpy as h
 
 from reseed._util.arrays import Ints
-from reseed.export.panels.description import description
+from reseed.present.panels.description import description
 from reseed.trust.verdict import Cluster
 from reseed.web.state.visit import Visit
 

@@ -14,11 +14,11 @@ from reseed._util.imports import IMPORTING
 from reseed.errors import InputError
 from reseed.export import tables
 from reseed.export.own_table import own_table
-from reseed.export.panels.markup import does, menu, plural
 from reseed.export.report import report
 from reseed.export.view import View
 from reseed.maps.run import Run
 from reseed.names.document import exported_form
+from reseed.present.panels.markup import does, menu, plural
 from reseed.web.layout.change_exports import OFFERS, exported_change, has_two_spaces, lacking_change
 from reseed.web.layout.controls import dialog
 from reseed.web.layout.panel import PROGRESS, panel

@@ -9,12 +9,12 @@ from dash import Dash, Input, dcc, html
 
 from reseed._util.arrays import Ints
 from reseed.errors import InputError
-from reseed.export.packing import pack_rows
-from reseed.export.panels.markup import does, plural, shorten
-from reseed.export.panels.names import chip, chips, tags_on
 from reseed.names.document import Damaged
 from reseed.names.marks import LONGEST, Mark, Names
 from reseed.names.naming import Naming
+from reseed.present.packing import pack_rows
+from reseed.present.panels.markup import does, plural, shorten
+from reseed.present.panels.names import chip, chips, tags_on
 from reseed.web.layout.controls import attributes, dialog
 from reseed.web.layout.panel import panel, say_why
 from reseed.web.state.named import list_of_selection, naming_of, naming_on, store_of, visitor_of

@@ -6,8 +6,8 @@ from typing import Any
 import htpy as h
 from dash import html
 
-from reseed.export.panels.markup import does, plural, shorten
-from reseed.export.wording import for_the_page, title_of
+from reseed.present.panels.markup import does, plural, shorten
+from reseed.present.wording import for_the_page, title_of
 from reseed.web.layout.controls import attributes, dialog
 from reseed.web.layout.panel import Reply, panel, say_nothing
 from reseed.web.state.external_maps import UPLOADED

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import htpy as h
 from dash import Dash
 
-from reseed.export.scenes import Scene
+from reseed.present.scenes import Scene
 from reseed.web.state.hub import Hub
 
 if TYPE_CHECKING:

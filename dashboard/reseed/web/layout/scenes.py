@@ -4,8 +4,8 @@ import time
 from typing import Any
 from urllib.parse import urlencode
 
-from reseed.export.scenes import Scene, lettering, run_key
 from reseed.maps.run import Run
+from reseed.present.scenes import Scene, lettering, run_key
 from reseed.space import columns_of
 from reseed.web.server.requests import FETCHED_TOGETHER_UP_TO
 from reseed.web.state.live import Live, Task

@@ -7,8 +7,8 @@ import numpy as np
 
 from reseed._util.arrays import Ints
 from reseed.errors import InputError
-from reseed.export.packing import pack_rows
-from reseed.export.panels.markup import does, plural, shorten
+from reseed.present.packing import pack_rows
+from reseed.present.panels.markup import does, plural, shorten
 from reseed.sources.embed.sentences import embed_sentences
 from reseed.space import Space, lookup_of
 from reseed.space.finding import Match, find, has_texts, texts_in

@@ -5,7 +5,7 @@ from typing import Any
 
 from dash import Dash, Input, dcc, html
 
-from reseed.export.panels.markup import does
+from reseed.present.panels.markup import does
 from reseed.web.layout import export_dialog, names_dialog, open_dialogs, settings_dialog
 from reseed.web.layout.controls import attributes, bind, options, select
 from reseed.web.layout.page import Page

@@ -7,9 +7,9 @@ from typing import Any
 import htpy as h
 
 from reseed.errors import InputError
-from reseed.export.panels.markup import does, plural
-from reseed.export.scenes import run_key
-from reseed.export.wording import for_the_page
+from reseed.present.panels.markup import does, plural
+from reseed.present.scenes import run_key
+from reseed.present.wording import for_the_page
 from reseed.sampled import SampledStudy
 from reseed.space.subset import MAPPED_WHOLE
 from reseed.study import Shown

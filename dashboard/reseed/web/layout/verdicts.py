@@ -7,12 +7,12 @@ import htpy as h
 from dash import html
 
 from reseed._util.arrays import Ints
-from reseed.export.listing import renamed
-from reseed.export.panels import clusters, description, evidence, members, names
-from reseed.export.panels.markup import plural
-from reseed.export.wording import for_the_page
 from reseed.external import ForeignMap
 from reseed.names.naming import Naming
+from reseed.present.listing import renamed
+from reseed.present.panels import clusters, description, evidence, members, names
+from reseed.present.panels.markup import plural
+from reseed.present.wording import for_the_page
 from reseed.trust.verdict import Cluster
 from reseed.web.layout import names_dialog
 from reseed.web.layout.description import what_it_is

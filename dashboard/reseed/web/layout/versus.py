@@ -8,10 +8,10 @@ import htpy as h
 import numpy as np
 
 from reseed._util.arrays import Ints
-from reseed.export.colors import categories_of
-from reseed.export.packing import pack_rows
-from reseed.export.panels.humps import humps
-from reseed.export.panels.markup import does, menu, shorten
+from reseed.present.packing import pack_rows
+from reseed.present.panels.humps import humps
+from reseed.present.panels.markup import does, menu, shorten
+from reseed.space.categories import categories_of
 from reseed.trust.verdict import Cluster
 from reseed.web.layout.description import what_it_is
 from reseed.web.state.named import naming_of

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from flask import Blueprint, Response, request, send_file
 
-from reseed.export.colors import color_slots, majority_slots
-from reseed.export.listing import renamed
-from reseed.export.packing import pack_rows
-from reseed.export.scenes import column_values, listed_outlines, outlines, point_names
 from reseed.maps.align import align
 from reseed.names.naming import Naming
+from reseed.present.colors import color_slots, majority_slots
+from reseed.present.listing import renamed
+from reseed.present.packing import pack_rows
+from reseed.present.scenes import column_values, listed_outlines, outlines, point_names
 from reseed.study import run_of
 from reseed.web.server.requests import as_floats, asked_run, blueprint, body, finished_map, finished_runs
 from reseed.web.state.hub import Hub

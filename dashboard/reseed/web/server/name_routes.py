@@ -7,11 +7,11 @@ from flask import Blueprint
 
 from reseed._util.arrays import Ints
 from reseed.errors import InputError
-from reseed.export.panels.markup import plural, shorten
 from reseed.export.writers import storable
 from reseed.names import edits
 from reseed.names.document import read_for
 from reseed.names.marks import Names
+from reseed.present.panels.markup import plural, shorten
 from reseed.web.server.requests import blueprint, body
 from reseed.web.state.named import list_of_selection, naming_on, store_of, visitor_of
 from reseed.web.state.spec import field_of

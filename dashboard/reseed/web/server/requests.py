@@ -6,8 +6,8 @@ from flask import Blueprint, Response, request
 
 from reseed._util.arrays import Floats
 from reseed.errors import NO_MEMORY, InputError
-from reseed.export.scenes import FOREIGN, run_key
 from reseed.maps.run import Run
+from reseed.present.scenes import FOREIGN, run_key
 from reseed.study import Shown
 from reseed.web.state.bounded_store import Gone
 from reseed.web.state.jobs import Busy

@@ -15,7 +15,7 @@ from flask import Flask, Response, request
 
 from reseed._util.memo import Memo
 from reseed._util.paths import bundled
-from reseed.export.modules import modules_of
+from reseed.present.modules import modules_of
 
 _STYLES = "_reseed/styles.css"
 _KEPT_SECONDS = 3_600

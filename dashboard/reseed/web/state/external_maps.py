@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from reseed.errors import InputError
-from reseed.export.scenes import run_key
 from reseed.external import ForeignMap, Paired, pair, place, subset_on
 from reseed.external.coordinates import file_coordinates, own_coordinates
+from reseed.present.scenes import run_key
 from reseed.space import Space
 from reseed.web.state.against import paired_view
 from reseed.web.state.bounded_store import Gone

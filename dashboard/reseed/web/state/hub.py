@@ -7,9 +7,9 @@ from weakref import WeakValueDictionary
 from cachetools import LRUCache
 
 from reseed._util.threads import thread_count
-from reseed.export.colors import keep_label_colors
 from reseed.maps.cache import MapCache, content_hash
 from reseed.maps.remote import Remote
+from reseed.present.colors import keep_label_colors
 from reseed.sampled import study_of
 from reseed.space import Space
 from reseed.space.subset import choose, default_subset, rows_swept

@@ -6,7 +6,7 @@ import numpy as np
 
 from reseed._util.arrays import Ints
 from reseed.errors import InputError
-from reseed.export.packing import unpack_rows
+from reseed.present.packing import unpack_rows
 from reseed.web.state.hub import Hub
 from reseed.web.state.live import Live
 from reseed.web.state.spec import field_of, list_of

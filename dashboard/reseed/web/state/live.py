@@ -18,15 +18,16 @@ from reseed._util.arrays import Ints
 from reseed._util.memo import Memo
 from reseed._util.watch import Watch
 from reseed.errors import InputError
-from reseed.export.colors import categories_of, color_slots
-from reseed.export.listing import Listing, listing
-from reseed.export.scenes import run_key
 from reseed.external import ForeignMap
 from reseed.maps import umap_process
 from reseed.maps.run import Run
 from reseed.maps.settings import Settings
 from reseed.maps.tsne import descent
+from reseed.present.colors import color_slots
+from reseed.present.listing import Listing, listing
+from reseed.present.scenes import run_key
 from reseed.space import Space
+from reseed.space.categories import categories_of
 from reseed.space.subset import Chosen, Subset
 from reseed.study import Shown, Study, run_of
 from reseed.trust.verdict import Cluster

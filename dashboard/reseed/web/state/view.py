@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from urllib.parse import urlencode
 
 from reseed._util.arrays import Ints
-from reseed.export.packing import unpack_rows
+from reseed.present.packing import unpack_rows
 from reseed.web.state.spec import field_of
 
 ROWS = ("data", "subset", "metric", "perplexities", "seeds", "map", "inside", "against")

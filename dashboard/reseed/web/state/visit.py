@@ -10,9 +10,9 @@ from werkzeug.utils import cached_property  # in Python 3.11, functools' has one
 from reseed._util.arrays import Ints
 from reseed.compare.twin import noise_twin
 from reseed.errors import InputError
-from reseed.export.listing import starts_unfolded
-from reseed.export.panels.markup import shorten
-from reseed.export.view import ALL_MAPS, Origin
+from reseed.present.listing import starts_unfolded
+from reseed.present.origin import ALL_MAPS, Origin
+from reseed.present.panels.markup import shorten
 from reseed.space import Space
 from reseed.study import Shown, Study
 from reseed.trust.verdict import Cluster

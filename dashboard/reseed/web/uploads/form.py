@@ -7,8 +7,8 @@ from typing import Any
 import htpy as h
 
 from reseed.errors import InputError
-from reseed.export.panels.markup import does
-from reseed.export.wording import title_of
+from reseed.present.panels.markup import does
+from reseed.present.wording import title_of
 from reseed.sources import Corrections
 from reseed.sources.limits import MAX_DIMENSIONS
 from reseed.space import Space

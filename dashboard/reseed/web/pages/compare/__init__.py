@@ -6,9 +6,9 @@ import htpy as h
 from dash import Dash, html
 from flask import Response
 
-from reseed.export.panels import clusters
-from reseed.export.panels.markup import badge, does, plural, shorten
-from reseed.export.scenes import color_choices
+from reseed.present.panels import clusters
+from reseed.present.panels.markup import badge, does, plural, shorten
+from reseed.present.scenes import color_choices
 from reseed.space import columns_of
 from reseed.web.layout import sweep, verdicts
 from reseed.web.layout.controls import bind, options, select

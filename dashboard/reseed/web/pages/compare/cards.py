@@ -7,10 +7,10 @@ from dash import html
 
 from reseed.compare.quality import Quality
 from reseed.errors import InputError
-from reseed.export.panels.clusters import check_title, headline, tally
-from reseed.export.panels.markup import does, flag, menu, shorten
-from reseed.export.scenes import Scene, run_key
 from reseed.maps.settings import setting_word
+from reseed.present.panels.clusters import check_title, headline, tally
+from reseed.present.panels.markup import does, flag, menu, shorten
+from reseed.present.scenes import Scene, run_key
 from reseed.study import run_of
 from reseed.web.layout.components import MapView
 from reseed.web.layout.controls import METHOD_NAMES, attributes

@@ -12,12 +12,11 @@ import numpy as np
 
 from reseed._util.arrays import Ints, Mask
 from reseed.compare.flow import bands, untangle
-from reseed.export.listing import with_sizes
-from reseed.export.owners import LOOSE, owners
-from reseed.export.packing import pack_rows
-from reseed.export.panels.markup import does, plural, shorten, slot_color
 from reseed.maps.run import Run
-from reseed.names.naming import Naming
+from reseed.names.naming import Naming, with_sizes
+from reseed.present.packing import pack_rows
+from reseed.present.panels.markup import does, plural, shorten, slot_color
+from reseed.trust.owners import LOOSE, owners
 from reseed.trust.verdict import Cluster
 from reseed.web.state.visit import OpenMap
 

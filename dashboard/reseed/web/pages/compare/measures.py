@@ -10,9 +10,9 @@ from reseed.compare.advice import Scores, score_sweep
 from reseed.compare.nearby import kept_across, kept_share, map_neighbors, neighbor_count
 from reseed.compare.quality import Quality, Yardstick, pair_distances
 from reseed.errors import InputError
-from reseed.export.colors import categories_of
 from reseed.maps.run import Run
 from reseed.sampled import SampledStudy
+from reseed.space.categories import categories_of
 from reseed.study import Study
 from reseed.trust.verdict import Cluster
 from reseed.web.state.live import Live

@@ -7,7 +7,7 @@ from dash import Dash, Input, State, dcc, html
 
 from reseed.compare.spaces.partners import other_parts
 from reseed.errors import InputError
-from reseed.export.panels.markup import does, menu, shorten
+from reseed.present.panels.markup import does, menu, shorten
 from reseed.web.layout.controls import dialog, effect
 from reseed.web.layout.panel import Reply, panel, say_nothing
 from reseed.web.state.against import STARTED_WITH, against_of, partners_of

@@ -4,9 +4,9 @@ import htpy as h
 import numpy as np
 
 from reseed.compare.quality import Quality
-from reseed.export.panels.markup import metric_name
-from reseed.export.view import map_title
 from reseed.maps.run import Run
+from reseed.present.origin import map_title
+from reseed.present.panels.markup import metric_name
 from reseed.study import run_of
 from reseed.web.pages.compare import measures
 from reseed.web.state.live import Live

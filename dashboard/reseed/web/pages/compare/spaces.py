@@ -10,15 +10,16 @@ import numpy as np
 from flask import Blueprint, Response, request
 
 from reseed._util.arrays import Ints
-from reseed.compare.spaces import classes, panels
+from reseed.compare.spaces import classes
 from reseed.compare.spaces.change import Change
 from reseed.compare.spaces.fates import renamed as renamed_fates
 from reseed.errors import InputError
-from reseed.export.listing import listing, renamed
-from reseed.export.panels.markup import badge, does, flag, menu, shorten
-from reseed.export.scenes import Scene, listed_outlines, run_key
 from reseed.external.coordinates import without_options
 from reseed.maps.align import align
+from reseed.present.listing import listing, renamed
+from reseed.present.panels import change as panels
+from reseed.present.panels.markup import badge, does, flag, menu, shorten
+from reseed.present.scenes import Scene, listed_outlines, run_key
 from reseed.web.layout.change_exports import namings_of
 from reseed.web.layout.scenes import source, study_scene
 from reseed.web.server.requests import as_floats, finished_run

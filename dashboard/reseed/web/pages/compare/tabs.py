@@ -8,11 +8,11 @@ from dash import html
 
 from reseed.compare.advice import Advice, Scores, recommend
 from reseed.errors import InputError
-from reseed.export.panels.clusters import cluster_list
-from reseed.export.panels.markup import does, flag, menu, plural, shorten
-from reseed.export.scenes import column_values
 from reseed.maps.run import Run
 from reseed.maps.settings import setting_word
+from reseed.present.panels.clusters import cluster_list
+from reseed.present.panels.markup import does, flag, menu, plural, shorten
+from reseed.present.scenes import column_values
 from reseed.space import columns_of
 from reseed.study import run_of
 from reseed.web.layout.controls import attributes

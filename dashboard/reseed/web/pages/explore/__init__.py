@@ -6,11 +6,11 @@ import htpy as h
 from dash import Dash, html
 
 from reseed.errors import InputError
-from reseed.export.panels import clusters
-from reseed.export.panels.grid import grid
-from reseed.export.panels.markup import does
-from reseed.export.scenes import Scene
 from reseed.external import own_maps
+from reseed.present.panels import clusters
+from reseed.present.panels.grid import grid
+from reseed.present.panels.markup import does
+from reseed.present.scenes import Scene
 from reseed.space.subset import rows_swept
 from reseed.web.layout import sweep, verdicts
 from reseed.web.layout.components import MapView

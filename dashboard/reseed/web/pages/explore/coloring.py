@@ -2,7 +2,7 @@
 
 from dash import html
 
-from reseed.export.scenes import color_choices
+from reseed.present.scenes import color_choices
 from reseed.space import columns_of
 from reseed.web.layout.controls import options, select
 from reseed.web.layout.panel import Reply, panel

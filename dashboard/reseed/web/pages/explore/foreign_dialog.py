@@ -6,9 +6,9 @@ import htpy as h
 from dash import Dash, Input, Output, State, dcc, html
 
 from reseed.errors import InputError
-from reseed.export.panels.markup import does, shorten
-from reseed.export.wording import for_the_page
 from reseed.external import own_maps
+from reseed.present.panels.markup import does, shorten
+from reseed.present.wording import for_the_page
 from reseed.web.layout.controls import attributes, dialog, effect
 from reseed.web.layout.panel import Reply, panel, say_nothing
 from reseed.web.state.external_maps import open_upload, open_view

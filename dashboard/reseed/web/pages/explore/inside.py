@@ -4,9 +4,9 @@ from typing import Any
 
 import htpy as h
 
-from reseed.export.packing import pack_rows
-from reseed.export.panels.markup import does, shorten
 from reseed.maps.settings import FEWEST_ROWS
+from reseed.present.packing import pack_rows
+from reseed.present.panels.markup import does, shorten
 from reseed.web.state.inside import MOST_STEPS, steps_of
 from reseed.web.state.named import named_verdict
 from reseed.web.state.spec import highest_perplexity

@@ -13,9 +13,9 @@ from reseed.errors import InputError
 from reseed.explain.columns import categorical_columns
 from reseed.explain.labels import divided, mingled
 from reseed.explain.suspects import VOTERS
-from reseed.export.colors import categories_of
-from reseed.export.packing import pack_rows
-from reseed.export.panels.markup import does, menu, plural, shorten
+from reseed.present.packing import pack_rows
+from reseed.present.panels.markup import does, menu, plural, shorten
+from reseed.space.categories import categories_of
 from reseed.web.layout.controls import dialog
 from reseed.web.layout.panel import PROGRESS, panel
 from reseed.web.pages.explore.rows.columns import searchable, suspects_in

@@ -9,10 +9,10 @@ from dash import Dash, html
 from flask import Response, request
 
 from reseed.errors import InputError
-from reseed.export.panels.markup import does
 from reseed.lessons.catalog import catalog
 from reseed.lessons.lesson import Table
 from reseed.lessons.scene import Scene
+from reseed.present.panels.markup import does
 from reseed.web.layout import sweep
 from reseed.web.layout.components import FilmPlayer, MapView
 from reseed.web.layout.controls import attributes

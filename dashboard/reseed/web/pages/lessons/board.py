@@ -7,18 +7,18 @@ from urllib.parse import quote, urlencode
 
 import htpy as h
 
-from reseed.export.colors import majority_slots
-from reseed.export.panels.clusters import headline
-from reseed.export.panels.grid import grid
-from reseed.export.panels.markup import does, flag
-from reseed.export.scenes import Scene as MapScene
-from reseed.export.scenes import column_values
 from reseed.lessons.panel import Panel
 from reseed.lessons.recipe import Data
 from reseed.lessons.scene import Scene
 from reseed.lessons.toys import POSITION
 from reseed.maps.cache import content_hash
 from reseed.maps.run import Run
+from reseed.present.colors import majority_slots
+from reseed.present.panels.clusters import headline
+from reseed.present.panels.grid import grid
+from reseed.present.panels.markup import does, flag
+from reseed.present.scenes import Scene as MapScene
+from reseed.present.scenes import column_values
 from reseed.web.layout.controls import METHOD_NAMES
 from reseed.web.layout.panel import EVERY_KEY, PROGRESS, Reply, panel, say_nothing
 from reseed.web.layout.scenes import map_scene, sweep_scenes

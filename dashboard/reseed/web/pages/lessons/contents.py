@@ -5,9 +5,9 @@ from collections import defaultdict
 import htpy as h
 from dash import html
 
-from reseed.export.panels.markup import does
 from reseed.lessons.catalog import catalog
 from reseed.lessons.toys import TOYS
+from reseed.present.panels.markup import does
 from reseed.web.layout.panel import panel
 from reseed.web.state.visit import Visit
 

@@ -8,13 +8,13 @@ from typing import Any
 import htpy as h
 import numpy as np
 
-from reseed.export.panels.markup import does, flag, mark
 from reseed.lessons import quiz
 from reseed.lessons.playground import FIRST_TOY
 from reseed.lessons.recipe import recipe_from
 from reseed.lessons.scene import Scene
 from reseed.lessons.toys import TOYS
 from reseed.maps.pca import principal_components
+from reseed.present.panels.markup import does, flag, mark
 from reseed.web.layout.controls import METHOD_NAMES
 from reseed.web.layout.panel import panel
 from reseed.web.pages.lessons.classroom import Game

@@ -10,7 +10,7 @@ from dash import dcc, html
 
 from reseed._util.arrays import Floats, Ints
 from reseed.errors import InputError
-from reseed.export.panels.markup import does, shorten
+from reseed.present.panels.markup import does, shorten
 from reseed.space.analogy import Sum, add_up, solve
 from reseed.space.lookup import Lookup, UnknownWord
 from reseed.space.parsing import parse_sum, quote, write_sum

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from plotly.colors import find_intermediate_color, hex_to_rgb, label_rgb
 
 from reseed._util.arrays import Floats
-from reseed.export.panels.markup import shorten
+from reseed.present.panels.markup import shorten
 from reseed.web.pages.words.placing import sides
 from reseed.web.pages.words.question import Theme
 from reseed.words.arrows import Arrow, Drawing

@@ -7,7 +7,7 @@ import htpy as h
 from dash import dcc, html
 
 from reseed.errors import InputError
-from reseed.export.panels.markup import does, plural
+from reseed.present.panels.markup import does, plural
 from reseed.space import lookup_of
 from reseed.web.layout.controls import attributes, field
 from reseed.web.layout.panel import Panel, Reply, panel

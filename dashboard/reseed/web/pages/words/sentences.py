@@ -6,7 +6,7 @@ from typing import Any
 from dash import html
 
 from reseed.errors import InputError
-from reseed.export.panels.markup import shorten
+from reseed.present.panels.markup import shorten
 from reseed.sources import as_space
 from reseed.space import Space, lookup_of
 from reseed.space.lookup import Lookup

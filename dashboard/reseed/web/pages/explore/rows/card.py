@@ -9,10 +9,10 @@ import numpy as np
 from reseed._util.arrays import Ints
 from reseed.explain.columns import categorical_columns
 from reseed.explain.nearest import nearest_to
-from reseed.export.owners import LOOSE, owners
-from reseed.export.packing import pack_rows
-from reseed.export.panels.gallery import picture
-from reseed.export.panels.markup import badge, does, metric_name, shorten
+from reseed.present.packing import pack_rows
+from reseed.present.panels.gallery import picture
+from reseed.present.panels.markup import badge, does, metric_name, shorten
+from reseed.trust.owners import LOOSE, owners
 from reseed.web.layout.panel import PROGRESS, Reply, panel, say_nothing
 from reseed.web.layout.search import neighborhood_of
 from reseed.web.pages.explore.rows import columns

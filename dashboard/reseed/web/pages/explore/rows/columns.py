@@ -12,10 +12,10 @@ from reseed._util.arrays import Ints
 from reseed._util.memo import Memo
 from reseed.errors import InputError
 from reseed.export.own_table import own_columns
-from reseed.export.owners import owners
 from reseed.space import Space
 from reseed.space.folded import Folded, cell_texts
 from reseed.space.subset import SWEPT_WHOLE
+from reseed.trust.owners import owners
 from reseed.web.server.picture_routes import picture_address
 from reseed.web.state.live import Live
 from reseed.web.state.named import naming_of

@@ -12,9 +12,9 @@ from flask import Blueprint
 
 from reseed._util.arrays import Ints
 from reseed._util.memo import Memo
-from reseed.export.packing import pack_rows
-from reseed.export.panels.markup import does, flag, shorten
 from reseed.maps.cache import content_hash
+from reseed.present.packing import pack_rows
+from reseed.present.panels.markup import does, flag, shorten
 from reseed.web.layout.panel import PROGRESS, Reply, panel, say_nothing
 from reseed.web.pages.explore.rows import columns
 from reseed.web.pages.explore.rows.columns import Column, columns_for

@@ -3,8 +3,8 @@
 import htpy as h
 
 from reseed._util.arrays import Ints
-from reseed.export.panels.markup import shorten
 from reseed.pictures.thumbnails import data_url
+from reseed.present.panels.markup import shorten
 from reseed.space import Space
 from reseed.space.subset import Chosen
 

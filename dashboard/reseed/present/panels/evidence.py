@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping
 
 import htpy as h
 
-from reseed.export.panels.clusters import check_title
-from reseed.export.panels.humps import humps
-from reseed.export.panels.markup import badge, does, flag, mark, metric_name
-from reseed.export.scenes import run_key
-from reseed.export.view import Origin
 from reseed.maps.run import Run
 from reseed.maps.settings import Settings, setting_word
+from reseed.present.origin import Origin
+from reseed.present.panels.clusters import check_title
+from reseed.present.panels.humps import humps
+from reseed.present.panels.markup import badge, does, flag, mark, metric_name
+from reseed.present.scenes import run_key
 from reseed.study import Study
 from reseed.trust.verdict import Check, Cluster
 

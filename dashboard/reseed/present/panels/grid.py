@@ -5,9 +5,9 @@ from typing import Any
 
 import htpy as h
 
-from reseed.export.scenes import run_key
 from reseed.maps.run import Run
 from reseed.maps.settings import Settings, setting_word
+from reseed.present.scenes import run_key
 
 
 def grid(settings: Settings, slot: str, on_click: Callable[[Run], dict[str, Any]]) -> h.Element:

@@ -8,10 +8,10 @@ import htpy as h
 import numpy as np
 
 from reseed._util.arrays import Ints
-from reseed.export.packing import pack_rows
-from reseed.export.panels.markup import plural, shorten
 from reseed.names.marks import Mark
 from reseed.names.naming import Naming
+from reseed.present.packing import pack_rows
+from reseed.present.panels.markup import plural, shorten
 from reseed.trust.verdict import Cluster
 
 MOST_CHIPS = 40

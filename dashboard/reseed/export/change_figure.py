@@ -7,10 +7,10 @@ from matplotlib.ticker import PercentFormatter
 
 from reseed.compare.spaces.change import Change
 from reseed.export.figures import WIDTH
-from reseed.export.paint import LIT, MUTED, RAMP, TEXT
-from reseed.export.panels.markup import shorten
-from reseed.export.view import map_title
 from reseed.maps.run import Run
+from reseed.present.origin import map_title
+from reseed.present.paint import LIT, MUTED, RAMP, TEXT
+from reseed.present.panels.markup import shorten
 from reseed.space.reading import printable
 
 

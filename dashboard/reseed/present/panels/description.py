@@ -7,8 +7,8 @@ import pandas as pd
 from reseed._util.arrays import Floats, Ints
 from reseed.explain.description import Description
 from reseed.explain.sentences import READING, amount
-from reseed.export.panels.gallery import gallery
-from reseed.export.panels.markup import does, shorten
+from reseed.present.panels.gallery import gallery
+from reseed.present.panels.markup import does, shorten
 from reseed.space.subset import Chosen
 from reseed.study import Study
 

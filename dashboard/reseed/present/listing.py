@@ -1,14 +1,13 @@
 """What Explore lists for one map: the clusters of all the maps, and the clumps that only this one draws."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reseed.export.colors import color_slots
 from reseed.external import ForeignMap
 from reseed.names.naming import Naming
+from reseed.present.colors import color_slots
 from reseed.study import Shown
 from reseed.trust.verdict import Cluster
 
@@ -39,17 +38,6 @@ def renamed(listed: Listing, naming: Naming) -> Listing:
     drawn = dict(zip(listed.drawn, naming.renamed(listed.drawn), strict=True))
     clumps = [drawn[clump] for clump in listed.clumps]
     return replace(listed, consensus=naming.renamed(listed.consensus), clumps=clumps, drawn=[*drawn.values()])
-
-
-def with_sizes(clusters: Sequence[Cluster]) -> list[Cluster]:
-    """Where a name stands alone, clusters that share it are told apart by their sizes, as in the list."""
-    sizes = defaultdict(set)
-    for one in clusters:
-        sizes[one.name].add(len(one.members))
-    return [
-        replace(one, name=f"{one.name} ({len(one.members):,})") if len(sizes[one.name]) > 1 else one
-        for one in clusters
-    ]
 
 
 def own_clumps(consensus: Sequence[Cluster], drawn: Sequence[Cluster], n: int) -> list[Cluster]:

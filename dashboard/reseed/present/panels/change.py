@@ -1,6 +1,5 @@
 """A change as HTML, for the Compare page and the report. On the page, its lines select their rows."""
 
-import base64
 import json
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -8,15 +7,12 @@ from typing import Any
 import htpy as h
 
 from reseed._util.arrays import Ints
-from reseed._util.imports import IMPORTING
-from reseed.compare.spaces import classes
 from reseed.compare.spaces.change import Change
 from reseed.compare.spaces.classes import Separation
 from reseed.compare.spaces.fates import Fate, renamed
-from reseed.export.packing import pack_rows
-from reseed.export.panels.markup import metric_name, plural, shorten
-from reseed.maps.run import Run
 from reseed.names.naming import Naming
+from reseed.present.packing import pack_rows
+from reseed.present.panels.markup import plural, shorten
 from reseed.space.reading import printable
 
 ROWS_SHOWN, NEIGHBORS_SHOWN, MOST_CLASSES, MOST_COLUMNS = 20, 5, 100, 10
@@ -111,36 +107,6 @@ def class_list(found: Sequence[Separation], origin: Origin | None = None) -> h.N
     return [
         h.table(".separations")[h.thead[h.tr[heads]], h.tbody[[line(one) for one in found[:MOST_CLASSES]]]],
         len(found) > MOST_CLASSES and h.p(".muted")[f"These are the {MOST_CLASSES} that differ most."],
-    ]
-
-
-def report_section(change: Change, run: Run | None, namings: Mapping[str, Naming] | None = None) -> h.Element:
-    """It needs no script."""
-    with IMPORTING:
-        from reseed.compare.spaces.figure import change_figure
-        from reseed.export.figures import render
-
-    picture = base64.b64encode(render(change_figure(change, run), "png")).decode()
-    a, b = (
-        f"{printable(title)} ({study.space.shape[1]:,}-d, by {metric_name(study.settings.metric)})"
-        for title, study in zip(change.partners.titles, (change.a, change.b), strict=True)
-    )
-    columns = {name: change.classes(name) for name in list(change.columns)[:MOST_COLUMNS]}
-    return h.section("#change.panel.prose.change")[
-        h.h2["Two spaces"],
-        h.p[f"From A, {a}, to B, {b}. ", h.b[f"{change.headline}."]],
-        overview(change),
-        [h.p[printable(text)] for text in change.warnings if text != change.partners.sentence],
-        h.img(src=f"data:image/png;base64,{picture}", alt="Both spaces' maps, coloured by neighbours kept"),
-        h.h3[f"Clusters: {change.tally}"],
-        fate_list(change, namings or {}),
-        bool(columns) and [h.h3["Classes"], h.p(".muted")[CLASSES_MEAN]],
-        [
-            h.details[h.summary[f"{printable(name)}: {classes.tally(found)}"], class_list(found)]
-            for name, found in columns.items()
-        ],
-        h.h3["Rows that changed most"],
-        changed_rows(change),
     ]
 
 

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from reseed._util.arrays import Ints
-from reseed.export.colors import COLORED, categories_of, label_slots
-from reseed.export.owners import stacking
-from reseed.export.panels.markup import kind_of
+from reseed.present.colors import COLORED, label_slots
+from reseed.present.panels.markup import kind_of
+from reseed.space.categories import categories_of
+from reseed.trust.owners import stacking
 from reseed.trust.verdict import Cluster
 
 PALETTE = (

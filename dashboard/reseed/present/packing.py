@@ -1,6 +1,7 @@
 """Rows and numbers as short text. `assets/state/rows.js` reads and writes rows in the same way."""
 
 import base64
+import math
 from typing import Any
 
 import numpy as np
@@ -52,3 +53,8 @@ def unpack_rows(text: str) -> Ints:
 
 def pack_numbers(values: Any, kind: str) -> str:
     return base64.b64encode(np.asarray(values).astype(kind).tobytes()).decode()
+
+
+def finite(value: float | None) -> float | None:
+    """JSON has no NaN or infinity."""
+    return None if value is None or not math.isfinite(value) else float(value)

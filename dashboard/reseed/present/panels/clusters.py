@@ -6,10 +6,10 @@ from typing import Any
 
 import htpy as h
 
-from reseed.export.listing import Listing
-from reseed.export.packing import pack_rows
-from reseed.export.panels.markup import SIGNS, does, flag, kind_of, mark, plural, shorten, slot_color
 from reseed.maps.settings import Settings, setting_word
+from reseed.present.listing import Listing
+from reseed.present.packing import pack_rows
+from reseed.present.panels.markup import SIGNS, does, flag, kind_of, mark, plural, shorten, slot_color
 from reseed.sampled import smallest_seen
 from reseed.space import Space
 from reseed.space.subset import Chosen

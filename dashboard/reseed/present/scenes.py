@@ -9,18 +9,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from reseed.export.colors import COLORED, categories_of, label_slots
-from reseed.export.listing import Listing
-from reseed.export.owners import stacking
-from reseed.export.packing import pack_rows
-from reseed.export.panels.markup import kind_of, shorten
-from reseed.export.records import finite
-from reseed.export.view import map_title
 from reseed.external import ForeignMap
 from reseed.maps.cache import content_hash
 from reseed.maps.settings import METHODS
+from reseed.present.colors import COLORED, label_slots
+from reseed.present.listing import Listing
+from reseed.present.origin import map_title
+from reseed.present.packing import finite, pack_rows
+from reseed.present.panels.markup import kind_of, shorten
+from reseed.space.categories import categories_of
 from reseed.space.subset import Chosen
 from reseed.study import Shown, Study
+from reseed.trust.owners import stacking
 from reseed.trust.verdict import Cluster
 
 FOREIGN = "map:"
