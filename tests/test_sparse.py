@@ -21,10 +21,10 @@ from reseed.maps.neighbors import exact_neighbors
 from reseed.maps.pca import principal_components
 from reseed.space.geometry import as_points
 from reseed.space.sparse import WIDTH, stand_in
-from reseed.trust import shape
-from reseed.trust.distinct import distinct_points, found_among
-from reseed.trust.measure import examine
-from reseed.trust.region import cloud_of, region_of
+from reseed.trust.measures import shape
+from reseed.trust.measures.measure import examine
+from reseed.trust.measures.points import distinct_points, found_among
+from reseed.trust.measures.region import cloud_of, region_of
 
 ROWS, COLUMNS = 150, 3_000
 TOPICS = np.arange(ROWS) % 3

@@ -5,7 +5,7 @@ import numpy as np
 from reseed.names.naming import with_sizes
 from reseed.present.panels.clusters import listed_name
 from reseed.trust.holders import told_apart
-from reseed.trust.listing import outline
+from reseed.trust.tree.listing import outline
 from reseed.trust.verdict import Cluster
 
 

@@ -20,7 +20,7 @@ from reseed.maps.run import Run
 from reseed.maps.settings import settings_for
 from reseed.maps.sweep import Sweep
 from reseed.study import Study
-from reseed.trust import measure
+from reseed.trust.measures import measure
 from samples import blobs
 
 VECTORS = blobs([400, 300, 300])[0]

@@ -13,7 +13,7 @@ from sklearn.datasets import make_swiss_roll
 import reseed
 from reseed.cli import main
 from reseed.maps.neighbors import exact_neighbors
-from reseed.trust.examiner import Examiner
+from reseed.trust.measures.examiner import Examiner
 from reseed.trust.naming import Namer
 from reseed.trust.rule import Border, Measures, Rule, decide
 
@@ -104,7 +104,7 @@ def test_the_cache_gives_the_list_again_unmeasured_and_a_damaged_one_is_made_ane
     monkeypatch.setenv("RESEED_CACHE_DIR", str(tmp_path))
     first = listed()
     with monkeypatch.context() as patch:
-        patch.setattr("reseed.trust.measure.ways_out", None)
+        patch.setattr("reseed.trust.measures.measure.ways_out", None)
         assert listed() == first
         with pytest.raises(TypeError):
             listed(seeds=2)
@@ -201,7 +201,7 @@ def test_an_export_has_all_that_it_takes_to_decide_again(tmp_path, capsys):
 def test_a_full_list_still_takes_small_trusted_clusters_that_lie_in_no_other(monkeypatch):
     groups = np.repeat(np.arange(4), [150, 150, 150, 10])
     vectors = 20 * np.eye(8)[groups] + np.random.default_rng(0).normal(size=(460, 8))
-    monkeypatch.setattr("reseed.trust.consensus.MOST_LISTED", 1)
+    monkeypatch.setattr("reseed.trust.tree.consensus.MOST_LISTED", 1)
     listed = reseed.audit(vectors, cache=False, **SMALL).consensus()
     assert all(cluster.trusted for cluster in listed)
     assert like(listed, np.arange(450, 460)).parent is None

@@ -8,8 +8,8 @@ from sklearn.cluster import KMeans
 
 from reseed.maps.neighbors import exact_neighbors
 from reseed.space.geometry import as_points
-from reseed.trust.distinct import GRAPH_WIDTH, distinct_points
-from reseed.trust.measure import examine
+from reseed.trust.measures.measure import examine
+from reseed.trust.measures.points import GRAPH_WIDTH, distinct_points
 from reseed.trust.rule import decide
 
 N = 400

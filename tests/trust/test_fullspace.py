@@ -8,16 +8,16 @@ from scipy.stats import power_divergence
 from reseed.maps.approximate import approximate_neighbors
 from reseed.maps.neighbors import exact_neighbors
 from reseed.space.geometry import as_points
-from reseed.trust.distinct import GRAPH_WIDTH, distinct_points
-from reseed.trust.examiner import Examiner
-from reseed.trust.links import links_of
-from reseed.trust.measure import examine
+from reseed.trust.measures.examiner import Examiner
+from reseed.trust.measures.links import links_of
+from reseed.trust.measures.measure import examine
+from reseed.trust.measures.points import GRAPH_WIDTH, distinct_points
+from reseed.trust.measures.region import Cloud, region_of, settle_strays
+from reseed.trust.measures.shape import branching, dimension, residual, spectrum, trends
+from reseed.trust.measures.support import NEAREST, separations, variances
+from reseed.trust.measures.valley import deepest_dips, walks
 from reseed.trust.naming import Namer
-from reseed.trust.region import Cloud, region_of, settle_strays
 from reseed.trust.rule import RULE, decide, unfair_to_noise
-from reseed.trust.shape import branching, dimension, residual, spectrum, trends
-from reseed.trust.support import NEAREST, separations, variances
-from reseed.trust.valley import deepest_dips, walks
 
 
 @pytest.fixture

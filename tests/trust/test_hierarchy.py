@@ -5,9 +5,9 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import HDBSCAN
 from sklearn.metrics import adjusted_rand_score
 
-from reseed.trust.candidates import MIN_SIZE, condense, find_candidates, most_stable
-from reseed.trust.forest import Forest
-from reseed.trust.hierarchy import CORE_POINTS, build_tree, spanning_tree
+from reseed.trust.tree.candidates import MIN_SIZE, condense, find_candidates, most_stable
+from reseed.trust.tree.forest import Forest
+from reseed.trust.tree.hierarchy import CORE_POINTS, build_tree, spanning_tree
 
 
 def clumpy(seed, n=400, dims=2):

@@ -6,15 +6,15 @@ from scipy.spatial.distance import cdist
 from scipy.stats import power_divergence
 
 from reseed.maps.neighbors import exact_neighbors
-from reseed.trust import shape
-from reseed.trust.distinct import GRAPH_WIDTH, distinct_points
-from reseed.trust.eigen import eigenvalues
-from reseed.trust.links import cohesion
-from reseed.trust.region import surroundings
-from reseed.trust.rows import centred, centres_of, squared_between
+from reseed.trust.measures import shape
+from reseed.trust.measures.eigen import eigenvalues
+from reseed.trust.measures.links import cohesion
+from reseed.trust.measures.points import GRAPH_WIDTH, distinct_points
+from reseed.trust.measures.region import surroundings
+from reseed.trust.measures.rows import centred, centres_of, squared_between
+from reseed.trust.measures.support import NEAREST, separations
+from reseed.trust.measures.valley import CELLS, HUMP, TUBE_SHARE, deepest_dips, walks
 from reseed.trust.rule import RULE
-from reseed.trust.support import NEAREST, separations
-from reseed.trust.valley import CELLS, HUMP, TUBE_SHARE, deepest_dips, walks
 
 
 @pytest.fixture(params=range(3))

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from reseed.trust.nesting import Nested
+from reseed.trust.tree.nesting import Nested
 
 
 class Group(SimpleNamespace):

@@ -10,7 +10,7 @@ from reseed.present.packing import pack_rows
 from reseed.present.panels.evidence import as_measured
 from reseed.present.panels.humps import bar_heights
 from reseed.present.scenes import column_values
-from reseed.trust.examiner import Examiner
+from reseed.trust.measures.examiner import Examiner
 from reseed.trust.verdict import Check, Profile
 from reseed.web.app import create_app
 from reseed.web.layout.panel import PANELS

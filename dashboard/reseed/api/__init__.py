@@ -13,11 +13,11 @@ from reseed.compare.spaces.change import Change
 from reseed.compare.spaces.partners import find_partners
 from reseed.maps.cache import MapCache
 from reseed.maps.settings import PERPLEXITIES, SEEDS, Settings, settings_for
-from reseed.sampled import sample_size, study_of
 from reseed.sources import as_space, load
 from reseed.space import Space
 from reseed.space.geometry import usual_metric
 from reseed.study import Study
+from reseed.study.sampled import sample_size, study_of
 
 Progress = Callable[[int, int], object]
 Result = TypeVar("Result", bound=Maps)

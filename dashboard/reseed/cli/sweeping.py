@@ -19,11 +19,11 @@ from reseed.maps.cache import MapCache
 from reseed.maps.remote import cluster_at
 from reseed.maps.run import Run
 from reseed.maps.settings import METHODS, PERPLEXITIES, SEEDS, check_perplexity, check_seed, settings_for
-from reseed.sampled import sample_size, study_of
 from reseed.space import Space
 from reseed.space.geometry import METRICS, usual_metric
 from reseed.space.subset import Chosen, Subset, choose, default_subset
 from reseed.study import Study
+from reseed.study.sampled import sample_size, study_of
 
 
 class Swept(NamedTuple):

@@ -19,9 +19,9 @@ from reseed.maps.settings import METHODS, Tuning, setting_word
 from reseed.maps.smoothing import smoothed_width
 from reseed.maps.tsne.descent import schedule
 from reseed.present.panels import clusters
-from reseed.sampled import smallest_seen
-from reseed.trust import hierarchy
+from reseed.study.sampled import smallest_seen
 from reseed.trust.rule import RULE
+from reseed.trust.tree import hierarchy
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "openTSNE", "umap-learn", "faiss-cpu")
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from reseed._util.arrays import Ints
-from reseed.trust.examiner import Examiner
-from reseed.trust.measure import Finding
+from reseed.trust.measures.examiner import Examiner
+from reseed.trust.measures.measure import Finding
 from reseed.trust.rule import RULE, decide, on_a_curve, support_score
 from reseed.trust.sentences import as_sentence, by_metric
 from reseed.trust.verdict import Cluster, Contrast

@@ -15,19 +15,20 @@ from reseed._util.threads import Spread, on_threads
 from reseed.maps.cache import MapCache, fingerprint
 from reseed.maps.neighbors import Neighbors
 from reseed.maps.run import Run
-from reseed.trust import listing, saved, sentences
-from reseed.trust.candidates import Candidates, find_candidates
-from reseed.trust.consensus import consensus
+from reseed.trust import sentences
 from reseed.trust.contrast import USUAL_AGREEMENT, contrast
-from reseed.trust.evidence import evidence_of, full_space_check
-from reseed.trust.examiner import Examined, Examiner, digest
-from reseed.trust.forest import Forest, Match
-from reseed.trust.hierarchy import Tree, build_tree
+from reseed.trust.measures.examiner import Examined, Examiner, digest
+from reseed.trust.measures.picked import PickedExaminer
 from reseed.trust.naming import Namer
-from reseed.trust.persistence import Grid, perplexity_check, seed_check
-from reseed.trust.picked import PickedExaminer
 from reseed.trust.rule import RULE, decide
-from reseed.trust.strays import distant_part
+from reseed.trust.rule.evidence import evidence_of, full_space_check
+from reseed.trust.rule.persistence import Grid, perplexity_check, seed_check
+from reseed.trust.tree import listing, saved
+from reseed.trust.tree.candidates import Candidates, find_candidates
+from reseed.trust.tree.consensus import consensus
+from reseed.trust.tree.forest import Forest, Match
+from reseed.trust.tree.hierarchy import Tree, build_tree
+from reseed.trust.tree.strays import distant_part
 from reseed.trust.verdict import Check, Cluster, Contrast
 
 KEPT_MAPS = 64

@@ -10,10 +10,10 @@ from reseed.maps.settings import Settings, setting_word
 from reseed.present.listing import Listing
 from reseed.present.packing import pack_rows
 from reseed.present.panels.markup import SIGNS, does, flag, kind_of, mark, plural, shorten, slot_color
-from reseed.sampled import smallest_seen
 from reseed.space import Space
 from reseed.space.subset import Chosen
 from reseed.study import Study
+from reseed.study.sampled import smallest_seen
 from reseed.trust.verdict import Cluster
 
 _MEANINGS = {

@@ -10,9 +10,9 @@ from reseed.errors import InputError
 from reseed.present.panels.markup import does, plural
 from reseed.present.scenes import run_key
 from reseed.present.wording import for_the_page
-from reseed.sampled import SampledStudy
 from reseed.space.subset import MAPPED_WHOLE
 from reseed.study import Shown
+from reseed.study.sampled import SampledStudy
 from reseed.web.layout.panel import EVERY_KEY, Reply, panel
 from reseed.web.state.hub import Hub
 from reseed.web.state.jobs import Busy

@@ -10,9 +10,9 @@ from reseed._util.threads import thread_count
 from reseed.maps.cache import MapCache, content_hash
 from reseed.maps.remote import Remote
 from reseed.present.colors import keep_label_colors
-from reseed.sampled import study_of
 from reseed.space import Space
 from reseed.space.subset import choose, default_subset, rows_swept
+from reseed.study.sampled import study_of
 from reseed.web.state.bounded_store import BoundedStore, Gone
 from reseed.web.state.jobs import Jobs
 from reseed.web.state.lesson_data import lesson_space

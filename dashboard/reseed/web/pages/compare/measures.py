@@ -11,9 +11,9 @@ from reseed.compare.nearby import kept_across, kept_share, map_neighbors, neighb
 from reseed.compare.quality import Quality, Yardstick, pair_distances
 from reseed.errors import InputError
 from reseed.maps.run import Run
-from reseed.sampled import SampledStudy
 from reseed.space.categories import categories_of
 from reseed.study import Study
+from reseed.study.sampled import SampledStudy
 from reseed.trust.verdict import Cluster
 from reseed.web.state.live import Live
 

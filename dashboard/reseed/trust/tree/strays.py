@@ -3,10 +3,10 @@
 import numpy as np
 
 from reseed._util.arrays import Ints
-from reseed.trust.distinct import Distinct
-from reseed.trust.forest import Forest, Match
-from reseed.trust.hierarchy import pieces
+from reseed.trust.measures.points import Distinct
 from reseed.trust.rule import RULE
+from reseed.trust.tree.forest import Forest, Match
+from reseed.trust.tree.hierarchy import pieces
 
 LEAST_POINTS, LEAST_SHARE = 3, 0.02
 """Fewer points, or a smaller share of the selection, are a slip of the lasso."""

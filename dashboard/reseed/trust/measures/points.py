@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 from reseed._util.arrays import Floats, Ints
 from reseed._util.matrices import Matrix, Sparse, dense_blocks, is_sparse
 from reseed.maps.neighbors import Neighbors, exact_neighbors
-from reseed.trust.rows import centred, frozen
+from reseed.trust.measures.rows import centred, frozen
 
 GRAPH_WIDTH = 30
 """The neighbours of each point that the checks look at."""

@@ -10,12 +10,12 @@ from reseed._util.arrays import Floats, Ints
 from reseed._util.memo import Memo
 from reseed._util.threads import Spread, Tick
 from reseed.maps.neighbors import Neighbors
-from reseed.trust.distinct import Distinct, distinct_points
-from reseed.trust.links import cohesion, hangers_on
-from reseed.trust.listing import is_same
-from reseed.trust.measure import Finding, examine, measure
+from reseed.trust.measures.links import cohesion, hangers_on
+from reseed.trust.measures.measure import Finding, examine, measure
+from reseed.trust.measures.points import Distinct, distinct_points
 from reseed.trust.naming import Namer
 from reseed.trust.rule import RULE
+from reseed.trust.tree.listing import is_same
 from reseed.trust.verdict import Profile
 
 KEPT_GROUPS = 10_000

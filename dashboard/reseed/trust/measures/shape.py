@@ -7,8 +7,8 @@ import numpy as np
 
 from reseed._util.arrays import Floats, Ints
 from reseed._util.compiled import kernel
-from reseed.trust.eigen import eigenvalues
-from reseed.trust.region import Cloud, centred_gram
+from reseed.trust.measures.eigen import eigenvalues
+from reseed.trust.measures.region import Cloud, centred_gram
 from reseed.trust.rule import RULE
 
 PROBES = 9

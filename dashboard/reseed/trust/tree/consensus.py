@@ -7,13 +7,13 @@ import numpy as np
 
 from reseed._util.arrays import Ints
 from reseed._util.threads import Spread, Tick
-from reseed.trust.candidates import clump_numbers, least_visible
-from reseed.trust.examiner import Examiner
-from reseed.trust.forest import Forest, Match
-from reseed.trust.gathering import gather
-from reseed.trust.listing import mere_union
-from reseed.trust.nesting import Nested
+from reseed.trust.measures.examiner import Examiner
 from reseed.trust.rule import RULE, decide, support_score
+from reseed.trust.tree.candidates import clump_numbers, least_visible
+from reseed.trust.tree.forest import Forest, Match
+from reseed.trust.tree.gathering import gather
+from reseed.trust.tree.listing import mere_union
+from reseed.trust.tree.nesting import Nested
 from reseed.trust.verdict import Cluster
 
 MOST_LISTED = 145

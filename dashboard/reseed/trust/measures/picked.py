@@ -11,8 +11,8 @@ import numpy as np
 from reseed._util.arrays import Floats, Ints
 from reseed._util.threads import Spread, Tick
 from reseed.maps.neighbors import Neighbors
-from reseed.trust.examiner import Examined, Examiner
-from reseed.trust.measure import Finding
+from reseed.trust.measures.examiner import Examined, Examiner
+from reseed.trust.measures.measure import Finding
 from reseed.trust.naming import Namer
 
 

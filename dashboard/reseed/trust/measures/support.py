@@ -12,7 +12,7 @@ import numpy as np
 
 from reseed._util.arrays import Floats, Ints
 from reseed._util.compiled import kernel
-from reseed.trust.region import CLOUD_POINTS, Cloud
+from reseed.trust.measures.region import CLOUD_POINTS, Cloud
 
 NEAREST = 8
 """The neighbours on each side that a point's silhouette averages over."""

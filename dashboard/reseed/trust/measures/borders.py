@@ -6,12 +6,12 @@ import numpy as np
 
 from reseed._util.arrays import Floats, Ints
 from reseed._util.matrices import pair_distances
-from reseed.trust.distinct import Distinct
-from reseed.trust.links import Links
-from reseed.trust.region import STRAY_SHARE, squared_distances, surroundings
-from reseed.trust.rows import centres_of, frozen, squared_between
+from reseed.trust.measures.links import Links
+from reseed.trust.measures.points import Distinct
+from reseed.trust.measures.region import STRAY_SHARE, squared_distances, surroundings
+from reseed.trust.measures.rows import centres_of, frozen, squared_between
+from reseed.trust.measures.valley import Walk, walks
 from reseed.trust.rule import RULE, Border
-from reseed.trust.valley import Walk, walks
 
 EXITS = 4
 SCALES = (20, 60)

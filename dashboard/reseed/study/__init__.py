@@ -19,9 +19,9 @@ from reseed.maps.run import Run
 from reseed.maps.settings import Settings, setting_word
 from reseed.maps.sweep import FEWEST_NEIGHBORS, Sweep
 from reseed.space import Space
-from reseed.trust.distinct import found_among
 from reseed.trust.holders import told_apart
 from reseed.trust.judge import Judge
+from reseed.trust.measures.points import found_among
 from reseed.trust.naming import Namer
 from reseed.trust.verdict import Cluster, Contrast
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from reseed._util.arrays import Floats, Ints
 from reseed._util.compiled import kernel
-from reseed.trust.hierarchy import Tree
+from reseed.trust.tree.hierarchy import Tree
 
 
 class Match(NamedTuple):

@@ -8,8 +8,8 @@ import numpy as np
 from reseed._util.arrays import Floats, Ints, Mask
 from reseed._util.compiled import kernel
 from reseed._util.matrices import Sparse, squared_lengths
-from reseed.trust.distinct import GRAPH_WIDTH, Distinct
-from reseed.trust.rows import centred, centres_of, squared_between
+from reseed.trust.measures.points import GRAPH_WIDTH, Distinct
+from reseed.trust.measures.rows import centred, centres_of, squared_between
 from reseed.trust.rule import RULE
 
 SURROUNDING, LEAST_POINTS = 2, 60

@@ -20,8 +20,8 @@ from reseed.space import Space
 from reseed.space.subset import sample_of
 from reseed.study import Shown, Study
 from reseed.trust.judge import Judge
-from reseed.trust.listing import SAME_CLUSTER
 from reseed.trust.rule import RULE
+from reseed.trust.tree.listing import SAME_CLUSTER
 from reseed.trust.verdict import Check, Cluster, Contrast, Profile
 
 FEWEST_SWEPT = 100

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from reseed._util.arrays import Ints
-from reseed.trust.borders import Exit
-from reseed.trust.measure import Finding
+from reseed.trust.measures.borders import Exit
+from reseed.trust.measures.measure import Finding
 from reseed.trust.rule import Border, Measures
 
 Entry = tuple[Ints, Finding | None]

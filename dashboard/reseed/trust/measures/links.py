@@ -7,11 +7,11 @@ import numpy as np
 from reseed._util.arrays import Floats, Ints
 from reseed._util.compiled import kernel
 from reseed._util.matrices import Matrix
-from reseed.trust.distinct import Distinct
-from reseed.trust.hierarchy import pieces
-from reseed.trust.region import Cloud, Region, centred_gram, neighbors_inside
-from reseed.trust.rows import squared_between
+from reseed.trust.measures.points import Distinct
+from reseed.trust.measures.region import Cloud, Region, centred_gram, neighbors_inside
+from reseed.trust.measures.rows import squared_between
 from reseed.trust.rule import RULE
+from reseed.trust.tree.hierarchy import pieces
 
 CUTS = 3
 """The group is halved across this many of its longest axes."""

@@ -9,7 +9,7 @@ from scipy.special import xlogy
 
 from reseed._util.arrays import Floats, Ints, Mask
 from reseed._util.compiled import kernel
-from reseed.trust.rows import centres_of
+from reseed.trust.measures.rows import centres_of
 
 CELLS = 20
 """Windows are made of cells, this many from one side's middle to the other's and half as many beyond each."""

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from reseed._util.arrays import Floats, Ints, Mask
-from reseed.trust.hierarchy import Tree
 from reseed.trust.rule import RULE
+from reseed.trust.tree.hierarchy import Tree
 
 MIN_SIZE = 10
 """The fewest points that make a clump in a map of about a thousand."""

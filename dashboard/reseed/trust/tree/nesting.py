@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from reseed._util.arrays import Ints, Mask
-from reseed.trust.listing import is_same
+from reseed.trust.tree.listing import is_same
 from reseed.trust.verdict import Cluster
 
 MOVED_SHARE = 0.2

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from reseed._util.arrays import Ints
-from reseed.trust.candidates import MIN_HEIGHT, least_visible, proposals
-from reseed.trust.forest import Forest, Match
-from reseed.trust.hierarchy import Tree
 from reseed.trust.rule import RULE
+from reseed.trust.tree.candidates import MIN_HEIGHT, least_visible, proposals
+from reseed.trust.tree.forest import Forest, Match
+from reseed.trust.tree.hierarchy import Tree
 
 TWINS = 0.85
 """Groups that overlap this much are one group."""

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from reseed._util.arrays import Ints
-from reseed.trust import shape
-from reseed.trust.borders import Exit, Way, exit_of, measure_borders, way_towards, ways_out
-from reseed.trust.distinct import Distinct
-from reseed.trust.links import cohesion, links_of, longest_axes, measure_unity
-from reseed.trust.region import Region, cloud_of, region_of, settle_strays
+from reseed.trust.measures import shape
+from reseed.trust.measures.borders import Exit, Way, exit_of, measure_borders, way_towards, ways_out
+from reseed.trust.measures.links import cohesion, links_of, longest_axes, measure_unity
+from reseed.trust.measures.points import Distinct
+from reseed.trust.measures.region import Region, cloud_of, region_of, settle_strays
+from reseed.trust.measures.support import measure_support
 from reseed.trust.rule import RULE, Measures, border_score
-from reseed.trust.support import measure_support
 
 
 class Finding(NamedTuple):

@@ -1,0 +1,1 @@
+"""Which groups are judged: those that the maps draw, and how they nest."""
