@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from huggingface_hub import hf_hub_download
 
-from reseed.sources.embed.sentences import REPOSITORY, embed_sentences
+from reseed.prepare.text.sentences import REPOSITORY, embed_sentences
 
 COUNT = 10_000
 

@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 import reseed
+from reseed.prepare.text import corpus, sentences
+from reseed.prepare.text.sentences import embed_sentences
 from reseed.sources import ChoiceNeeded
-from reseed.sources.embed import corpus, sentences
-from reseed.sources.embed.sentences import embed_sentences
 
 SENTENCES = [
     "The cat sat on the mat.",

@@ -13,3 +13,6 @@ It stops the fit by raising `Cancelled`.
 
 def unwatched(share: float, layout: Floats | None) -> None:
     """The watch that does nothing."""
+
+
+Progress = Callable[[int, int], None]

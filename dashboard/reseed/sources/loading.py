@@ -10,6 +10,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from reseed._util.watch import Progress
 from reseed.errors import NO_MEMORY, InputError
 from reseed.sources import pictures
 from reseed.sources.builtin import BUILT_IN, load_built_in
@@ -19,7 +20,7 @@ from reseed.sources.formats import token_table as hub
 from reseed.sources.formats.projector import is_config
 from reseed.sources.io.bundles import folder_files
 from reseed.sources.io.downloads import ALPHABETICAL, DOWNLOADS, release_file
-from reseed.sources.io.files import File, Progress
+from reseed.sources.io.files import File
 from reseed.sources.labels import Guessed, with_labels
 from reseed.sources.memory import python_space
 from reseed.sources.opening import open_bundle, open_file

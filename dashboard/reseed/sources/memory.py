@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from reseed._util.matrices import is_sparse
+from reseed._util.watch import Progress
 from reseed.errors import InputError
 from reseed.sources.arrays import check_matrix, from_sparse, matrix_space
 from reseed.sources.corrections import Corrections
 from reseed.sources.formats import annotated
 from reseed.sources.formats.json_tables import document_space
-from reseed.sources.io.files import Progress
 from reseed.sources.table.columns import as_texts
 from reseed.sources.table.model import Table
 from reseed.sources.table.to_space import table_space

@@ -9,10 +9,10 @@ from typing import Any
 
 from reseed.errors import InputError
 from reseed.pictures.decoding import names_picture
+from reseed.prepare.text import corpus
 from reseed.sources import pictures
 from reseed.sources.corrections import Corrections, choose
 from reseed.sources.detection import ZIP, Found, detect
-from reseed.sources.embed import corpus
 from reseed.sources.finishing import noted, warned
 from reseed.sources.formats import (
     columnar,

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from reseed._util.watch import Progress
 from reseed.errors import InputError
 from reseed.sources import limits
 from reseed.sources.corrections import Corrections, choose
@@ -20,7 +21,6 @@ from reseed.sources.formats.json_nesting import (
     without_queries,
     wrapped_tables,
 )
-from reseed.sources.io.files import Progress
 from reseed.sources.io.text import Text
 from reseed.sources.table.cells import is_number
 from reseed.sources.table.columns import names_vectors

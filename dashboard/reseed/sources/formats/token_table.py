@@ -3,10 +3,11 @@
 import json
 from contextlib import suppress
 
+from reseed._util.hub import NotOnHub, hub_file
+from reseed._util.watch import Progress
 from reseed.errors import InputError
 from reseed.sources.formats.tensors import token_table
-from reseed.sources.io.downloads import NotOnHub, hub_file
-from reseed.sources.io.files import File, Progress, damage_reported
+from reseed.sources.io.files import File, damage_reported
 
 PREFIX = "hf:"
 _WEIGHTS = "model.safetensors"

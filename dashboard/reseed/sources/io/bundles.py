@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from reseed._util.watch import Progress
 from reseed.errors import InputError
 from reseed.pictures.decoding import names_picture
 from reseed.sources import limits
@@ -15,7 +16,7 @@ from reseed.sources.detection import Found, detect
 from reseed.sources.formats import columnar, numpy_files, zarr_store
 from reseed.sources.formats.dialect import guess_separator, numbers_per_row, split_rows
 from reseed.sources.formats.token_table import VOCABULARIES
-from reseed.sources.io.files import File, Progress
+from reseed.sources.io.files import File
 from reseed.sources.unread import UnreadVectors
 
 Bundle = Mapping[str, File]

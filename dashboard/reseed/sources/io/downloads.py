@@ -1,6 +1,5 @@
-"""Fetch files by name: word vectors from gensim-data's releases, and models from the Hugging Face Hub."""
+"""Fetch word vectors by name, from gensim-data's releases."""
 
-import io
 import os
 import tempfile
 from collections.abc import Mapping
@@ -10,9 +9,9 @@ from typing import IO, Any
 
 from reseed._util.imports import IMPORTING
 from reseed._util.paths import cache_root
-from reseed.errors import Cancelled, InputError
+from reseed._util.watch import Progress
+from reseed.errors import InputError
 from reseed.sources import limits
-from reseed.sources.io.files import Progress
 
 _RELEASES = "https://github.com/RaRe-Technologies/gensim-data/releases/download"
 _TIMEOUT_SECONDS = 30
@@ -30,10 +29,6 @@ DOWNLOADS: Mapping[str, str] = MappingProxyType(
     }
 )
 ALPHABETICAL = {"conceptnet-numberbatch-17-06-300"}  # the others list their commonest words first
-
-
-class NotOnHub(InputError):
-    """The model is there, but this file of it is not."""
 
 
 def release_file(name: str, progress: Progress | None = None) -> Path:
@@ -81,43 +76,3 @@ def _copy(response: Any, stream: IO[bytes], progress: Progress | None) -> None:
             progress(done, max(done, total))
     if done < max(1, total):
         raise OSError(f"the connection closed after {done:,} of {total:,} bytes")
-
-
-def hub_file(model: str, name: str, progress: Progress | None = None, *, optional: bool = False) -> Path:
-    """A file of a model, through the Hub's own client and cache.
-
-    Offline, an `optional` file that is not in the cache counts as absent, so that its stand-in is tried.
-    """
-    with IMPORTING:
-        from huggingface_hub import errors, hf_hub_download
-
-    try:
-        return Path(hf_hub_download(model, name, tqdm_class=progress and _bar_class(progress)))
-    except errors.RemoteEntryNotFoundError as error:
-        raise NotOnHub(f"{model} has no file {name}.") from error
-    except Cancelled:
-        raise
-    except Exception as error:  # its own errors, its HTTP library's and the disk's have no common base
-        if isinstance(error, errors.LocalEntryNotFoundError) and optional:
-            raise NotOnHub(f"{model} has no file {name} in the cache.") from error
-        raise InputError(
-            f"Could not get {model} from the Hugging Face Hub ({type(error).__name__}): check the name, "
-            "as in openai-community/gpt2, and the connection, and log in if the model is gated."
-        ) from error
-
-
-def _bar_class(progress: Progress) -> type:
-    with IMPORTING:
-        from tqdm import tqdm
-
-    class Bar(tqdm):
-        def __init__(self, **options: Any) -> None:
-            super().__init__(
-                total=options.get("total"), initial=options.get("initial", 0), file=io.StringIO()
-            )
-
-        def update(self, n: float | None = 1) -> None:
-            self.n += n or 0
-            progress(int(self.n), int(max(self.n, self.total or 0)))
-
-    return Bar

@@ -14,10 +14,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Any
 
+from reseed._util.watch import Progress
 from reseed.errors import Cancelled, InputError
 from reseed.sources import limits
-
-Progress = Callable[[int, int], None]
 
 _CODECS: dict[str, tuple[tuple[bytes, ...], Callable[[Any], Any]]] = {
     "gzip": ((b"\x1f\x8b",), gzip.open),

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from reseed._util.arrays import Floats
+from reseed._util.watch import Progress
 from reseed.errors import InputError
+from reseed.prepare.text.sentences import embed_sentences
 from reseed.sources import limits
 from reseed.sources.corrections import ChoiceNeeded, Corrections, choose
-from reseed.sources.embed.sentences import embed_sentences
-from reseed.sources.io.files import Progress
 from reseed.sources.pictures import split_pictures
 from reseed.sources.table import leftovers, packed, roles
 from reseed.sources.table.columns import Column, as_numbers, examine, stack_vectors

@@ -7,9 +7,9 @@ import numpy as np
 
 from reseed._util.arrays import Ints
 from reseed.errors import InputError
+from reseed.prepare.text.sentences import embed_sentences
 from reseed.present.packing import pack_rows
 from reseed.present.panels.markup import does, plural, shorten
-from reseed.sources.embed.sentences import embed_sentences
 from reseed.space import Space, lookup_of
 from reseed.space.finding import Match, find, has_texts, texts_in
 from reseed.web.layout.components import SearchBox

@@ -8,8 +8,8 @@ import numpy as np
 
 from reseed._util import extras
 from reseed._util.arrays import Floats
-from reseed.sources.io.downloads import hub_file
-from reseed.sources.io.files import Progress
+from reseed._util.hub import hub_file
+from reseed._util.watch import Progress
 
 MODEL = "all-MiniLM-L6-v2"
 REPOSITORY = f"Xenova/{MODEL}"

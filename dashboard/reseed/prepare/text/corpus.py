@@ -6,8 +6,8 @@ from typing import Any
 
 from reseed._util import extras
 from reseed._util.imports import IMPORTING
+from reseed._util.watch import Progress
 from reseed.errors import InputError
-from reseed.sources.io.files import Progress
 from reseed.space import Space
 from reseed.space.reading import Reading
 

@@ -1,0 +1,1 @@
+"""From what a source stores to what is mapped."""
