@@ -12,9 +12,9 @@ from sklearn.datasets import make_swiss_roll
 
 import reseed
 from reseed.cli import main
+from reseed.explain.naming import Namer
 from reseed.maps.neighbors import exact_neighbors
 from reseed.trust.measures.examiner import Examiner
-from reseed.trust.naming import Namer
 from reseed.trust.rule import Border, Measures, Rule, decide
 
 SMALL = {"perplexities": (10, 40, 100), "seeds": 3, "metric": "euclidean"}

@@ -5,6 +5,7 @@ import pytest
 from scipy.spatial.distance import cdist
 from scipy.stats import power_divergence
 
+from reseed.explain.naming import Namer
 from reseed.maps.approximate import approximate_neighbors
 from reseed.maps.neighbors import exact_neighbors
 from reseed.space.geometry import as_points
@@ -16,7 +17,6 @@ from reseed.trust.measures.region import Cloud, region_of, settle_strays
 from reseed.trust.measures.shape import branching, dimension, residual, spectrum, trends
 from reseed.trust.measures.support import NEAREST, separations, variances
 from reseed.trust.measures.valley import deepest_dips, walks
-from reseed.trust.naming import Namer
 from reseed.trust.rule import RULE, decide, unfair_to_noise
 
 

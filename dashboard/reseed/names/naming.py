@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
-from gone import Naming
 from scipy.sparse import csr_array
 
 from reseed._util.arrays import Ints

@@ -11,6 +11,7 @@ from reseed._util.memo import Memo
 from reseed._util.threads import on_threads
 from reseed._util.watch import Watch, unwatched
 from reseed.explain.description import Describer
+from reseed.explain.naming import Namer
 from reseed.external import ForeignMap
 from reseed.maps.cache import MapCache
 from reseed.maps.fit import Fitter
@@ -22,7 +23,6 @@ from reseed.space import Space
 from reseed.trust.holders import told_apart
 from reseed.trust.judge import Judge
 from reseed.trust.measures.points import found_among
-from reseed.trust.naming import Namer
 from reseed.trust.verdict import Cluster, Contrast
 
 Shown = Run | ForeignMap | None

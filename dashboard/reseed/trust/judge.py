@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from reseed._util.arrays import Floats, Ints
 from reseed._util.memo import Memo
 from reseed._util.threads import Spread, on_threads
+from reseed.explain.naming import Namer
 from reseed.maps.cache import MapCache, fingerprint
 from reseed.maps.neighbors import Neighbors
 from reseed.maps.run import Run
@@ -19,7 +20,6 @@ from reseed.trust import sentences
 from reseed.trust.contrast import USUAL_AGREEMENT, contrast
 from reseed.trust.measures.examiner import Examined, Examiner, digest
 from reseed.trust.measures.picked import PickedExaminer
-from reseed.trust.naming import Namer
 from reseed.trust.rule import RULE, decide
 from reseed.trust.rule.evidence import evidence_of, full_space_check
 from reseed.trust.rule.persistence import Grid, perplexity_check, seed_check

@@ -9,11 +9,11 @@ import numpy as np
 from reseed._util.arrays import Floats, Ints
 from reseed._util.memo import Memo
 from reseed._util.threads import Spread, Tick
+from reseed.explain.naming import Namer
 from reseed.maps.neighbors import Neighbors
 from reseed.trust.measures.links import cohesion, hangers_on
 from reseed.trust.measures.measure import Finding, examine, measure
 from reseed.trust.measures.points import Distinct, distinct_points
-from reseed.trust.naming import Namer
 from reseed.trust.rule import RULE
 from reseed.trust.tree.listing import is_same
 from reseed.trust.verdict import Profile

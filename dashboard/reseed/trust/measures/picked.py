@@ -10,10 +10,10 @@ import numpy as np
 
 from reseed._util.arrays import Floats, Ints
 from reseed._util.threads import Spread, Tick
+from reseed.explain.naming import Namer
 from reseed.maps.neighbors import Neighbors
 from reseed.trust.measures.examiner import Examined, Examiner
 from reseed.trust.measures.measure import Finding
-from reseed.trust.naming import Namer
 
 
 class PickedExaminer(Examiner):
