@@ -15,7 +15,6 @@ from reseed.maps.cache import MapCache
 from reseed.maps.settings import PERPLEXITIES, SEEDS, Settings, settings_for
 from reseed.sources import as_space, load
 from reseed.space import Space
-from reseed.space.geometry import usual_metric
 from reseed.study import Study
 from reseed.study.sampled import sample_size, study_of
 
@@ -88,7 +87,7 @@ def diff(
     a, b, threads = space_of(a), space_of(b), thread_count(threads)
     partners = find_partners(a, b)
     rows = partners.paired.rows
-    metrics = [metric or usual_metric(space.shape[1]) for space in (a, b)]
+    metrics = [metric or space.metric for space in (a, b)]
     settings = settings_for(
         len(rows), method=method, perplexities=perplexities, seeds=seeds, metric=metrics[0]
     )

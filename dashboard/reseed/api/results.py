@@ -140,7 +140,7 @@ class Audit(Maps):
                 f"lacks row {row}{f' ({space.labels[row][:30]!r})' if space.labels else ''}. A map is judged "
                 "against a sweep of its own rows: audit those, as in reseed.audit(space.take(rows))."
             )
-        foreign = place(paired, paired.rows, space.stored, self._study.settings.metric)
+        foreign = place(paired, paired.rows, space.prepared, self._study.settings.metric)
         for text in foreign.warnings:
             warnings.warn(text, stacklevel=2)
         return Audit(self._study, self._threads, foreign)

@@ -20,7 +20,7 @@ from reseed.maps.remote import cluster_at
 from reseed.maps.run import Run
 from reseed.maps.settings import METHODS, PERPLEXITIES, SEEDS, check_perplexity, check_seed, settings_for
 from reseed.space import Space
-from reseed.space.geometry import METRICS, usual_metric
+from reseed.space.geometry import METRICS
 from reseed.space.subset import Chosen, Subset, choose, default_subset
 from reseed.study import Study
 from reseed.study.sampled import sample_size, study_of
@@ -103,11 +103,11 @@ def run_sweep(arguments: argparse.Namespace) -> Swept:
         method=arguments.method,
         perplexities=arguments.perplexities,
         seeds=arguments.seeds,
-        metric=arguments.metric or usual_metric(whole.shape[1]),
+        metric=arguments.metric or whole.metric,
     )
     perplexity = settings.home.perplexity if arguments.perplexity is None else arguments.perplexity
     run = Run(check_perplexity(perplexity, n, settings.method), check_seed(arguments.seed or 0))
-    foreign = place(paired, chosen.rows, space.stored, settings.metric) if paired else None
+    foreign = place(paired, chosen.rows, space.prepared, settings.metric) if paired else None
     cache = None if arguments.no_cache else MapCache()
     warnings = [*whole.warnings, *settings.warnings, *(foreign.warnings if foreign else ())]
     if settings.method == "umap":
@@ -117,7 +117,7 @@ def run_sweep(arguments: argparse.Namespace) -> Swept:
     with cluster_at(arguments.scheduler) as remote:
         study, change = study_of(space, settings, n, cache=cache, threads=threads, fitter=remote), None
         if other and partners:
-            own = replace(settings, metric=arguments.metric or usual_metric(other.shape[1]))
+            own = replace(settings, metric=arguments.metric or other.metric)
             second = Study(
                 partners.other(whole, other, chosen.rows), own, cache=cache, threads=threads, fitter=remote
             )

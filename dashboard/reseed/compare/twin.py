@@ -32,7 +32,7 @@ def noise_twin(space: Space, metric: str) -> Space:
 
     A Gaussian is never sparse, so sparse rows get the twin of their dense stand-in.
     """
-    vectors = stand_in(unit_rows(space.stored) if metric == "cosine" else space.stored)
+    vectors = stand_in(unit_rows(space.prepared) if metric == "cosine" else space.prepared)
     return Space(
         gaussian_like(vectors),
         name=f"Noise twin of {space.name}",

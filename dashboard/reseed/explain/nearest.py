@@ -9,13 +9,13 @@ from reseed.errors import InputError
 from reseed.maps.graph import Graph
 from reseed.maps.neighbors import Neighbors
 from reseed.space import Space, lookup_of
-from reseed.space.geometry import METRICS, as_points, usual_metric
+from reseed.space.geometry import METRICS, as_points
 
 
 def points_of(space: Space, metric: str | None) -> Matrix:
     if metric is not None and metric not in METRICS:
         raise InputError(f"The metric must be {' or '.join(METRICS)}, not {metric!r}.")
-    return as_points(space.stored, metric or usual_metric(space.shape[1]))
+    return as_points(space.prepared, metric or space.metric)
 
 
 def nearest(points: Matrix, k: int) -> Neighbors:

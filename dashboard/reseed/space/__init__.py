@@ -13,6 +13,7 @@ from reseed._util.imports import IMPORTING
 from reseed._util.matrices import Matrix, dense, row_of
 from reseed.space.analogy import solve
 from reseed.space.genes import Genes
+from reseed.space.geometry import usual_metric
 from reseed.space.lookup import Lookup
 from reseed.space.reading import Reading
 
@@ -62,6 +63,21 @@ class Space(_Fields):
     def vectors(self) -> Floats:
         """float32, one finite row for each point. Sparse vectors are made dense anew for each use."""
         return dense(self.stored)
+
+    @property
+    def prepared(self) -> Matrix:
+        """What is mapped and judged, with a row for each stored row."""
+        return self.stored
+
+    @property
+    def mappable(self) -> Ints:
+        """The rows that can be mapped, rising."""
+        return np.arange(len(self))
+
+    @property
+    def metric(self) -> str:
+        """The metric that every door uses unless the user names one."""
+        return usual_metric(self.prepared.shape[1])
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -56,7 +56,7 @@ class Study:
     ) -> None:
         self.space, self.settings = space, settings
         self._spread = fitter.spread if isinstance(fitter, Remote) else on_threads(threads)
-        self.sweep = Sweep(space.stored, settings, cache=cache, threads=threads, fitter=fitter)
+        self.sweep = Sweep(space.prepared, settings, cache=cache, threads=threads, fitter=fitter)
         self.finished: frozenset[Run] = frozenset()
         self.picked_from: tuple[Study, Ints] | None = None
         """The study from whose map these rows were picked, and their places in it. Set it before any use."""

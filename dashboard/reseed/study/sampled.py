@@ -47,7 +47,7 @@ class SampledStudy(Study):
         super().__init__(sample, settings, **options)
         self._threads = options.get("threads", 1)
         self.space, self.swept = space, swept
-        self.sweep = PlacedSweep(space.stored, self._core.sweep, swept, self._threads)
+        self.sweep = PlacedSweep(space.prepared, self._core.sweep, swept, self._threads)
         self._listed: Memo[list[Cluster]] = Memo(1)
 
     @property

@@ -19,7 +19,7 @@ _WIDTH, _HEIGHT = 120, 46
 
 
 def invitation(study: Study) -> h.Element:
-    word, dimensions = setting_word(study.settings.method), study.space.shape[1]
+    word, dimensions = setting_word(study.settings.method), study.space.prepared.shape[1]
     steps = {
         "Seed": "It forms again from other random starts.",
         "Perplexity" if word == "perplexity" else word: "It holds when that setting changes.",

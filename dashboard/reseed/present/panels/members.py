@@ -19,7 +19,7 @@ MEMBERS_SHOWN, NEIGHBORS_SHOWN = 60, 5
 
 def nearest_of(study: Study, points: Ints) -> tuple[Ints, Floats]:
     """Each point's nearest neighbours in the full space, and their cosines or distances."""
-    vectors, nearest = study.space.stored, study.sweep.graph.neighbors(NEIGHBORS_SHOWN).rows[points]
+    vectors, nearest = study.space.prepared, study.sweep.graph.neighbors(NEIGHBORS_SHOWN).rows[points]
     own, others = vectors[points], (vectors[column] for column in nearest.T)
     if study.settings.metric == "cosine":
         units = unit_rows(own)

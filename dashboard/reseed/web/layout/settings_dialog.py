@@ -11,7 +11,6 @@ from dash import Dash, Input, Output, State, dcc, html, no_update
 from reseed.errors import InputError
 from reseed.space import Space, columns_of, lookup_of
 from reseed.space.folded import cell_texts
-from reseed.space.geometry import usual_metric
 from reseed.space.subset import KINDS, SWEPT_SAMPLE, SWEPT_WHOLE, Subset, default_subset
 from reseed.web.layout.controls import attributes, dialog, effect, field, segments, select, ungrouped
 from reseed.web.state.external_maps import open_view
@@ -103,7 +102,7 @@ def fill_form(hub: Hub, view: dict[str, Any]) -> dict[str, Any]:
         "word": "".join(subset.values) if subset.kind == "near" else "",
         "perplexities": ", ".join(f"{p:g}" for p in perplexities),
         "seeds": ", ".join(map(str, spec.seeds)),
-        "metric": spec.metric or usual_metric(space.shape[1]),
+        "metric": spec.metric or space.metric,
     }
 
 

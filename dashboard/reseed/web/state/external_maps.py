@@ -59,7 +59,7 @@ def _open(hub: Hub, view: Any) -> tuple[Live, ForeignMap | None]:
         listed["values"] = ["a list", *spec.subset.values]  # so that a note names those off the map
     live = open_inside(hub, view, hub.open(view | {"subset": asdict(subset) | listed}))
     study = live.study
-    return live, live.keep(place(paired, live.chosen.rows, study.space.stored, study.settings.metric))
+    return live, live.keep(place(paired, live.chosen.rows, study.space.prepared, study.settings.metric))
 
 
 def open_upload(hub: Hub, secret: str, data: str) -> str:

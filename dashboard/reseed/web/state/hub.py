@@ -87,7 +87,7 @@ class Hub:
         whole = self.spaces.get(spec.data)
         subset = spec.subset or default_subset(whole)
         chosen = choose(whole, subset)
-        settings = spec.settings(len(chosen.rows), whole.shape[1])
+        settings = spec.settings(len(chosen.rows), whole.metric)
         name = content_hash(spec.data, chosen.rows, chosen.how, chosen.warnings, settings)[:24]
         with self._lock:
             opening = self._opening.setdefault(name, threading.Lock())

@@ -16,7 +16,6 @@ from reseed.maps.settings import (
     setting_word,
     settings_for,
 )
-from reseed.space.geometry import usual_metric
 from reseed.space.subset import Subset, rows_swept
 from reseed.study import Study
 
@@ -39,7 +38,7 @@ class Spec:
     seeds: tuple[int, ...]
     tuning: Tuning
 
-    def settings(self, n: int, dimensions: int) -> Settings:
+    def settings(self, n: int, usual_metric: str) -> Settings:
         if n > MOST_POINTS:
             raise InputError(f"The page maps at most {MOST_POINTS:,} points at once, not {n:,}.")
         settings = settings_for(
@@ -47,7 +46,7 @@ class Spec:
             method=self.method,
             perplexities=self.perplexities,
             seeds=self.seeds,
-            metric=self.metric or usual_metric(dimensions),
+            metric=self.metric or usual_metric,
             tuning=self.tuning,
         )
         _check_affordable(max(settings.perplexities), n, self.method)
