@@ -39,6 +39,10 @@ class View:
     """Where the selection was picked. By default, in the map that is shown."""
     names: Names = field(default_factory=Names)
     """The user's, which the view's clusters then go by."""
+    count: int | None = None
+    """How many groups are listed. None means the study's first level."""
+    unfolded: bool | None = None
+    """Whether the shown map's own clumps are drawn too. None means as when the page opens."""
 
     def of_swept_rows(self) -> "View":
         """For what holds every map of the sweep, and so has no room for the rows that were only placed."""
@@ -107,6 +111,11 @@ class View:
     @cached_property
     def clusters(self) -> list[Cluster]:
         return [] if self.unfinished else self.naming.renamed(self.study.clusters(self.shown))
+
+    @cached_property
+    def groups(self) -> list[Cluster]:
+        """The list on screen: disjoint groups that hold every point, under the user's names."""
+        return [] if self.unfinished else self.naming.renamed(self.study.groups(self.count))
 
     @cached_property
     def consensus(self) -> list[Cluster]:

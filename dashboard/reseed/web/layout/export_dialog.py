@@ -3,6 +3,7 @@
 import io
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -81,7 +82,9 @@ def view_of(visit: Visit) -> View:
     selection = visit.selection if same_rows else None
     origin = None if selection is None else visit.picked.origin
     names = names_for(visit.hub, visitor_of(visit), live.whole)
-    return View(live.whole, live.chosen, live.study, opened.shown, selection, color, origin, names)
+    count, unfolded = visit.view.get("groups", int, 0) or None, visit.view.raw.get("clumps")
+    view = View(live.whole, live.chosen, live.study, opened.shown, selection, color, origin, names, count)
+    return replace(view, unfolded=unfolded) if isinstance(unfolded, bool) else view
 
 
 def lacking(view: View, need: str) -> str:
