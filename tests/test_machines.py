@@ -8,17 +8,12 @@ import subprocess
 import sys
 import threading
 
-import numpy as np
 import pytest
 
 from reseed import InputError
 from reseed._util.threads import run_all
-from reseed.maps.neighbors import exact_neighbors
 from reseed.maps.remote import Remote
-from reseed.maps.tsne import bandwidth
-from reseed.maps.tsne.affinity import joint_probabilities
 from reseed.web.server.addresses import listen
-from samples import blobs
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "0.0.0.0"])
@@ -35,14 +30,6 @@ def test_a_tls_address_without_certificates_says_where_they_go():
         pytest.raises(InputError, match=r"comm\.tls\.ca-file"),
     ):
         Remote(f"tls://127.0.0.1:{own.getsockname()[1]}")
-
-
-def test_affinities_without_opentsne_are_the_same(monkeypatch):
-    pytest.importorskip("openTSNE")
-    neighbors = exact_neighbors(blobs()[0], 60)
-    theirs = joint_probabilities(neighbors, 20).toarray()
-    monkeypatch.setattr(bandwidth, "find_spec", lambda name: None)
-    np.testing.assert_allclose(joint_probabilities(neighbors, 20).toarray(), theirs, rtol=1e-4, atol=1e-10)
 
 
 def test_ctrl_c_does_not_wait_for_a_task_that_cannot_stop():

@@ -9,6 +9,7 @@ from reseed.maps.run import Run
 from reseed.maps.settings import Settings
 from reseed.maps.tsne.affinity import neighbors_needed
 from reseed.maps.tsne.descent import START_SPREAD, descend, random_start, schedule
+from reseed.maps.tsne.head_start import wait_for_child
 from reseed.maps.umap_process import fit_umap
 
 Fitter = Callable[[Graph, Settings, Run, Watch, Floats | None], Floats]
@@ -39,6 +40,7 @@ def fit(
     if start is not None:
         # A little jitter stays, or an axis that the start lacks could never open.
         first = start * (START_SPREAD / start[:, 0].std()) + first / 100
+    wait_for_child()
     for step, layout in descend(affinities, first, tuning):
         watch(step / steps, layout)
     return layout

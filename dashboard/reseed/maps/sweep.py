@@ -16,7 +16,6 @@ from reseed.maps.pca import Components, principal_components
 from reseed.maps.run import Run
 from reseed.maps.settings import Settings
 from reseed.maps.smoothing import smooth, smoothed_width
-from reseed.maps.tsne.bandwidth import library_version
 from reseed.space.geometry import as_points, check_mappable
 from reseed.space.sparse import stand_in
 
@@ -52,7 +51,7 @@ class Sweep:
         self._fitted_graph = self.graph if plain else None
         self._smooth_to = 0 if plain else smoothed_width(tuning.smooth_to, vectors.shape[1])
         self._widest, self._threads, self._smoothing = widest, threads, threading.Lock()
-        library = version("umap-learn") if settings.method == "umap" else library_version()
+        library = version("umap-learn" if settings.method == "umap" else "openTSNE")
         # The start joins each map's own key, so a PCA-started sweep finds the usual evidence in the cache.
         self._key = fingerprint(self.exact, settings.method, library, replace(tuning, start="random"))
         if not plain:

@@ -9,9 +9,9 @@ import numpy as np
 from scipy.sparse import csr_matrix, vstack
 
 from reseed._util.arrays import Ints
+from reseed._util.imports import IMPORTING
 from reseed.maps.neighbors import Neighbors
 from reseed.maps.tsne.attraction import Springs, lay_out
-from reseed.maps.tsne.bandwidth import conditional_rows
 
 NEIGHBORS_PER_PERPLEXITY = 3  # van der Maaten, "Accelerating t-SNE using tree-based algorithms", 2014
 _BLOCK = 4_096  # rows that are in float64 at once
@@ -38,6 +38,9 @@ def joint_probabilities(
     neighbors: Neighbors, perplexity: float, threads: int = 1, tick: Callable[[], None] = lambda: None
 ) -> csr_matrix:
     """t-SNE's symmetric matrix P, in float32. It sums to 1."""
+    with IMPORTING:
+        from openTSNE.affinity import joint_probabilities_nn
+
     n = len(neighbors.rows)
     k = neighbors_needed(perplexity, n)
 
@@ -48,8 +51,8 @@ def joint_probabilities(
         # of 0 to 1 the search for the bandwidth is short, and the nearest neighbour cannot underflow.
         squared -= squared[:, :1]
         squared /= np.where(squared[:, -1:] > 0, squared[:, -1:], 1)
-        rows = neighbors.rows[first : first + _BLOCK, :k]
-        block = conditional_rows(rows, squared, perplexity, n)
+        rows = neighbors.rows[first : first + _BLOCK, :k].copy()  # openTSNE may sort them in place
+        block = joint_probabilities_nn(rows, np.sqrt(squared), [perplexity], False, n_reference_samples=n)
         return (block * (len(rows) / (2 * n))).astype(np.float32)
 
     with ThreadPoolExecutor(threads) as pool:
