@@ -3,6 +3,7 @@
 import threading
 from dataclasses import replace
 from functools import cached_property
+from numbers import Integral
 
 import numpy as np
 
@@ -17,12 +18,13 @@ from reseed.maps.cache import MapCache
 from reseed.maps.fit import Fitter
 from reseed.maps.remote import Remote
 from reseed.maps.run import Run
-from reseed.maps.settings import Settings, setting_word
+from reseed.maps.settings import Settings, require_number, setting_word
 from reseed.maps.sweep import FEWEST_NEIGHBORS, Sweep
 from reseed.space import Space
 from reseed.trust.holders import told_apart
 from reseed.trust.judge import Judge
 from reseed.trust.measures.points import found_among
+from reseed.trust.tree import levels
 from reseed.trust.verdict import Cluster, Contrast
 
 Shown = Run | ForeignMap | None
@@ -62,6 +64,7 @@ class Study:
         """The study from whose map these rows were picked, and their places in it. Set it before any use."""
         self._judge: Judge | None = None
         self._named: Memo[list[Cluster]] = Memo(1)
+        self._levels: Memo[list[Cluster]] = Memo(8)
         self._making_judge, self._recording = threading.Lock(), threading.Lock()
 
     @cached_property
@@ -139,6 +142,34 @@ class Study:
         about = self.describer
         namer = Namer(self.sweep.points, about.telling_labels, self.space.metadata, about.name)
         return list(self._named.get(None, lambda: told_apart(found, namer.describe)))
+
+    def groups(self, count: int | None = None) -> list[Cluster]:
+        """One level: `count` disjoint clusters that hold every row. Empty until the maps are finished."""
+        if count is not None:
+            require_number(count, "The number of groups", 1, len(self.core.space), Integral)
+        if (tree := self.evidence().tree()) is None:
+            return []
+        count = int(count or self.first_level())
+
+        def level() -> list[Cluster]:
+            n, found = len(self.space), []
+            for node in levels.cut(tree, count):
+                start, size = int(tree.start[node]), int(tree.size[node])
+                members = np.flatnonzero((tree.start[:n] >= start) & (tree.start[:n] < start + size))
+                found.append(replace(self.judge(members, None), span=(start / n, (start + size) / n)))
+            return levels.related(found, self.consensus())
+
+        return list(self._levels.get(count, level))
+
+    def levels(self) -> tuple[int, ...]:
+        """The rising counts of groups that are worth offering. Empty until the maps are finished."""
+        tree = self.evidence().tree()
+        return () if tree is None else levels.offered(tree, self.first_level())
+
+    def first_level(self) -> int:
+        """The one of `levels` to show first, or 0 until the maps are finished."""
+        tree = self.evidence().tree()
+        return 0 if tree is None else levels.first(tree, self.core.consensus())
 
     def contrast(self, a: Ints, b: Ints) -> Contrast:
         """Whether a gap separates two groups. Rows that are in both count for the smaller."""

@@ -22,7 +22,7 @@ from reseed.study import Shown, Study
 from reseed.trust.judge import Judge
 from reseed.trust.rule import RULE
 from reseed.trust.tree.listing import SAME_CLUSTER
-from reseed.trust.verdict import Check, Cluster, Contrast, Profile
+from reseed.trust.verdict import Check, Cluster, Contrast, Profile, regrouped
 
 FEWEST_SWEPT = 100
 ANCHORED = 0.95
@@ -102,6 +102,15 @@ class SampledStudy(Study):
     def consensus(self, watch: Watch = unwatched) -> list[Cluster]:
         found = self.core.consensus(watch)
         return list(self._listed.get(None, lambda: self._with_all_rows(found))) if found else []
+
+    def groups(self, count: int | None = None) -> list[Cluster]:
+        if not (found := self.core.groups(count)):
+            return []
+
+        def rows_of(points: Ints) -> Ints:
+            return np.flatnonzero(np.isin(self._hosts(), points))
+
+        return list(self._levels.get(len(found), lambda: regrouped(found, rows_of)))
 
     def judge(self, rows: Ints, run: Shown) -> Cluster:
         """The verdict on the swept rows among them, as long as those stand for the rest."""

@@ -27,7 +27,9 @@ from reseed.trust.tree import listing, saved
 from reseed.trust.tree.candidates import Candidates, find_candidates
 from reseed.trust.tree.consensus import consensus
 from reseed.trust.tree.forest import Forest, Match
+from reseed.trust.tree.gathering import gather
 from reseed.trust.tree.hierarchy import Tree, build_tree
+from reseed.trust.tree.linkage import joint_tree
 from reseed.trust.tree.strays import distant_part
 from reseed.trust.verdict import Check, Cluster, Contrast
 
@@ -71,6 +73,8 @@ class Judge:
             PickedExaminer(*own, picked_from[0]._examiner, picked_from[1]) if picked_from else Examiner(*own)
         )
         self._trees: dict[Run, tuple[bytes, Tree]] = {}
+        self._layouts: dict[Run, Floats] = {}
+        self._joint: Memo[Tree] = Memo(1)
         self._candidates: Memo[Candidates] = Memo(KEPT_MAPS)
         self._forests: Memo[Forest] = Memo(2)
         self._consensus: Memo[list[Cluster]] = Memo(1)
@@ -78,6 +82,7 @@ class Judge:
     def add(self, run: Run, layout: Floats) -> None:
         """Take a finished map from a random start as evidence. A run always gives the same map."""
         if run not in self._trees:
+            self._layouts[run] = layout
             self._trees[run] = digest(layout), build_tree(layout)
 
     def clusters(self, layout: Floats, origin: Run | None) -> list[Cluster]:
@@ -127,6 +132,26 @@ class Judge:
             return listing.outline(found, forest.n)
 
         return list(self._consensus.get(None, gather))
+
+    def candidates(self) -> list[tuple[Ints, float]]:
+        """The rows and the agreement of each group that the list from all the maps is chosen from."""
+        runs, forest = self._evidence(None)
+        assert forest is not None
+
+        def survives(match: Match) -> bool:
+            checks = self._map_checks(dict(zip(runs, match.overlaps.tolist(), strict=True)), None)
+            return all(check.passed or check.value is None for check in checks)
+
+        found = gather(forest, survives, self._examiner.cohesion, lambda: None)
+        return [(members, fmean(self._overlaps(members, None)[0].values())) for members in found]
+
+    def tree(self) -> Tree | None:
+        """One tree over every row, from all the maps, or None while one is missing."""
+        if any(run not in self._trees for run in self._runs):
+            return None
+        return self._joint.get(
+            None, lambda: joint_tree([self._layouts[run] for run in self._runs], self._points)
+        )
 
     def contrast(self, a: Ints, b: Ints) -> Contrast:
         """Whether a gap separates two sets of rows. Those that are in both count for the smaller."""

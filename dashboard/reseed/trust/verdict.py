@@ -1,7 +1,7 @@
 """What the checks say about one group of rows."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from reseed._util.arrays import Floats, Ints
 from reseed.maps.run import Run
@@ -37,6 +37,14 @@ class Profile:
     """The name of the points beyond the border, if labels or metadata give one."""
     beside: Ints
     """Their rows."""
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbor:
+    """What lies beyond a group's weakest border: a group of the same list, or else the nearest rows."""
+
+    members: Ints
+    name: str | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +87,12 @@ class Cluster:
     """What the rule was told. None for a group too small or too large to measure."""
     agreement: float | None = None
     """Its mean overlap with the maps that count as evidence."""
+    neighbor: Neighbor | None = None
+    """The one that its sentence names. None for a group that has no border to measure."""
+    parts: "tuple[Cluster, ...]" = ()
+    """For a group of a level, the outermost trusted clusters that it hides."""
+    span: tuple[float, float] = (0.0, 1.0)
+    """Its stretch of the tree's row of leaves, from 0 to 1. Related groups lie side by side there."""
 
     @property
     def kind(self) -> str:
@@ -110,3 +124,22 @@ class Cluster:
         if self.status == "flagged":
             return all(self.checks[name].close for name in self.flags)
         return self.trusted and any(check.close for check in self.checks.values())
+
+
+def regrouped(clusters: Sequence[Cluster], rows_of: Callable[[Ints], Ints]) -> list[Cluster]:
+    """A list in other row numbers. `rows_of` is given each set of rows that its clusters refer to."""
+    copies: dict[Cluster, Cluster] = {}
+
+    def copy(one: Cluster) -> Cluster:
+        if one not in copies:
+            copies[one] = replace(
+                one,
+                members=rows_of(one.members),
+                parent=one.parent and copy(one.parent),
+                parts=tuple(map(copy, one.parts)),
+                neighbor=one.neighbor and replace(one.neighbor, members=rows_of(one.neighbor.members)),
+                profile=one.profile and replace(one.profile, beside=rows_of(one.profile.beside)),
+            )
+        return copies[one]
+
+    return [copy(one) for one in clusters]

@@ -33,9 +33,13 @@ class Tree(NamedTuple):
 
 def build_tree(layout: Floats) -> Tree:
     """The tree of an n x 2 or n x 3 map, in about n log n time."""
-    ends, lengths = spanning_tree(layout)
+    return tree_of(*spanning_tree(layout))
+
+
+def tree_of(ends: Ints, lengths: Floats) -> Tree:
+    """The tree that n-1 edges make when the groups at their ends are joined, shortest edge first."""
     rising = np.argsort(lengths, kind="stable")
-    n = len(layout)
+    n = len(ends) + 1
     parent = np.arange(2 * n - 1, dtype=np.int32)
     start, size = np.zeros_like(parent), np.ones_like(parent)
     _link(ends[rising], parent.copy(), parent, start, size)
