@@ -1,6 +1,6 @@
 """What sets a group of rows apart from the rest, or from another group."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -14,6 +14,7 @@ from reseed.explain.columns import Categories, categorical_columns, divide
 from reseed.explain.features import Features, least_notable
 from reseed.explain.keywords import Keyword, Vocabulary
 from reseed.explain.members import typical_and_borderline
+from reseed.explain.naming import Namer
 from reseed.explain.sentences import READING, explaining_numbers, findings
 from reseed.explain.texts import texts_of
 from reseed.pictures.decoding import names_picture
@@ -82,8 +83,23 @@ class Describer:
     def _columns(self) -> dict[str, Categories]:
         return categorical_columns(self._space)
 
-    def name(self, rows: Ints) -> str | None:
-        """A few keywords, or else the genes that mark the rows, if they have any."""
+    def name(self, rows: Ints) -> str:
+        """A short name for one group, such as a lasso."""
+        return self.names([rows])[0]
+
+    def names(self, groups: Sequence[Ints], known: Iterable[tuple[Ints, str]] = ()) -> list[str]:
+        """A short name for each group of one list, in which any two are disjoint or one holds the other.
+
+        `known` has groups that were named before, with their names. The same rows keep the same name.
+        """
+        given = {rows.astype(np.int64).tobytes(): name for rows, name in known}
+        return [given.get(rows.astype(np.int64).tobytes()) or self._namer.name(rows) for rows in groups]
+
+    @cached_property
+    def _namer(self) -> Namer:
+        return Namer(self._points, self.telling_labels, self._space.metadata, self._keywords)
+
+    def _keywords(self, rows: Ints) -> str | None:
         keywords = self.vocabulary and self.vocabulary.name(rows)
         return keywords or (self._space.genes and ", ".join(self.features.markers(rows))) or None
 
