@@ -1,6 +1,6 @@
 """Take every full-space measure of one group. Nothing is decided here."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from reseed.trust.measures.links import cohesion, links_of, longest_axes, measur
 from reseed.trust.measures.points import Distinct
 from reseed.trust.measures.region import Region, cloud_of, region_of, settle_strays
 from reseed.trust.measures.support import measure_support
-from reseed.trust.rule import RULE, Measures, border_score
+from reseed.trust.rule import RULE, Border, Measures, border_score
 
 
 class Finding(NamedTuple):
@@ -21,6 +21,17 @@ class Finding(NamedTuple):
     separation: float | None
     chance: tuple[float, ...]
     """What `support` is made of: the group's separation, and those of the clumps found in noise."""
+
+    def packed(self) -> list[Any]:
+        """As lists and numbers, for JSON."""
+        border, *arrays = self.weakest
+        return [self.measures, [border, *(each.tolist() for each in arrays)], self.separation, self.chance]
+
+    @staticmethod
+    def unpacked(packed: list[Any]) -> "Finding":
+        (size, borders, *others), (border, *arrays), separation, chance = packed
+        measures = Measures(size, tuple(Border(*each) for each in borders), *others)
+        return Finding(measures, Exit(Border(*border), *map(np.array, arrays)), separation, tuple(chance))
 
 
 def examine(space: Distinct, group: Ints, facing: Ints | None = None) -> Finding:

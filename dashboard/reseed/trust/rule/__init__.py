@@ -103,7 +103,9 @@ class Decision(NamedTuple):
     score: float
     needed: float
     reason: str
-    """What decided: "score", "isolated", "curve", "no valley", "loose" or "parts"."""
+    """What decided: "score", "isolated", "curve", "no valley", "loose", "parts" or "copies"."""
+    risk: float | None = None
+    """The share of cluster-free data sets in which some group scores as high."""
 
     @property
     def apart(self) -> bool:
@@ -112,7 +114,12 @@ class Decision(NamedTuple):
     @property
     def touches(self) -> bool:
         """Whether the group is one real neighbourhood, and only lacks a gap."""
-        return not self.apart and self.reason not in ("loose", "parts")
+        return not self.apart and self.reason not in ("loose", "parts", "copies")
+
+    @property
+    def close(self) -> bool:
+        """Whether other seeds might turn the result."""
+        return abs(self.score / self.needed - 1) < 0.1
 
 
 def neck(border: Border, rule: Rule = RULE) -> float:
@@ -177,3 +184,16 @@ def decide(measures: Measures, agreement: float, rule: Rule = RULE) -> Decision:
     if score < needed and isolation >= rule.clear_valley:
         return Decision(isolation, rule.clear_valley, "isolated")
     return Decision(score, needed, "score")
+
+
+def gap_towards(measures: Measures) -> bool:
+    """Whether the one border that was measured is a gap.
+
+    Where no link crosses it, the two may be far ends of one shape. The line between such ends is empty only
+    if the shape bends, so the valley must be clear, and the group a lump in data that are not thin or smooth.
+    """
+    border = measures.borders[0]
+    if border.links:
+        return decide(measures, 0.9).apart
+    lump = measures.cohesion >= RULE.cohesion and support_score(measures) >= RULE.weight
+    return lump and not on_a_curve(measures) and border.valley >= RULE.clear_valley

@@ -1,8 +1,9 @@
 """The numbers behind a full-space verdict, each with a sentence that says what it is."""
 
 from math import sqrt
+from typing import Any
 
-from reseed.trust.rule import RULE, Border, Decision, Measures, neck, unfair_to_noise, unity_needed
+from reseed.trust.rule import RULE, Decision, Measures, border_score, neck, unfair_to_noise, unity_needed
 from reseed.trust.sentences import as_sentence
 from reseed.trust.verdict import Check
 
@@ -14,8 +15,9 @@ def full_space_check(decision: Decision, clause: str) -> Check:
     return _check("cosine", decision.score, decision.needed, as_sentence(clause))
 
 
-def evidence_of(measures: Measures, weakest: Border, agreement: float) -> tuple[Check, ...]:
+def evidence_of(measures: Measures, *rest: Any) -> tuple[Check, ...]:
     """Gap, bottleneck and support add up to one score. A threshold here is where each begins to help."""
+    weakest, agreement = min(measures.borders, key=border_score), rest[-1]
     valley = min(border.valley for border in measures.borders)
     checks = (
         _check(
