@@ -41,6 +41,13 @@ def add_source_arguments(parser: argparse.ArgumentParser, default: str | None = 
             how["nargs"] = "+"
         listed = f" One of {', '.join(choices)}." if len(choices) >= 6 else ""
         group.add_argument(f"--{option.name.replace('_', '-')}", help=option.metadata["help"] + listed, **how)
+    group.add_argument(
+        "--standardize",
+        dest="prepare",
+        action="store_const",
+        const="standardize",
+        help="Short for --prepare standardize.",
+    )
 
 
 def add_computing_arguments(parser: argparse.ArgumentParser) -> None:

@@ -23,7 +23,9 @@ def duplicates(space: Space, within: float | None = None, metric: str | None = N
     """Largest group first. Rows are in one group if a chain of steps no longer than `within` joins them."""
     if within is not None and not (isinstance(within, Real) and 0 <= within < np.inf):
         raise InputError(f"within must be a distance of 0 or more, not {within!r}.")
-    points = points_of(space, metric)
+    points, mappable = points_of(space, metric), space.mappable
+    if len(space.unmapped):
+        points = points[mappable]
     _, firsts, groups = np.unique(_as_bytes(points), return_index=True, return_inverse=True)
     if len(firsts) > 1 and within != 0:
         found = nearest(points[firsts], _NEIGHBORS)
@@ -33,7 +35,7 @@ def duplicates(space: Space, within: float | None = None, metric: str | None = N
     repeated = np.flatnonzero(np.bincount(groups)[groups] > 1)
     repeated = repeated[np.argsort(groups[repeated], kind="stable")]
     parts = np.split(repeated, 1 + np.flatnonzero(np.diff(groups[repeated]))) if len(repeated) else []
-    return sorted(parts, key=lambda rows: (-len(rows), rows[0]))
+    return sorted((mappable[part] for part in parts), key=lambda rows: (-len(rows), rows[0]))
 
 
 def _as_bytes(points: Matrix) -> np.ndarray:

@@ -71,13 +71,13 @@ class _Matrix:
         rows = _spaced(np.arange(self.values.shape[0]))
         return rows, self.sums(rows)
 
-    def highest(self, rows: Ints) -> list[str]:
-        """The few that are most notably higher here. Every candidate asks, so both sides are sampled."""
+    def highest(self, rows: Ints) -> list[int]:
+        """The places of the few that are most notably higher here. For speed, both sides are sampled."""
         (sample, totals), own = self._sample, _spaced(rows)
         shared = np.intersect1d(sample, rows)
         effect = self._effects(self.sums(own), totals - self.sums(shared))[0]
         notable = np.flatnonzero(effect >= least_notable(len(own), len(sample) - len(shared), len(effect)))
-        return [self.names[place] for place in notable[np.argsort(-effect[notable])[:_MARKERS]]]
+        return notable[np.argsort(-effect[notable])[:_MARKERS]].tolist()
 
     def _effects(self, own: Floats, other: Floats) -> Floats:
         counts, sums, squares = np.stack([own, other], 1)
@@ -107,28 +107,32 @@ class Features:
             self._matrices.append(_Matrix("column", list(numeric), values))
         genes = space.genes
         if genes:
-            self._matrices.append(_Matrix("gene", genes.names, genes.values))
+            self._matrices.append(_Matrix("gene", genes.names, genes.normalized()))
         if not set(space.dimension_names) <= set(genes.names if genes else ()):
             self._matrices.append(_Matrix("dimension", space.dimension_names, space.stored))
         taken = [name for name in columns_of(space) if name not in numeric]
         names = unique_names([*taken, *(name for one in self._matrices for name in one.names)])[len(taken) :]
         places = ((matrix, place) for matrix in self._matrices for place in range(len(matrix.names)))
         self._places = dict(zip(names, places, strict=True))
+        self._genes = [name for name, (matrix, _) in self._places.items() if matrix.kind == "gene"]
+        self._symbols = dict(zip(genes.ids if genes else (), self._genes, strict=False))
 
     @property
     def names(self) -> list[str]:
         return list(self._places)
 
     def __contains__(self, name: str) -> bool:
-        return name in self._places
+        return name in self._places or name in self._symbols
 
     def markers(self, rows: Ints) -> list[str]:
         """The genes that mark the rows best."""
-        return [name for one in self._matrices if one.kind == "gene" for name in one.highest(rows)]
+        return [
+            self._genes[place] for one in self._matrices if one.kind == "gene" for place in one.highest(rows)
+        ]
 
     def values(self, name: str) -> Floats:
-        """One feature, for every row."""
-        matrix, place = self._places[name]
+        """One feature, for every row. A gene answers to its id as well as to its symbol."""
+        matrix, place = self._places.get(name) or self._places[self._symbols[name]]
         column = matrix.values[:, [place]]
         return np.asarray(column.toarray() if issparse(column) else column, np.float64).ravel()
 

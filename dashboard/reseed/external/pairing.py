@@ -58,6 +58,7 @@ def pair(coordinates: Coordinates, space: Space) -> Paired:
     points = np.where(found[:, None] >= 0, coordinates.points[found], np.float32("nan"))
     if blank := np.count_nonzero((found >= 0) & ~np.isfinite(points).all(axis=1)):
         notes.append(f"In {coordinates.name}, {blank:,} of the rows have no coordinates.")
+    points[space.unmapped] = np.nan
     return Paired(coordinates.name, points, matched, (*coordinates.warnings, *notes))
 
 

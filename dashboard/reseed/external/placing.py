@@ -37,7 +37,7 @@ def subset_on(paired: Paired, whole: Space, subset: Subset | None) -> Subset:
     shown = paired.rows
     if not len(shown):
         raise InputError(f"No row of the vectors has coordinates in {paired.name}.")
-    if len(shown) == len(whole):
+    if len(shown) == len(whole.mappable):
         return subset or default_subset(whole)
     if subset or len(shown) > MAPPED_WHOLE:
         shown = _choose_among(shown, whole, subset, paired.name)

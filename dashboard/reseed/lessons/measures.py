@@ -188,7 +188,7 @@ class Measure(NamedTuple):
 
 MEASURES: Mapping[str, Measure] = {
     "points": Measure(lambda panel: len(panel.layout), ",.0f"),
-    "dimensions": Measure(lambda panel: panel.space.vectors.shape[1], ",.0f"),
+    "dimensions": Measure(lambda panel: panel.space.prepared.shape[1], ",.0f"),
     "perplexity": Measure(lambda panel: panel.run.perplexity, "g"),
     "spread": Measure(spread, ".1f"),
     "gaps": Measure(gaps, ".1f"),

@@ -51,7 +51,7 @@ class Panel:
     def points(self) -> Floats:
         """The vectors, so that plain distance follows the metric. Euclidean ones keep their units."""
         cosine = self.recipe.data.metric == "cosine"
-        return as_points(self.space.vectors, "cosine") if cosine else self.space.vectors
+        return as_points(self.space.prepared, "cosine") if cosine else self.space.prepared
 
     @property
     def truth(self) -> str | None:
@@ -80,7 +80,7 @@ def run_of(recipe: Recipe) -> Run:
 
 
 def _graph(recipe: Recipe) -> Graph:
-    return Graph(as_points(recipe.data.space.vectors, recipe.data.metric), 1)
+    return Graph(as_points(recipe.data.space.prepared, recipe.data.metric), 1)
 
 
 def _joint(recipe: Recipe) -> Floats:
@@ -98,9 +98,9 @@ def _descent(graph: Graph, recipe: Recipe, **options: Any) -> list[Frame]:
 
 def make_panel(recipe: Recipe, study_of: StudyOf = own_study) -> Panel:
     if recipe.method == "original":
-        if recipe.data.space.vectors.shape[1] < 2:
+        if recipe.data.space.prepared.shape[1] < 2:
             raise InputError("The original shape needs at least two dimensions.")
-        return Panel(recipe, recipe.data.space.vectors)
+        return Panel(recipe, recipe.data.space.prepared)
     study = study_of(recipe.data)
     if recipe.method == "pca":
         return Panel(recipe, study.layout(None))

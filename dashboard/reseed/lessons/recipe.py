@@ -14,7 +14,6 @@ from reseed.lessons.toys import TOYS, DataSet
 from reseed.maps.settings import SMOOTHINGS, Tuning
 from reseed.sources import load
 from reseed.space import Space
-from reseed.space.geometry import usual_metric
 from reseed.space.subset import Subset, choose
 
 SETS = {**TOYS, **EXAMPLES}
@@ -47,12 +46,12 @@ class Data:
         if self.smooth == "none":
             return Tuning()
         return Tuning(
-            smoothing=self.smooth, smooth_to=min(_SMOOTH_TO, max(1, self.space.vectors.shape[1] - 1))
+            smoothing=self.smooth, smooth_to=min(_SMOOTH_TO, max(1, self.space.prepared.shape[1] - 1))
         )
 
     @property
     def metric(self) -> str:
-        return SETS[self.set].metric if self.set in SETS else usual_metric(self.space.vectors.shape[1])
+        return SETS[self.set].metric if self.set in SETS else self.space.metric
 
 
 @dataclass(frozen=True)

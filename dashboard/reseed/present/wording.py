@@ -10,7 +10,8 @@ _TITLES = {
     "entry": "Sheet or array",
     "decimal": "Decimal mark",
     "header": "First row",
-    "standardize": "Standardise",
+    "prepare": "Preparation",
+    "category_columns": "Categories as features",
     "text_column": "Embed a text column",
     "corpus": "Train on this text",
 }

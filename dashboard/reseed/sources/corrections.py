@@ -2,11 +2,14 @@
 
 import codecs
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import InitVar, dataclass, field, fields
 from typing import Any
 
 from reseed.errors import InputError
-from reseed.space.reading import FORMATS, SEPARATORS, listing
+from reseed.space.preparation import PREPARATIONS
+from reseed.space.reading import FORMATS, SEPARATORS, ChoiceNeeded, ask
+
+__all__ = ["ChoiceNeeded", "Corrections", "ask", "choose"]
 
 _NOT_FOR_FILES = {"punycode", "unicode-escape", "raw-unicode-escape", "utf-7"}
 
@@ -23,6 +26,10 @@ class Corrections:
     they do not depend on the file. Those that do are in `space.reading`.
     """
 
+    prepare: str | None = _option(
+        "What is done to the numbers before they are mapped.", choices=list(PREPARATIONS)
+    )
+    category_columns: Sequence[str] | None = _option("Columns of categories to add as features.", list)
     format: str | None = _option("The file's format.", choices=list(FORMATS))
     member: str | None = _option("The file that holds the vectors, in a zip archive, folder or upload.")
     entry: str | None = _option("The sheet, array, tensor or obsm entry that holds the vectors.")
@@ -36,39 +43,35 @@ class Corrections:
     decimal: str | None = _option("The decimal mark.", choices=[".", ","])
     encoding: str | None = _option("The text encoding, such as utf-8, cp1252 or shift_jis.")
     header: bool | None = _option("Whether the first row is a header.", bool)
-    standardize: bool = _option("Give each dimension mean 0 and standard deviation 1.", bool, default=False)
+    day_first: bool | None = _option("Whether 03/04/2021 is 3 April, and not March 4.", bool)
     text_column: str | None = _option("Make the vectors by embedding this column with a sentence model.")
     corpus: bool = _option("Make the vectors by training word2vec on this plain text.", bool, default=False)
+    standardize: InitVar[bool | None] = None
+    """True is short for prepare="standardize", and False for prepare="none"."""
 
-    def __post_init__(self) -> None:
+    def __post_init__(self, standardize: bool | None) -> None:
+        _check_kind("standardize", standardize, bool)
+        if standardize is not None and self.prepare is None:
+            object.__setattr__(self, "prepare", "standardize" if standardize else "none")
         for option in fields(self):
             _check_kind(option.name, getattr(self, option.name), option.metadata["kind"])
-        if isinstance(self.vector_columns, str):
-            object.__setattr__(self, "vector_columns", [self.vector_columns])
-        object.__setattr__(self, "vector_columns", tuple(map(str, self.vector_columns or ())) or None)
+        for name in ("vector_columns", "category_columns"):
+            names = getattr(self, name)
+            names = [names] if isinstance(names, str) else names or ()
+            object.__setattr__(self, name, tuple(map(str, names)) or None)
         object.__setattr__(self, "separator", _separator(self.separator))
         if self.format not in (None, *FORMATS):
             raise InputError(f"There is no format {self.format!r}: choose one of {', '.join(FORMATS)}.")
+        if self.prepare not in (None, *PREPARATIONS):
+            raise InputError(
+                f"There is no preparation {self.prepare!r}: choose one of {', '.join(PREPARATIONS)}."
+            )
         if self.decimal not in (None, ".", ","):
             raise InputError(f"The decimal mark must be '.' or ',', not {self.decimal!r}.")
         if self.text_column is not None and (self.vector_columns or self.corpus):
             raise InputError("The text_column option goes with neither vector_columns nor corpus: give one.")
         if self.encoding is not None:
             _check_encoding(self.encoding)
-
-
-class ChoiceNeeded(InputError):
-    """Reading can go on once the option named `option` is set to one of `choices`."""
-
-    def __init__(self, message: str, option: str = "", choices: Sequence[str] = ()) -> None:
-        super().__init__(message)
-        self.option = option
-        self.choices = tuple(choices)
-
-
-def ask(problem: str, option: str, choices: Sequence[str]) -> ChoiceNeeded:
-    message = f"{problem}: set the {option} option to one of {listing(choices, most=12)}."
-    return ChoiceNeeded(message, option, choices)
 
 
 def choose(

@@ -61,12 +61,11 @@ def load(
 def as_space(data: Any, labels: Any = None, *, drop_bad_rows: bool = True) -> Space:
     """A space from a Space, array, nested list, sparse matrix, DataFrame or gensim KeyedVectors.
 
-    Where row numbers must not change, `drop_bad_rows=False` refuses NaN and inf instead of dropping them.
     The data is never changed, but a float32 array is shared and not copied.
     """
     with _failures_explained():
         space = with_labels(lambda own: python_space(data, own), _labels_argument(labels), Corrections())
-        return finish(space, drop_bad_rows=drop_bad_rows)
+        return finish(space, Corrections())
 
 
 def open_upload(files: Mapping[str, Path], *, progress: Progress | None = None, **options: Any) -> Space:
@@ -87,7 +86,7 @@ def open_upload(files: Mapping[str, Path], *, progress: Progress | None = None, 
 
 
 def _finished(space: Space, corrections: Corrections) -> Space:
-    space = finish(space, standardize=corrections.standardize)
+    space = finish(space, corrections)
     given = [name for name, value in vars(corrections).items() if value]
     unused = [name for name in given if getattr(space.reading, name) in (None, ())]
     return warned(space, *(f"The {name} option does not apply here, and was not used." for name in unused))

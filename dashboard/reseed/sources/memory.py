@@ -27,7 +27,10 @@ def python_space(data: Any, corrections: Corrections, progress: Progress | None 
     if is_sparse(data):  # before Mapping, which a dok_array is
         return matrix_space(data, corrections)
     if isinstance(data, pd.DataFrame | pd.Series):
-        return table_space(Table.of(pd.DataFrame(data)), corrections, progress)
+        space = table_space(Table.of(pd.DataFrame(data)), corrections, progress)
+        # A table of genes has its cells in columns, and a last row of totals is left out.
+        turned = bool(space.genes) and not space.reading.vector_columns
+        return replace(space, index=None if turned else data.index[: len(space)])
     if hasattr(data, "obsm") and hasattr(data, "X"):
         return annotated.object_space(data, corrections)
     if hasattr(data, "to_pandas"):  # Polars and Arrow

@@ -15,7 +15,9 @@ from reseed.space.analogy import solve
 from reseed.space.genes import Genes
 from reseed.space.geometry import usual_metric
 from reseed.space.lookup import Lookup
+from reseed.space.preparation import Preparation
 from reseed.space.reading import Reading
+from reseed.space.written import Written
 
 if TYPE_CHECKING:
     from reseed.pictures import Pictures
@@ -29,7 +31,7 @@ class _Fields:
     metadata: pd.DataFrame = field(default_factory=pd.DataFrame)
     """The other columns, with one row for each point."""
     warnings: list[str] = field(default_factory=list)
-    """What was dropped or guessed while reading."""
+    """What was left out or guessed while reading."""
     _: KW_ONLY
     name: str = "vectors"
     description: str = ""
@@ -48,6 +50,14 @@ class _Fields:
     """A picture for each row, where the source has them."""
     lineage: tuple[tuple[int, Ints], ...] = ()
     """For each table that this was taken from, the latest first: its length, and these rows' places in it."""
+    index: "pd.Index[Any] | None" = None
+    """A DataFrame's own index, or AnnData's obs_names. None stands for the row numbers."""
+    written: Written | None = None
+    """A table's cells as they were written, where `metadata` or the vectors hold them in another form."""
+    prepared_by: Preparation | None = None
+    """What makes `prepared` from `stored`, with all that it learnt. None until `reseed.load` has chosen."""
+    unmapped: Ints = field(default_factory=lambda: np.arange(0))
+    """The rows that cannot be mapped, rising. They keep their places, and are in no cluster."""
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
@@ -57,27 +67,36 @@ class Space(_Fields):
     def __init__(self, vectors: Matrix = None, *others: Any, **named: Any) -> None:
         # `vectors` is no field, or `dataclasses.replace` would make them dense just to pass them on.
         stored = named.pop("stored", None)
+        if vectors is not None and stored is not None:  # `replace` gave new vectors
+            named["prepared_by"] = None
         super().__init__(stored if vectors is None else vectors, *others, **named)
 
     @property
     def vectors(self) -> Floats:
-        """float32, one finite row for each point. Sparse vectors are made dense anew for each use."""
+        """As stored, in float32, a row for each of the source's. Sparse ones are made dense for each use."""
         return dense(self.stored)
 
     @property
+    def preparation(self) -> str:
+        """One sentence on what is mapped. It is empty if the vectors are mapped as they are."""
+        return self.prepared_by.sentence if self.prepared_by else ""
+
+    @property
     def prepared(self) -> Matrix:
-        """What is mapped and judged, with a row for each stored row."""
-        return self.stored
+        """What is mapped and judged, a row for each stored row. Only the `mappable` ones have meaning."""
+        if "_prepared" not in vars(self):  # in Python 3.11, cached_property would make other spaces wait
+            vars(self)["_prepared"] = (self.prepared_by or Preparation()).apply(self.stored, self.metadata)
+        return vars(self)["_prepared"]
 
     @property
     def mappable(self) -> Ints:
         """The rows that can be mapped, rising."""
-        return np.arange(len(self))
+        return np.delete(np.arange(len(self)), self.unmapped)
 
     @property
     def metric(self) -> str:
-        """The metric that every door uses unless the user names one."""
-        return usual_metric(self.prepared.shape[1])
+        """The metric of the page, the commands and Python alike, unless the user names one."""
+        return (self.prepared_by and self.prepared_by.metric) or usual_metric(self.prepared.shape[1])
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -92,12 +111,12 @@ class Space(_Fields):
 
     @cached_property
     def _lookup(self) -> Lookup:
-        return Lookup(self.stored, self.labels)
+        return Lookup(self.prepared, self.labels, self.unmapped)
 
     def neighbors(self, word: str, k: int = 10) -> list[tuple[str, float]]:
         """The k other rows nearest to a word, as (label, cosine)."""
         row = self._lookup.row(word)
-        return self._labelled(*self._lookup.nearest(row_of(self.stored, row), k, without=[row]))
+        return self._labelled(*self._lookup.nearest(row_of(self.prepared, row), k, without=[row]))
 
     def analogy(self, expression: str, k: int = 10, exclude_inputs: bool = True) -> list[tuple[str, float]]:
         """The k rows nearest to a sum of unit vectors such as "king - man + woman", as (label, cosine).
@@ -126,7 +145,10 @@ class Space(_Fields):
         return [(self.labels[row], float(cosine)) for row, cosine in zip(rows, cosines, strict=True)]
 
     def take(self, rows: Any) -> "Space":
-        """The space made of these row numbers, in this order, or of the rows where a mask is true."""
+        """The space made of these row numbers, in this order, or of the rows where a mask is true.
+
+        It keeps the whole's preparation, so each row is mapped from the same numbers as before.
+        """
         rows = np.arange(len(self))[rows]
         metadata = self.metadata.iloc[rows] if len(self.metadata) else pd.DataFrame(index=rows)
         return replace(
@@ -137,6 +159,9 @@ class Space(_Fields):
             maps={name: layout[rows] for name, layout in self.maps.items()},
             genes=self.genes and self.genes.take(rows),
             pictures=self.pictures and self.pictures.take(rows),
+            index=None if self.index is None else self.index[rows],
+            written=self.written and self.written.take(rows),
+            unmapped=np.flatnonzero(np.isin(rows, self.unmapped)),
             lineage=(
                 (len(self), rows),
                 *((total, places[rows]) for total, places in self.lineage),

@@ -18,6 +18,7 @@ def facts(space: Space) -> list[tuple[str, str]]:
         "Member": _chosen(reading.member, reading.members),
         "Entry": _chosen(reading.entry, reading.entries),
         "Shape": f"{rows:,} rows x {dimensions:,} dimensions",
+        "Preparation": space.preparation,
         "Labels": "none" if space.labels is None else _first_labels(space.labels),
         "Labels file": reading.labels_file,
         "Label column": reading.label_column,
@@ -29,7 +30,6 @@ def facts(space: Space) -> list[tuple[str, str]]:
         "Separator": separator_names.get(reading.separator or "", reading.separator),
         "Decimal mark": {".": "point", ",": "comma"}.get(reading.decimal or ""),
         "Header": None if reading.header is None else "yes" if reading.header else "no",
-        "Standardised": "yes" if reading.standardize else None,
     }
     return [(heading, text) for heading, text in pairs.items() if text]
 

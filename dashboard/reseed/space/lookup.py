@@ -24,22 +24,25 @@ class UnknownWord(InputError):
 
 
 class Lookup:
-    """Its indexes are built on first use, and hold no copy of the vectors."""
+    """Its indexes are built on first use, and hold no copy of the vectors. It finds no `unmapped` row."""
 
-    def __init__(self, vectors: Matrix, labels: Sequence[str] | None) -> None:
+    def __init__(self, vectors: Matrix, labels: Sequence[str] | None, unmapped: Ints | None = None) -> None:
         self.stored, self.labels = vectors, labels or []
+        self._unmapped: list[int] = [] if unmapped is None else unmapped.tolist()
 
     @cached_property
     def rows(self) -> dict[str, int]:
         """The first row that carries each label."""
-        return dict(zip(reversed(self.labels), range(len(self.labels) - 1, -1, -1), strict=True))
+        pairs = zip(reversed(self.labels), range(len(self.labels) - 1, -1, -1), strict=True)
+        unmapped = set(self._unmapped)
+        return {label: row for label, row in pairs if row not in unmapped} if unmapped else dict(pairs)
 
     @cached_property
     def _repeats(self) -> dict[str, list[int]]:
         later: dict[str, list[int]] = {}
         if len(self.rows) < len(self.labels):
             for row, label in enumerate(self.labels):
-                if self.rows[label] != row:
+                if self.rows.get(label, row) != row:
                     later.setdefault(label, []).append(row)
         return later
 
@@ -62,6 +65,8 @@ class Lookup:
         if not self.labels:
             raise InputError("These vectors have no labels to look a word up in.")
         if (row := self.find(label)) is None:
+            if any(self.labels[blank] == label for blank in self._unmapped):
+                raise InputError(f"“{label}” has missing values, so it has no place in this space.")
             raise UnknownWord(label, self.suggestions(label))
         return row
 
@@ -84,10 +89,12 @@ class Lookup:
     def nearest(self, query: Floats, k: int, without: Sequence[int] = ()) -> tuple[Ints, Floats]:
         """The k rows with the highest cosine to the query, and those cosines. A zero vector scores 0."""
         length = np.linalg.norm(query.astype(np.float64))
-        cosines = self.stored @ (query / (length or 1)).astype(np.float32)
-        cosines *= self._inverse_lengths
-        cosines[list(without)] = -np.inf
-        k = max(0, min(k, len(cosines) - len(set(without))))
+        with np.errstate(invalid="ignore"):
+            cosines = self.stored @ (query / (length or 1)).astype(np.float32)
+            cosines *= self._inverse_lengths
+        left_out = list({*without, *self._unmapped})
+        cosines[left_out] = -np.inf
+        k = max(0, min(k, len(cosines) - len(left_out)))
         best = _highest(cosines, k)
         return best, np.clip(cosines[best], -1, 1)
 

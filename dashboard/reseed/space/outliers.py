@@ -38,26 +38,28 @@ def around_median(vectors: Sparse) -> tuple[Sparse, Floats]:
     return vectors - csr_array(np.ones((n, 1))) @ csr_array(middle[None]), middle
 
 
-def _reaches(vectors: Matrix) -> tuple[Floats, Floats]:
-    """How far each row's furthest value lies from the middle, and that middle."""
+def _reaches(vectors: Matrix, rows: Ints) -> tuple[Floats, Floats]:
+    """How far the furthest value of each of these rows lies from their middle, and that middle."""
     if is_sparse(vectors):
-        offsets, middle = around_median(vectors)
+        offsets, middle = around_median(vectors if len(rows) == vectors.shape[0] else vectors[rows])
         np.abs(offsets.data, out=offsets.data)
         return offsets.max(axis=1).toarray().ravel(), middle
     n, dimensions = vectors.shape
-    middle, step = _median(vectors[:: max(1, n // 101)]), max(1, _BLOCK_VALUES // dimensions)
+    middle, step = _median(vectors[rows[:: max(1, len(rows) // 101)]]), max(1, _BLOCK_VALUES // dimensions)
     with np.errstate(over="ignore"):
         blocks = (np.abs(vectors[first : first + step] - middle).max(axis=1) for first in range(0, n, step))
-        return np.concatenate(list(blocks)).astype(np.float64), middle
+        return np.concatenate(list(blocks)).astype(np.float64)[rows], middle
 
 
-def far_rows(vectors: Matrix) -> Far | None:
-    n, (reach, middle) = vectors.shape[0], _reaches(vectors)
+def far_rows(vectors: Matrix, without: Ints | None = None) -> Far | None:
+    """The rows `without`, which may have blanks, are not looked at."""
+    rows = np.delete(np.arange(vectors.shape[0]), [] if without is None else without)
+    n, (reach, middle) = len(rows), _reaches(vectors, rows)
     outer = np.sort(reach)[n - 1 - int(_MOST_FAR * n) :]
     gaps = np.flatnonzero((outer[1:] > GAP * outer[:-1]) & (outer[:-1] > 0))
     if not len(gaps):
         return None
-    return Far(np.flatnonzero(reach > outer[gaps[0]]), middle, float(outer[gaps[0]]))
+    return Far(rows[reach > outer[gaps[0]]], middle, float(outer[gaps[0]]))
 
 
 def drawn_in(vectors: Floats, far: Far) -> Floats:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from reseed.errors import InputError
+
 FORMATS = {
     "word-text": "GloVe, word2vec or fastText text",
     "word-binary": "word2vec binary",
@@ -46,9 +48,25 @@ class Reading:
     decimal: str | None = None
     encoding: str | None = None
     header: bool | None = None
+    day_first: bool | None = None
+    prepare: str = "none"
+    """The preparation in force: a key of `PREPARATIONS` other than "auto"."""
+    category_columns: tuple[str, ...] = ()
     standardize: bool = False
-    standardize_advised: bool = False
-    """Whether the columns, as stored, have very different scales."""
+
+
+class ChoiceNeeded(InputError):
+    """Reading can go on once the option named `option` is set to one of `choices`."""
+
+    def __init__(self, message: str, option: str = "", choices: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.option = option
+        self.choices = tuple(choices)
+
+
+def ask(problem: str, option: str, choices: Sequence[str]) -> ChoiceNeeded:
+    message = f"{problem}: set the {option} option to one of {listing(choices, most=12)}."
+    return ChoiceNeeded(message, option, choices)
 
 
 def listing(names: Sequence[str], most: int = 6) -> str:

@@ -1,8 +1,10 @@
 """Sparse vectors as points, and the dense stand-in of bounded width for what cannot work on those."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from reseed._util.arrays import Floats
+from reseed._util.arrays import Floats, Mask
 from reseed._util.imports import IMPORTING
 from reseed._util.matrices import Matrix, Sparse, dense, is_sparse, squared_lengths
 from reseed._util.room import check_room
@@ -63,7 +65,9 @@ def _scaled(vectors: Sparse) -> Sparse:
     return points.astype(np.float32)
 
 
-def column_variances(matrix: Sparse) -> Floats:
+def column_variances(matrix: Matrix) -> Floats:
+    if not is_sparse(matrix):
+        return matrix.var(axis=0, dtype=np.float64)
     (rows, width), values = matrix.shape, matrix.data.astype(np.float64)
     means, squares = (np.bincount(matrix.indices, values**power, width) / rows for power in (1, 2))
     return np.maximum(squares - means**2, 0)
@@ -96,3 +100,51 @@ def stand_in(points: Matrix) -> Floats:
     for first in range(0, rows, _BLOCK_ROWS):
         result[first : first + _BLOCK_ROWS] = (points[first : first + _BLOCK_ROWS] @ projection).toarray()
     return result
+
+
+def values_of(matrix: Matrix) -> Floats:
+    """The values that are held, flat and not copied. Of a sparse matrix, that leaves out the zeros."""
+    return matrix.data if is_sparse(matrix) else matrix.reshape(-1)
+
+
+def share_filled(matrix: Matrix) -> float:
+    """The share of the values that are not zero."""
+    return np.count_nonzero(values_of(matrix)) / (matrix.shape[0] * matrix.shape[1])
+
+
+def sample_rows(matrix: Matrix, values: int = 1 << 18) -> Matrix:
+    """A fixed random choice of rows, in order, that hold about so many values. At least 50 rows, or all."""
+    rows = matrix.shape[0]
+    count = max(50, values * rows // max(matrix.size, 1))
+    return matrix if count >= rows else matrix[np.sort(np.random.default_rng(0).choice(rows, count, False))]
+
+
+def row_blocks(matrix: Matrix, *, filled_in: bool = False) -> Iterator[Matrix]:
+    """All the rows in order, a few megabytes at a time. Blocks of an array are views of it."""
+    rows, width = matrix.shape
+    step = max(1, (1 << 20) * rows // max(rows * width if filled_in else matrix.size, 1))
+    blocks = (matrix[first : first + step] for first in range(0, rows, step))
+    return map(dense, blocks) if filled_in else blocks
+
+
+def finite_rows(matrix: Matrix) -> Mask:
+    """Which rows hold neither NaN nor an infinity."""
+    if not is_sparse(matrix):
+        return np.concatenate([np.isfinite(block).all(axis=1) for block in row_blocks(matrix)])
+    finite = np.ones(matrix.shape[0], bool)
+    finite[np.searchsorted(matrix.indptr, np.flatnonzero(~np.isfinite(matrix.data)), "right") - 1] = False
+    return finite
+
+
+def zero_rows(matrix: Matrix) -> Mask:
+    return np.diff(matrix.indptr) == 0 if is_sparse(matrix) else ~matrix.any(axis=1)
+
+
+def rows_scaled(matrix: Matrix, factors: Floats) -> Matrix:
+    """A float32 copy with each row multiplied by its factor. A sparse one shares the indices."""
+    factors = factors.astype(np.float32)
+    if not is_sparse(matrix):
+        return np.multiply(matrix, factors[:, None], dtype=np.float32, order="C")
+    values = np.repeat(factors, np.diff(matrix.indptr))
+    values *= matrix.data
+    return type(matrix)((values, matrix.indices, matrix.indptr), matrix.shape)

@@ -49,8 +49,8 @@ class Chosen(NamedTuple):
 
 def default_subset(space: Space) -> Subset:
     """Everything, if that is quick. Otherwise the first words, or a sample: tables are often sorted."""
-    if len(space) <= MAPPED_WHOLE:
-        return Subset("first", len(space))
+    if (count := len(space.mappable)) <= MAPPED_WHOLE:
+        return Subset("first", count)
     words = space.reading.format in ("word-text", "word-binary") and not is_alphabetical(space.labels or ())
     return Subset("first", COMMON_WORDS) if space.ranked or words else Subset("sample", MAPPED_WHOLE)
 
@@ -61,35 +61,37 @@ def rows_swept(n: int) -> int:
 
 
 def choose(space: Space, subset: Subset) -> Chosen:
+    """The rows that a subset stands for. They are all mappable, and are numbered as in the space."""
     if subset.count < 1:
         raise InputError(f"The number of rows must be 1 or more, not {subset.count}.")
-    everything, count = np.arange(len(space)), min(subset.count, len(space))
+    everything = space.mappable
+    count = min(subset.count, len(everything))
     has_rows = subset.rows and 0 <= min(subset.rows) <= max(subset.rows) < len(space)
     match subset.kind:
         case "first" | "sample" if count == len(space):
             return Chosen(everything, "all rows")
+        case "first" | "sample" if count == len(everything):
+            return Chosen(everything, "all rows that can be mapped")
         case "first":
             return Chosen(everything[:count], "the most common" if space.ranked else "the first rows")
         case "sample":
             return Chosen(sample_of(everything, count, subset.seed), f"a sample, seed {subset.seed}")
         case "rows" if has_rows:
-            rows, asked = np.array(list(dict.fromkeys(subset.rows))), subset.values[1:]
+            rows, asked = _mappable(space, subset.rows), subset.values[1:]
             shown = {space.labels[row] for row in rows} if space.labels and asked else set()
             off = [word for word in asked if not {word, word.lower()} & shown]
             how = "".join(subset.values[:1]) or "rows on the map"
             return Chosen(rows, how, _left_out("on the opened map", off))
         case "picked" if has_rows:
-            among = "".join(f": {how}" for how in subset.values[:1] if how != "all rows")
-            return Chosen(
-                np.array(list(dict.fromkeys(subset.rows))), f"picked from a map of {count:,}{among}"
-            )
+            among = "".join(f": {how}" for how in subset.values[:1] if not how.startswith("all rows"))
+            return Chosen(_mappable(space, subset.rows), f"picked from a map of {count:,}{among}")
         case "words":
             return _listed(space, subset.values)
         case "filter":
             return _filtered(space, subset)
         case "near":
             word, lookup = "".join(subset.values[:1]), lookup_of(space)
-            row = subset.rows[0] if has_rows else lookup.row(word)
+            row = int(_mappable(space, subset.rows[:1])[0]) if has_rows else lookup.row(word)
             near, _ = lookup.nearest(lookup.vectors_of([row])[0], count - 1, without=[row])
             return Chosen(np.concatenate([[row], near]), f"nearest to “{word}”")
     raise InputError(f"Rows can be chosen by {', '.join(KINDS)}, not by {subset.kind!r}.")
@@ -101,6 +103,14 @@ def sample_of(rows: Ints, count: int, seed: int) -> Ints:
         if len(rows) <= count
         else np.sort(np.random.default_rng(seed).choice(rows, count, replace=False))
     )
+
+
+def _mappable(space: Space, asked: tuple[int, ...]) -> Ints:
+    """Once each, in the order given."""
+    rows = np.array(list(dict.fromkeys(asked)))
+    if not len(rows := rows[~np.isin(rows, space.unmapped)]):
+        raise InputError("The chosen rows have missing values, and cannot be mapped.")
+    return rows
 
 
 def _listed(space: Space, words: tuple[str, ...]) -> Chosen:
@@ -127,8 +137,13 @@ def _filtered(space: Space, subset: Subset) -> Chosen:
     codes, texts = cell_texts(column)
     as_pandas = column.astype(str).isin(subset.values)  # early links say "1.0"
     rows = np.flatnonzero(pd.Index(texts).isin(subset.values)[codes] | as_pandas)
+    rows = np.setdiff1d(rows, space.unmapped, assume_unique=True)
     how = f"{subset.column} = {', '.join(subset.values)}"
     if not len(rows):
-        raise InputError(f"No row has {how}." if subset.values else "Choose at least one value to filter by.")
+        raise InputError(
+            f"No row{' that can be mapped' * bool(len(space.unmapped))} has {how}."
+            if subset.values
+            else "Choose at least one value to filter by."
+        )
     sampled = f", a sample of {len(rows):,}, seed {subset.seed}" if len(rows) > subset.count else ""
     return Chosen(sample_of(rows, subset.count, subset.seed), how + sampled)

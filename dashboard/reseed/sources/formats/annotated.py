@@ -1,8 +1,9 @@
 """AnnData, in HDF5, in Zarr or in Python. The anndata library decodes the parts, and only those needed."""
 
+import re
 import warnings
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
@@ -21,7 +22,14 @@ from reseed.space import Space
 from reseed.space.genes import Genes
 
 _WIDEST_RAW = 50  # scanpy's rule: beyond this many genes, work on X_pca
+_USE_REP = ("neighbors", "params", "use_rep")
 _CELL_NAMES = "obs_names"
+_SYMBOLS = re.compile(
+    r"((gene|hgnc|mgi)[ _.]?)?symbols?|(external_)?(gene|feature)[ _.]?(short_)?names?"
+    r"|features?|genes?|_index|names?",
+    re.I,
+)
+_CODE = re.compile(r"\d+|\D*(\dG)?\d{5,}([._-]\w+)*")  # a row number, or an id such as ENSG00000141510.3
 
 
 @dataclass(frozen=True)
@@ -29,8 +37,10 @@ class _Parts:
     obs: pd.DataFrame
     matrices: dict[str, Stored]
     """X, raw, the entries of obsm, and layers/NAME."""
-    gene_names: Mapping[str, Callable[[], Any]]
-    """For X and raw."""
+    gene_tables: Mapping[str, Callable[[], pd.DataFrame]]
+    """The var of X and of raw."""
+    behind_map: Any
+    """The entry from which scanpy found the neighbours, and so made the file's own map, if it says."""
 
 
 def fits(root: Any) -> bool:
@@ -60,16 +70,18 @@ def read(
 
 def object_space(data: Any, corrections: Corrections) -> Space:
     """From an `AnnData`, which may be backed by a file."""
-    held = {"X": data.X, **data.obsm, **{f"layers/{name}": data.layers[name] for name in data.layers if name}}
-    names = {"X": lambda: data.var_names}
+    held = {**data.obsm, **{f"layers/{name}": data.layers[name] for name in data.layers if name}}
+    with suppress(KeyError):  # which is what a backed file without X raises
+        held = {"X": data.X, **held}
+    tables = {"X": lambda: data.var}
     if data.raw is not None:
-        held["raw"], names["raw"] = data.raw.X, lambda: data.raw.var_names
+        held["raw"], tables["raw"] = data.raw.X, lambda: data.raw.var
     matrices = {
         name: Stored(tuple(item.shape), True, partial(_in_memory, item), hasattr(item, "format"))
         for name, item in held.items()
         if hasattr(item, "shape")
     }
-    return _space(_Parts(data.obs, matrices, names), corrections)
+    return _space(_Parts(data.obs, matrices, tables, _at(data.uns, *_USE_REP)), corrections)
 
 
 def _in_memory(item: Any) -> Any:
@@ -88,19 +100,31 @@ def _stored_parts(root: Any, element: Callable[[Any], Any]) -> _Parts:
     items = {name: root[path] for name, path in (("X", "X"), ("raw", "raw/X")) if _has(root, path)}
     for group, prefix in (("obsm", ""), ("layers", "layers/")):
         items |= {prefix + name: root[group][name] for name in (sorted(root[group]) if group in root else ())}
-    obs = element(root["obs"])
-    if isinstance(obs, dict):  # put together with h5py, without anndata's marks
-        obs = pd.DataFrame(obs).set_index(root["obs"].attrs.get("_index", "_index"))
+
+    def frame(path: str) -> pd.DataFrame:
+        table = element(root[path])
+        if isinstance(table, dict):  # put together with h5py, without anndata's marks
+            return pd.DataFrame(table).set_index(root[path].attrs.get("_index", "_index"))
+        return table
+
+    obs = frame("obs")
     matrices = {
         name: Stored(_shape(item, len(obs)), True, cache(partial(element, item)), "indptr" in _children(item))
         for name, item in items.items()
     }
-    names = {
-        name: lambda path=path: element(root[path][root[path].attrs["_index"]])
-        for name, path in (("X", "var"), ("raw", "raw/var"))
-        if _has(root, path)
-    }
-    return _Parts(obs, matrices, names)
+    paths = {"X": "var", "raw": "raw/var"}
+    tables = {name: cache(partial(frame, path)) for name, path in paths.items() if _has(root, path)}
+    behind_map = _at(root, "uns", *_USE_REP)
+    return _Parts(obs, matrices, tables, None if behind_map is None else element(behind_map))
+
+
+def _at(group: Any, *path: str) -> Any:
+    """What nested groups or dictionaries hold at a path, or None."""
+    for name in path:
+        if not hasattr(group, "keys") or name not in group:
+            return None
+        group = group[name]
+    return group
 
 
 def _has(root: Any, path: str) -> bool:
@@ -124,9 +148,8 @@ def _space(parts: _Parts, corrections: Corrections) -> Space:
     widths = {name: item.shape[1] for name, item in parts.matrices.items() if item.is_matrix}
     if not (widths := {name: width for name, width in widths.items() if width}):
         raise InputError("There are no vectors: the AnnData has neither X nor a matrix in obsm.")
-    use_pca = "X_pca" in widths and widths.get("X", np.inf) > _WIDEST_RAW
-    likely = ["X_pca"] if use_pca else ["X"] if "X" in widths else [n for n in widths if widths[n] > 2]
     wanted = corrections.entry and corrections.entry.removeprefix("obsm/")
+    likely, reason = _likely_entries(parts, widths)
     entry = choose("entry", wanted, list(widths), likely, noun="matrix")
     check_matrix(parts.matrices[entry].shape, sparse=parts.matrices[entry].sparse)
     space = matrix_space(_numbers(parts, entry), corrections)
@@ -136,13 +159,23 @@ def _space(parts: _Parts, corrections: Corrections) -> Space:
     table = Table.of(parts.obs.rename_axis(str(index)))
     label = next(iter(table.columns)) if corrections.label_column is None else corrections.label_column
     space = with_columns(space, table, Corrections(label_column=label))
-    if use_pca and wanted is None and "X" in widths:
-        space = warned(space, "Took the vectors from X_pca, as scanpy would. The entry option can name X.")
+    if reason and wanted is None:
+        space = warned(space, f"Took the vectors from {entry}, {reason}. The entry option can name another.")
     flat = [name for name in widths if widths[name] == 2 and name != entry and not _of_genes(name)]
     maps = {name: layout for name in flat if (layout := _map(parts, name)) is not None}
-    names = _gene_names(parts, entry) if _of_genes(entry) else ()
-    space = replace(space, maps=maps, dimension_names=names)
+    names = _gene_names(parts, entry)[0] if _of_genes(entry) else ()
+    space = replace(space, maps=maps, dimension_names=names, index=parts.obs.index)
     return noted(_with_genes(space, parts, widths), entry=entry, entries=tuple(widths))
+
+
+def _likely_entries(parts: _Parts, widths: dict[str, int]) -> tuple[list[str], str]:
+    """The entries that may hold the vectors, and the reason, where the user should be told of it."""
+    named = as_texts(np.ravel(parts.behind_map))[:1]
+    if named and named[0] in widths:
+        return named, "from which the file's own neighbours were found" * (named != ["X"])
+    if "X_pca" in widths and widths.get("X", np.inf) > _WIDEST_RAW:
+        return ["X_pca"], "as scanpy would" * ("X" in widths)
+    return ["X"] if "X" in widths else [name for name in widths if widths[name] > 2], ""
 
 
 def _of_genes(entry: str) -> bool:
@@ -170,10 +203,33 @@ def _map(parts: _Parts, entry: str) -> Any:
     return layout if isinstance(layout, np.ndarray) and layout.dtype.kind in "iuf" else None
 
 
-def _gene_names(parts: _Parts, entry: str) -> tuple[str, ...]:
-    read = parts.gene_names.get("raw" if entry == "raw" else "X")
-    names = as_texts(read()) if read else []
-    return tuple(names) if len(names) == parts.matrices[entry].shape[1] else ()
+def _gene_names(parts: _Parts, entry: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The genes' names, and the ids that they stand in for. Symbols are preferred to ids and row numbers."""
+    read = parts.gene_tables.get("raw" if entry == "raw" else "X")
+    if not read or len(table := read()) != parts.matrices[entry].shape[1]:
+        return (), ()
+    ids = as_texts(table.index)
+    if not _are_codes(ids):
+        return tuple(ids), ()
+    symbols = _symbols(table)
+    if entry == "raw" and "X" in parts.gene_tables and not ids[0].isdigit():
+        symbols = _symbols(parts.gene_tables["X"]()) | symbols
+    return tuple(symbols.get(one, one) for one in ids), tuple(ids) if symbols else ()
+
+
+def _symbols(table: pd.DataFrame) -> dict[str, str]:
+    """By id, from the first column that holds symbols. A gene that has none is left out."""
+    for heading, cells in table.items():
+        if _SYMBOLS.fullmatch(str(heading)) and not pd.api.types.is_numeric_dtype(cells):
+            pairs = zip(as_texts(table.index), as_texts(cells), strict=True)
+            symbols = {one: text for one, text in pairs if text.strip() not in ("", "nan", "NA", "None")}
+            if symbols and not _are_codes(list(symbols.values()), share=0.9):
+                return symbols
+    return {}
+
+
+def _are_codes(names: list[str], share: float = 0.5) -> bool:
+    return sum(bool(_CODE.fullmatch(name)) for name in names) > share * len(names)
 
 
 def _with_genes(space: Space, parts: _Parts, widths: dict[str, int]) -> Space:
@@ -182,10 +238,11 @@ def _with_genes(space: Space, parts: _Parts, widths: dict[str, int]) -> Space:
         from scipy.sparse import csr_array, issparse
 
     entry = max(("X", "raw"), key=lambda name: widths.get(name, 0))
-    if entry not in widths or not (names := _gene_names(parts, entry)):
+    names, ids = _gene_names(parts, entry) if entry in widths else ((), ())
+    if not names:
         return space
     try:
         values = _numbers(parts, entry)
     except InputError as error:
         return warned(space, f"Left out the genes in {entry}, which only describe clusters. {error}")
-    return replace(space, genes=Genes(csr_array(values) if issparse(values) else values, names, entry))
+    return replace(space, genes=Genes(csr_array(values) if issparse(values) else values, names, entry, ids))

@@ -13,6 +13,7 @@ from reseed.sources import Corrections
 from reseed.sources.limits import MAX_DIMENSIONS
 from reseed.space import Space
 from reseed.space.facts import facts
+from reseed.space.preparation import PREPARATIONS
 from reseed.space.reading import FORMATS, SEPARATORS, Reading
 from reseed.web.state.spaces import title_in_menu
 from reseed.web.state.spec import field_of
@@ -21,6 +22,7 @@ _LONGEST_VALUE = 1000
 _MOST_TICKS = 24  # more columns than this are quicker to choose in a list with Shift
 _COLUMN_OPTIONS = ("label_column", "vector_columns", "text_column")
 _WORDING: dict[str, dict[Any, str]] = {
+    "prepare": dict(PREPARATIONS),
     "format": dict(FORMATS),
     "separator": {mark: name for name, mark in SEPARATORS.items()},
     "decimal": {".": "point", ",": "comma"},
@@ -36,7 +38,7 @@ def about(space: Space) -> dict[str, Any]:
         "labelled": space.labels is not None,
         "facts": facts(space),
         "warnings": space.warnings,
-        "advised": space.reading.standardize_advised and not space.reading.standardize,
+        "advised": False,
         "fields": form_fields(space.reading) if space.reading != Reading() else [],
     }
 
@@ -48,7 +50,9 @@ def form_fields(reading: Reading | None) -> list[dict[str, Any]]:
 
 def _applies(name: str, reading: Reading | None) -> bool:
     if reading is None:
-        return name not in ("member", "entry", "standardize")
+        return name not in ("member", "entry", "category_columns")
+    if name == "category_columns":
+        return False
     if name in _COLUMN_OPTIONS:
         return bool(reading.columns)
     if name in ("member", "entry"):
@@ -147,7 +151,7 @@ def parse_options(body: Any) -> dict[str, Any]:
     options = {
         name: value for name, value in field_of(body, "options", dict, {}).items() if value is not None
     }
-    known = {option.name for option in fields(Corrections)}
+    known = {option.name for option in fields(Corrections)} | {"standardize"}
     for name, value in options.items():
         if name not in known:
             raise InputError(f"There is no option {name[:40]!r}.")

@@ -1,0 +1,166 @@
+"""Tell what kind of numbers a space holds, from its headings and a sample of its rows.
+
+The scales of embeddings, principal components and pixels carry meaning, so what is in doubt is left alone.
+"""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from reseed._util.arrays import Floats
+from reseed._util.matrices import Matrix, dense
+from reseed.prepare import bits
+from reseed.space import Space
+from reseed.space.genes import are_counts, row_totals
+from reseed.space.outliers import far_rows
+from reseed.space.reading import ask
+from reseed.space.sparse import sample_rows, share_filled, values_of
+
+_BARCODE = re.compile(r"(?<![A-Za-z])[ACGT]{12,}(?![A-Za-z])")
+_GENE_ID = re.compile(r"ENS[A-Z]{0,6}G\d{6}|FBgn\d{6}|WBGene\d{6}|AT[1-5CM]G\d{5}")
+_COMMON_GENE = re.compile(r"ACTB|GAPDH|B2M|MALAT1|EEF1A1|TMSB4X|MT[-.](CO|ND)\d|RP[LS]\d\d?A?", re.I)
+_FEWEST_COMMON_GENES = 5
+_MADE_BY_A_MODEL = re.compile(
+    r"(.*[\W_])?(pca?|pcoa?|comp(onent)?|svd|truncatedsvd|ls[ai]|ica?|dim(ension)?|emb(ed(ding)?)?s?|vec(tor)?s?"
+    r"|latent|harmony|scvi|topic|factor|pix(el)?|px|u_?map|t[-_]?sne|n?mds|phate)[\W_]*0([\W_]+0)*",
+    re.I,
+)
+_COORDINATE = re.compile(r"([xyz]|lat(itude)?|lon(g(itude)?)?|lng|easting|northing)", re.I)
+_NARROW = 64  # columns; most tables of measurements have fewer, and most embeddings more
+_WIDEST_NAMED = 500  # columns; more headings than this name things of one kind, such as words or genes
+_UNEVEN = 10  # a column with a tenth of another's spread has a hundredth of its say
+_UNEVEN_IF_WIDE, _UNEVEN_IF_SIGNED = 100, 1_000
+_FEWEST_UNNAMED_GENES, _LEAST_UNNAMED_TOTAL = 1_000, 500
+_FEWEST_GENES = 10
+
+
+def kind_of(space: Space, *, with_categories: bool = False) -> str:
+    """The key of `PREPARATIONS` that suits the space. Raises `ChoiceNeeded` if bytes may be packed bits."""
+    if space.reading.text_column is not None or space.reading.corpus:
+        return "none"
+    sample = sample_rows(space.stored)
+    if holds_genes(space):
+        return _kind_of_genes(sample)
+    if _is_count_matrix(sample):
+        return "counts"
+    width, filled = space.shape[1], share_filled(sample)
+    headings = _kind_of_headings(space.dimension_names)
+    if width > _NARROW and filled < 0.5 and not bits.fit_bytes(sample):  # words, ratings or pixels
+        return "none"
+    values = dense(sample)
+    if headings != "names":
+        packed = bits.are_packed(values)
+        if packed is None:
+            raise ask(
+                "The values are bytes, which may each be one number or hold eight packed bits of a binary "
+                "embedding",
+                "prepare",
+                ("bits", "none"),
+            )
+        if packed:
+            return "bits"
+    if headings == "model" or is_pairwise(space.stored):
+        return "none"
+    if with_categories and width <= _NARROW:
+        return "standardize"
+    if headings == "names" and width <= _WIDEST_NAMED:
+        return "none" if _share_one_unit(values) or (width > _NARROW and filled < 0.5) else "standardize"
+    return "standardize" if _differ_in_units(values) else "none"
+
+
+def holds_genes(space: Space) -> bool:
+    """Whether the dimensions are genes: the reader says so, the rows are barcodes, or the headings tell."""
+    names = space.dimension_names
+    if space.genes and names:
+        return True
+    if len(names) < _FEWEST_GENES or _kind_of_headings(names) == "model":
+        return False
+    for pattern, texts in ((_BARCODE, (space.labels or [])[:100]), (_GENE_ID, names[:100])):
+        if 2 * sum(bool(pattern.search(text)) for text in texts) > len(texts):
+            return _kind_of_headings(names) == "names" or pattern is _GENE_ID or are_counts(space.stored)
+    return sum(bool(_COMMON_GENE.fullmatch(name)) for name in names) >= _FEWEST_COMMON_GENES
+
+
+def _kind_of_genes(sample: Matrix) -> str:
+    """Logged values have been normalised, and are only reduced. Scaled ones, with signs, need nothing."""
+    values, width = values_of(sample), sample.shape[1]
+    values = values[np.isfinite(values)]
+    if width > _NARROW and len(values) and values.min() >= 0 and values.max() > 1:
+        return "counts" if are_counts(sample) or share_filled(sample) < 0.9 else "none"
+    if width >= _FEWEST_GENES and are_counts(sample) and not (values % 1).any():
+        return "counts"
+    return "standardize" if width <= _NARROW and _differ_in_units(dense(sample)) else "none"
+
+
+def _is_count_matrix(sample: Matrix) -> bool:
+    """Genes without their names: wide and deep, with many zeros, and fewer of each larger whole number."""
+    if sample.shape[1] < _FEWEST_UNNAMED_GENES or share_filled(sample) > 0.7:
+        return False
+    values = values_of(sample)
+    if not len(values) or not values.min() >= 0 or (values % 1).any():
+        return False
+    ones, twos, threes, fours = (np.count_nonzero(values == count) for count in (1, 2, 3, 4))
+    falls = ones > twos > threes > fours > 0 and 10 * ones > np.count_nonzero(values)
+    return bool(falls and np.median(row_totals(sample)) >= _LEAST_UNNAMED_TOTAL)
+
+
+def _kind_of_headings(names: tuple[str, ...]) -> str:
+    """It is "model" for PC1 or pixel7, "names" where each has its own, and "" where they say nothing."""
+    if not names or all(map(_COORDINATE.fullmatch, names)):
+        return ""
+    stems = Counter(re.sub(r"\d+", "0", name) for name in names)
+    stem, count = stems.most_common(1)[0]
+    if 2 * count <= len(names) or "0" not in stem:
+        return "names"
+    return "model" if _MADE_BY_A_MODEL.fullmatch(stem) else ""
+
+
+def _share_one_unit(values: Floats) -> bool:
+    """Yes-or-no answers, or shares of a whole. Standardising would give the rarest the most weight."""
+    known, totals = values[np.isfinite(values)], values.sum(axis=1)
+    totals = totals[np.isfinite(totals)]
+    if np.isin(known, (0, 1)).all():
+        return bool(len(known) == values.size)  # only standardising fills in blanks
+    return len(totals) > 2 and known.min() >= 0 and any(np.allclose(totals, n, rtol=0.01) for n in (1, 100))
+
+
+def _differ_in_units(values: Floats) -> bool:
+    """Whether columns without names have scales that no embedding or picture has.
+
+    Sizes, counts and prices keep to one side of zero, whereas a model's dimensions straddle it.
+    """
+    values = np.ma.masked_invalid(values)
+    complete = np.flatnonzero(~np.ma.getmaskarray(values).any(axis=1))
+    if len(complete) > 2 and (far := far_rows(values.data[complete])):  # a sentinel is no scale
+        values[complete[far.rows]] = np.ma.masked
+    spreads = values.astype(np.float64).std(axis=0).filled(0)
+    varying = spreads > 0
+    if np.count_nonzero(varying) < 2 or _share_one_unit(values.filled(np.nan)):
+        return False
+    spreads, low, high = spreads[varying], values.min(axis=0)[varying], values.max(axis=0)[varying]
+    one_sided = np.asarray((low >= 0) | (high <= 0))
+    if len(spreads) >= 16 and low.min() >= 0 and np.ma.median(high) > high.max() / 2:  # pixels share a range
+        return False
+    small = np.quantile(spreads, 0.25, method="lower")
+    if 2 * np.count_nonzero(one_sided) < len(spreads):
+        return bool(one_sided[spreads.argmax()] and spreads.max() > _UNEVEN_IF_SIGNED * small)
+    if len(spreads) > _NARROW:  # a network's activations are never negative either, and a few are large
+        return bool(np.quantile(spreads, 0.9) > _UNEVEN_IF_WIDE * small)
+    return bool(spreads.max() > _UNEVEN * small)
+
+
+def is_pairwise(vectors: Matrix) -> str | None:
+    """Gives "distances" or "similarities" for a square, symmetric table with one value down its diagonal."""
+    if vectors.shape[0] < 4 or vectors.shape[0] != vectors.shape[1]:
+        return None
+    corner = dense(vectors[:200, :200]).astype(np.float64)
+    if not np.isfinite(corner).all():
+        return None
+    if not (np.triu(corner, 1).any() and np.tril(corner, -1).any()):  # only one half was filled in
+        corner += corner.T
+    apart, own = corner[~np.eye(len(corner), dtype=bool)], corner.diagonal()
+    slack = 1e-3 * np.ptp(apart)
+    if not slack or np.ptp(own) > slack or np.abs(corner - corner.T).max() > slack:
+        return None
+    return "distances" if own[0] <= apart.min() + slack else "similarities"
