@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 import reseed
-from reseed.prepare.text import corpus, sentences
-from reseed.prepare.text.sentences import embed_sentences
+from reseed.prepare.text import corpus, models
+from reseed.prepare.text.sentences import embed_texts
 from reseed.sources import ChoiceNeeded
 
 SENTENCES = [
@@ -21,7 +21,7 @@ SENTENCES = [
 @pytest.fixture(scope="module")
 def model():
     try:
-        embed_sentences(["ready"])
+        embed_texts(["ready"])
     except reseed.InputError as error:
         if os.environ.get("CI"):
             raise
@@ -52,13 +52,13 @@ def test_a_text_column_is_embedded_by_meaning(model, write):
     assert cosines[2] > cosines[1] + 0.3
     assert (space.labels, list(space.metadata)) == (SENTENCES, ["stars"])
     np.testing.assert_allclose(
-        space.vectors[:1], embed_sentences(SENTENCES[:1]), atol=1e-5
+        space.vectors[:1], embed_texts(SENTENCES[:1]).vectors, atol=1e-5
     )  # padding is inert
 
 
 def test_the_built_in_words_are_what_the_model_gives(model):
     words = reseed.load("words")
-    np.testing.assert_allclose(embed_sentences(words.labels[::500]), words.vectors[::500], atol=1e-3)
+    np.testing.assert_allclose(embed_texts(words.labels[::500]).vectors, words.vectors[::500], atol=1e-3)
 
 
 def test_a_corpus_trains_word2vec(write, story):
@@ -86,5 +86,5 @@ def test_too_short_a_corpus(write, refusal):
 )
 def test_a_missing_extra_gives_the_install_command(write, refusal, monkeypatch, module, options, command):
     monkeypatch.setitem(sys.modules, module, None)
-    sentences._model.cache_clear()
+    models.load_model.cache_clear()
     assert command in refusal(write("\n".join(SENTENCES)), **options)
