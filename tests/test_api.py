@@ -2,6 +2,7 @@ import subprocess
 import sys
 from html import escape
 
+import anndata
 import numpy as np
 import pandas as pd
 import pytest
@@ -109,22 +110,61 @@ def test_a_small_space_gets_fewer_perplexities_and_is_told():
     assert sum(cluster.trusted for cluster in small.clusters()) == 2
 
 
-def with_nan():
-    vectors = VECTORS.copy()
-    vectors[5, 1] = np.nan
-    return vectors
+def test_a_row_that_cannot_be_mapped_keeps_its_number_in_every_result():
+    frame = pd.DataFrame(VECTORS.copy(), index=[f"cell {row}" for row in range(330)]).add_prefix("dim_")
+    frame.iloc[blank := np.arange(3, 330, 11)] = np.nan
+    with pytest.warns(UserWarning, match="30 of the 330 rows cannot be mapped"):
+        result = reseed.audit(frame, **QUICK)
+    true = {tuple(np.setdiff1d(np.flatnonzero(group == GROUPS), blank)) for group in range(3)}
+    for found in (result.groups(3), result.consensus(), result.clusters()):
+        assert {tuple(cluster.members) for cluster in found if cluster.trusted} == true
+    assert true <= set(map(tuple, result.to_frame()["members"]))
+    assert tuple(result.judge(GROUPS == 2).members) in true
+    assert tuple(result.swept) == tuple(np.setdiff1d(range(330), blank))
+    assert np.flatnonzero(np.isnan(result.layout()[:, 0])).tolist() == blank.tolist()
+    assert set(GROUPS[result.describe(GROUPS == 2).typical]) == {2}
+    assert result.contrast(GROUPS == 0, GROUPS == 2).distinct
+    assert tuple(result.with_map(VECTORS[:, :2]).judge(GROUPS == 1).members) in true
+
+    joined = frame.assign(group=GROUPS).join(result.table(3))
+    assert np.flatnonzero(joined["cluster"].isna()).tolist() == blank.tolist()
+    assert joined.groupby("group")["cluster"].nunique().tolist() == [1, 1, 1]
+    with pytest.raises(reseed.InputError, match="None of the group's rows can be mapped"):
+        result.judge(blank)
+
+
+def test_a_table_can_be_joined_to_anndata_and_saved(tmp_path):
+    cells = anndata.AnnData(
+        obsm={"X_pca": VECTORS}, obs=pd.DataFrame(index=[f"c{row}" for row in range(330)])
+    )
+    cells.obs = cells.obs.join(reseed.audit(cells, **QUICK).table())
+    cells.write(tmp_path / "cells.h5ad")
+    saved = anndata.read_h5ad(tmp_path / "cells.h5ad").obs
+    assert list(saved) == ["cluster", "cluster_name", "cluster_kind", "map_x", "map_y"]
+    assert saved.groupby(GROUPS)["cluster"].nunique().tolist() == [1, 1, 1]
+
+
+def test_flat_data_are_judged_by_distance_as_on_the_page():
+    along_a_ray = 15 * (1 + GROUPS[:, None]) + np.random.default_rng(0).normal(size=(330, 2))
+    assert [group.trusted for group in reseed.audit(along_a_ray, **QUICK).groups()] == [True] * 3
+
+
+@pytest.mark.parametrize("count", [0, 331, 2.5, "3"])
+def test_a_bad_count_of_groups_is_refused(result, count):
+    with pytest.raises(reseed.InputError, match="number of groups"):
+        result.table(count)
 
 
 @pytest.mark.parametrize(
     ("data", "options", "cause"),
     [
         (VECTORS[:4], {}, "Too few rows"),
-        (VECTORS[:, :1], {}, "one dimension"),
+        (VECTORS[:, :1], {"metric": "cosine"}, "one dimension"),
         (np.ones((50, 4)), {}, "identical"),
         (np.ones((50, 4)), {"metric": "euclidean"}, "identical"),
         (np.zeros((50, 4)), {}, "identical"),
         (np.arange(1, 51)[:, None] * np.ones(4), {}, "same way"),
-        (with_nan(), {}, "NaN"),
+        (np.full((50, 4), np.nan), {}, "missing"),
         (VECTORS, {"perplexities": (5, 330)}, "330 does not suit 330 points"),
         (VECTORS, {"perplexities": (1,)}, "2 to 329"),
         (VECTORS, {"perplexities": (float("nan"),)}, "must be a number"),
@@ -190,8 +230,8 @@ def test_the_summary_keeps_users_text_as_text():
     space = reseed.Space(VECTORS, [f"<img src={row}>" for row in range(330)], name="<u>mine</u>")
     result = reseed.audit(space, **QUICK)
     html = result._repr_html_()
-    assert "3 of 3 clusters can be trusted" in html
-    assert all(escape(text) in html for text in ("<u>mine</u>", result.clusters()[0].sentence, "<img src="))
+    assert html.count("✓ Distinct") == 3
+    assert all(escape(text) in html for text in ("<u>mine</u>", result.groups()[0].sentence, "<img src="))
     assert "<img" not in html
 
 

@@ -23,7 +23,7 @@ def test_audit_prints_verdicts_with_a_progress_bar_and_no_terminal_escapes(file,
     assert main(["audit", file, *QUICK]) == 0
     out, err = capsys.readouterr()
     assert "showing 330 of 330" in out
-    assert out.count("\ntrusted") == 3
+    assert out.count("\ndistinct") == 3
     assert "\x1b" not in out
     assert "6/6" in err
 
@@ -34,7 +34,7 @@ def test_json_members_are_rows_of_the_source_even_for_a_sample(file, capsys):
     trusted = [cluster for cluster in document["clusters"] if cluster["trusted"]]
     assert sorted(np.unique(GROUPS[cluster["members"]]).tolist() for cluster in trusted) == [[0], [1], [2]]
     assert [cluster["flags"] for cluster in trusted] == [[]] * 3
-    assert (document["version"], document["mapped_rows"], document["total_rows"]) == (1, 200, 330)
+    assert (document["version"], document["mapped_rows"], document["total_rows"]) == (2, 200, 330)
 
 
 def test_inspect_shows_the_guesses_and_takes_corrections(tmp_path, capsys):
@@ -54,6 +54,7 @@ def test_inspect_shows_the_guesses_and_takes_corrections(tmp_path, capsys):
         (["audit", "no-such-file"], "no-such-file"),
         (["audit", "noise", "--first", "4"], "Too few rows"),
         (["audit", "noise", "--perplexity", "500"], "does not suit 500 points"),
+        (["audit", "noise", "--groups", "501"], "number of groups"),
         (["--port", "70000"], "0 to 65535"),
     ],
 )

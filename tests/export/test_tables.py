@@ -35,7 +35,7 @@ def test_coordinates_have_rows_of_the_source_with_their_labels_metadata_and_clus
     np.testing.assert_array_equal(weights, space.metadata["=weight"][rows])
     assert np.flatnonzero(found["selected"]).tolist() == [1, 5]
     assert found.iloc[:, -1].tolist() == space.metadata["cluster"][rows].tolist()  # renamed, not overwritten
-    for number, cluster in enumerate(view.clusters[:3]):
+    for number, cluster in enumerate(view.groups):
         assert np.flatnonzero(found["cluster"] == number).tolist() == cluster.members.tolist()
         assert set(found["cluster_verdict"][cluster.members]) == {"trusted"}
 
@@ -75,7 +75,7 @@ def test_coordinates_of_an_unlabelled_sample_open_again_beside_another_map(space
 
 def test_json_verdicts_hold_all_the_evidence(space, view):
     document = json.loads(tables.verdicts(view, "json"))
-    assert (document["format"], document["version"], document["total_rows"]) == ("reseed-verdicts", 1, 150)
+    assert (document["format"], document["version"], document["total_rows"]) == ("reseed-verdicts", 2, 150)
     assert len(document["clusters"]) == len(view.clusters) >= 3
     for record, cluster in zip(document["clusters"], view.clusters, strict=True):
         assert record["members"] == view.chosen.rows[cluster.members].tolist()
@@ -90,7 +90,7 @@ def test_json_verdicts_hold_all_the_evidence(space, view):
 @pytest.mark.parametrize("kind", ["csv", "parquet"])
 def test_a_table_of_verdicts_says_what_the_json_says(view, kind):
     found = table(tables.verdicts(view, kind), kind).to_dict("records")
-    records = json.loads(tables.verdicts(view, "json"))["clusters"]
+    records = json.loads(tables.verdicts(view, "json"))["groups"]
     for row, record in zip(found, records, strict=True):
         assert (json.loads(row["members"]) if kind == "csv" else list(row["members"])) == record["members"]
         assert (row["trusted"], row["sentence"]) == (record["trusted"], record["sentence"])
@@ -99,39 +99,30 @@ def test_a_table_of_verdicts_says_what_the_json_says(view, kind):
         assert row["overlap_p8_s0"] == pytest.approx(record["overlaps"][0]["overlap"])
 
 
-def test_an_inner_cluster_names_its_parent_and_gives_its_points_their_cluster(view):
-    outer = view.clusters[0]
-    inner = replace(outer, members=outer.members[:10], parent=outer, depth=1)
-    nested = replace(view)
-    vars(nested)["clusters"] = [inner, outer]
-    assert [record["parent"] for record in json.loads(tables.verdicts(nested, "json"))["clusters"]] == [
-        1,
-        None,
-    ]
-    numbers = table(tables.coordinates(nested, "csv"), "csv")["cluster"]
-    assert numbers[outer.members].tolist() == [0] * 10 + [1] * (len(outer.members) - 10)
-    assert numbers.count() == len(outer.members)
-
-
 @pytest.mark.parametrize("kind", ["csv", "parquet"])
-def test_a_map_without_clusters_keeps_its_columns(view, kind):
-    bare = replace(view)
-    vars(bare)["clusters"] = []
-    found = table(tables.verdicts(bare, kind), kind)
-    assert found.empty
-    assert list(found) == list(table(tables.verdicts(view, kind), kind))
+def test_a_table_of_verdicts_has_the_same_columns_at_any_level(view, kind):
+    one, many = (table(tables.verdicts(replace(view, count=count), kind), kind) for count in (1, 30))
+    assert (len(one), len(many), one["distinct_parts"][0]) == (1, 30, 3)
+    assert list(one) == list(many) == list(table(tables.verdicts(view, kind), kind))
+
+
+def test_a_selection_gives_a_value_that_was_filled_in_as_missing(space):
+    frame = pd.DataFrame(space.vectors[:, :6] * 10.0 ** np.arange(6), columns=list("abcdef"))
+    frame.iloc[3, 1] = np.nan
+    filled = replace(viewed(reseed.load(frame)), selection=np.arange(10))
+    assert table(tables.selection(filled, "json"), "json")["vector"][3][1] is None
 
 
 def test_a_long_list_of_members_continues_in_further_cells(view, monkeypatch):
     monkeypatch.setattr(tables, "_MEMBERS_IN_A_CELL", 20)
     first = table(tables.verdicts(view, "csv"), "csv").iloc[0]
     parts = [json.loads(first[name]) for name in ("members", "members_2", "members_3")]
-    assert [row for part in parts for row in part] == view.chosen.rows[view.clusters[0].members].tolist()
+    assert [row for part in parts for row in part] == view.chosen.rows[view.groups[0].members].tolist()
 
 
 def test_parquet_carries_its_version_and_settings(view):
     header = json.loads(pq.read_schema(io.BytesIO(tables.coordinates(view, "parquet"))).metadata[b"reseed"])
-    assert (header["format"], header["version"]) == ("reseed-coordinates", 1)
+    assert (header["format"], header["version"]) == ("reseed-coordinates", 2)
     assert (header["perplexity"], header["seed"], header["seeds"]) == (20, 0, [0, 1, 2])
 
 

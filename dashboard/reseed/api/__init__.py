@@ -27,7 +27,7 @@ def sweep(
     *,
     perplexities: Iterable[float] = PERPLEXITIES,
     seeds: int | Iterable[int] = SEEDS,
-    metric: str = "cosine",
+    metric: str | None = None,
     method: str = "tsne",
     threads: int | None = None,
     cache: bool = True,
@@ -35,12 +35,14 @@ def sweep(
 ) -> Maps:
     """Map every row of a space, array or DataFrame at each perplexity and seed, from random starts.
 
-    `seeds` is a count, or the seeds themselves. `metric` is "cosine" or "euclidean". `method` is
-    "tsne" or "umap"; for UMAP, `perplexities` holds the values of `n_neighbors`. The maps do not
-    depend on `threads`, which defaults to every core. `progress` is called with (maps done, maps in all).
+    `seeds` is a count, or the seeds themselves. `metric` is "cosine" or "euclidean", and by default the
+    space's own. `method` is "tsne" or "umap"; for UMAP, `perplexities` holds the values of `n_neighbors`.
+    The maps do not depend on `threads`, which defaults to every core. `cache` keeps them on disk.
+    `progress` is called with (maps done, maps in all).
     """
     space = space_of(space)
-    settings = settings_for(len(space), method=method, perplexities=perplexities, seeds=seeds, metric=metric)
+    n, metric = len(space.mappable), metric or space.metric
+    settings = settings_for(n, method=method, perplexities=perplexities, seeds=seeds, metric=metric)
     return _complete(Maps, space, settings, threads, cache, progress)
 
 
@@ -49,7 +51,7 @@ def audit(
     *,
     perplexities: Iterable[float] = PERPLEXITIES,
     seeds: int | Iterable[int] = SEEDS,
-    metric: str = "cosine",
+    metric: str | None = None,
     method: str = "tsne",
     threads: int | None = None,
     cache: bool = True,
@@ -62,7 +64,7 @@ def audit(
     places and their clusters from their neighbours in it.
     """
     space = space_of(space)
-    n = sample_size(len(space), sweep_rows)
+    n, metric = sample_size(len(space.mappable), sweep_rows), metric or space.metric
     settings = settings_for(n, method=method, perplexities=perplexities, seeds=seeds, metric=metric)
     return _complete(Audit, space, settings, threads, cache, progress, n)
 
@@ -82,7 +84,7 @@ def diff(
     """What changed between two spaces of the same items, paired by label or id, or else by order.
 
     The dimensions may differ. Rows without a partner are left out of both. The other arguments are those of
-    `sweep`, but without a `metric` each space has cosine, or Euclidean distance in up to three dimensions.
+    `sweep`. Without a `metric`, each space has its own.
     """
     a, b, threads = space_of(a), space_of(b), thread_count(threads)
     partners = find_partners(a, b)
@@ -106,8 +108,7 @@ def diff(
 
 
 def space_of(data: Any) -> Space:
-    # Dropping rows from an array would shift the row numbers that results are given in.
-    return load(data) if isinstance(data, str | PathLike) else as_space(data, drop_bad_rows=False)
+    return load(data) if isinstance(data, str | PathLike) else as_space(data)
 
 
 def _complete(
@@ -120,8 +121,9 @@ def _complete(
     sweep_rows: int | None = None,
 ) -> Result:
     threads = thread_count(threads)
-    study = study_of(space, settings, sweep_rows, cache=MapCache() if cache else None, threads=threads)
-    result = kind(study, threads)
+    mapped = space.take(space.mappable) if len(space.unmapped) else space
+    study = study_of(mapped, settings, sweep_rows, cache=MapCache() if cache else None, threads=threads)
+    result = kind(space, study, threads)
     result._fill(settings.runs(), progress)
     for text in result.warnings:
         warnings.warn(text, stacklevel=3)

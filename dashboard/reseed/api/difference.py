@@ -19,7 +19,7 @@ class Diff:
 
     def __init__(self, change: Change, threads: int, progress: Callable[[int, int], object] | None) -> None:
         self._change, self._progress = change, progress
-        self._audits = Audit(change.a, threads), Audit(change.b, threads)
+        self._audits = [Audit(study.space, study, threads) for study in (change.a, change.b)]
 
     @property
     def neighbors_kept(self) -> Floats:

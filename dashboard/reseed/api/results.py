@@ -1,7 +1,10 @@
-"""What `sweep` and `audit` return."""
+"""What `sweep` and `audit` return. Row i of every result is row i of the source.
+
+A study holds only the rows that can be mapped, as its points. This is where the two numberings meet.
+"""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -16,8 +19,9 @@ from reseed._util.threads import run_all
 from reseed._util.watch import Watch
 from reseed.errors import InputError
 from reseed.explain.description import Description
+from reseed.export.findings import findings
 from reseed.export.records import cluster_table
-from reseed.export.summary import summary_html
+from reseed.export.summary import for_a_notebook
 from reseed.export.view import View
 from reseed.external import ForeignMap, pair, place, read_coordinates
 from reseed.maps.run import Run
@@ -26,7 +30,7 @@ from reseed.space import Space, columns_of
 from reseed.space.reading import listing
 from reseed.space.subset import Chosen
 from reseed.study import Study, run_of
-from reseed.trust.verdict import Cluster, Contrast
+from reseed.trust.verdict import Cluster, Contrast, regrouped
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -39,12 +43,13 @@ class Maps:
     One that is not part of the sweep is computed on demand.
     """
 
-    def __init__(self, study: Study, threads: int, foreign: ForeignMap | None = None) -> None:
+    def __init__(self, space: Space, study: Study, threads: int, foreign: ForeignMap | None = None) -> None:
+        self._space, self._rows = space, space.mappable
         self._study, self._threads, self._foreign = study, threads, foreign
 
     @property
     def space(self) -> Space:
-        return self._study.space
+        return self._space
 
     @property
     def perplexities(self) -> tuple[float, ...]:
@@ -57,16 +62,24 @@ class Maps:
     @property
     def warnings(self) -> list[str]:
         """What was changed to suit the data, and anything that kept the maps from being cached."""
-        cache = self._study.sweep.cache
+        cache, left_out = self._study.sweep.cache, len(self.space.unmapped)
+        unmapped = (
+            f"{left_out:,} of the {len(self.space):,} rows cannot be mapped, for values that are missing or "
+            "not finite. They keep their numbers, and are in no cluster."
+        )
         return [
+            *([unmapped] if left_out else []),
             *self._study.settings.warnings,
             *([cache.problem] if cache and cache.problem else []),
             *(self._foreign.warnings if self._foreign else ()),
         ]
 
     def layout(self, perplexity: float | None = None, seed: int | None = None) -> Floats:
-        """One map, n x 2, turned to face the same way as the others."""
-        return self._study.layout(self._run(perplexity, seed)).copy()
+        """One map, n x 2, turned to face the same way as the others. A row that is not mapped has NaN."""
+        points = self._study.layout(self._run(perplexity, seed))
+        layout = np.full((len(self.space), points.shape[1]), np.nan, points.dtype)
+        layout[self._rows] = points
+        return layout
 
     def __repr__(self) -> str:
         method = METHODS[self._study.settings.method]
@@ -92,37 +105,63 @@ class Maps:
 
 
 class Audit(Maps):
-    """The maps of one sweep, with verdicts."""
+    """The maps of one sweep, with verdicts.
+
+    A group is given as row numbers, or as one boolean for each row. Rows that are not mapped are left out.
+    """
 
     @property
     def swept(self) -> Ints:
-        """The rows that were swept and judged: all of them, unless `sweep_rows` was given."""
-        return np.arange(len(self.space)) if self._study.swept is None else self._study.swept.copy()
+        """The rows that were swept and judged: all that can be mapped, unless `sweep_rows` was given."""
+        return self._rows[slice(None) if self._study.swept is None else self._study.swept].copy()
+
+    def groups(self, count: int | None = None) -> list[Cluster]:
+        """One flat list of groups, each with its name and verdict.
+
+        `count` is how many there are to be; by default, as many as the page lists at first. The groups are
+        disjoint and hold every mapped row. Those of a higher count lie inside those of a lower one.
+        """
+        with threadpool_limits(1, user_api="blas"):
+            return self._in_rows(self._study.groups(count))
+
+    def table(self, count: int | None = None) -> pd.DataFrame:
+        """Each row's group and place, with the source's rows and index, to join to the source.
+
+        `count` is as for `groups`. The columns are `cluster`, the group's place in that list, `cluster_name`,
+        `cluster_kind`, `map_x` and `map_y`. They are missing for a row that is not mapped.
+        """
+        with threadpool_limits(1, user_api="blas"):
+            table = pd.DataFrame(findings(self._view(None, None, count)))
+        for name in ("cluster_name", "cluster_kind"):  # AnnData cannot save pandas' own type for text
+            table[name] = table[name].astype(object).astype("category")
+        return table if self.space.index is None else table.set_axis(self.space.index)
 
     def consensus(self) -> list[Cluster]:
-        """One list of clusters from all the maps, each judged once and followed by those inside it."""
+        """The clusters worth a look at any level of detail, each followed by those inside it."""
         with threadpool_limits(1, user_api="blas"):
-            return self._study.consensus()
+            return self._in_rows(self._study.consensus())
 
     def contrast(self, a: Any, b: Any) -> Contrast:
-        """Whether a gap in the full space separates two groups, each given as to `judge`."""
-        return self._study.contrast(*(_row_numbers(rows, len(self.space)) for rows in (a, b)))
+        """Whether a gap in the full space separates the groups `a` and `b`."""
+        return self._study.contrast(self._points(a), self._points(b))
 
     def describe(self, rows: Any, against: Any = None) -> Description:
-        """What sets a group apart from the rest, or from the group `against`. Give each as to `judge`."""
-        others = None if against is None else _row_numbers(against, len(self.space))
-        return self._study.describer.describe(_row_numbers(rows, len(self.space)), others)
+        """What sets the group `rows` apart from the rest, or from the group `against`."""
+        others = None if against is None else self._points(against)
+        about = self._study.describer.describe(self._points(rows), others)
+        numbered = ("rows", "others", "typical", "borderline")
+        return replace(about, **{name: self._rows[getattr(about, name)] for name in numbered})
 
     def clusters(self, perplexity: float | None = None, seed: int | None = None) -> list[Cluster]:
-        """The clusters that one map shows, each with its verdict. One may lie inside another."""
-        return self._study.clusters(self._ready(perplexity, seed))
+        """The clumps that one map shows, each with its verdict. One may lie inside another."""
+        return self._in_rows(self._study.clusters(self._ready(perplexity, seed)))
 
     def judge(self, rows: Any, perplexity: float | None = None, seed: int | None = None) -> Cluster:
-        """The verdict on any group: row numbers, or one boolean for each row.
+        """The verdict on the group `rows`.
 
-        Name the map in which the group was picked, because that map is not counted as evidence.
+        `perplexity` and `seed` name the map in which it was picked, which is not counted as evidence.
         """
-        return self._study.judge(_row_numbers(rows, len(self.space)), self._ready(perplexity, seed))
+        return self._in_rows([self._study.judge(self._points(rows), self._ready(perplexity, seed))])[0]
 
     def with_map(self, coordinates: Any) -> "Audit":
         """This audit, with a map made elsewhere as the one meant when no perplexity or seed is given.
@@ -131,39 +170,40 @@ class Audit(Maps):
         "X_umap", or two columns as ("x", "y"). Rows are paired by label if both sides have labels, and
         otherwise by order. The map's clusters are judged against the whole sweep.
         """
-        space = self.space
+        space, study = self.space, self._study
         paired = pair(read_coordinates(coordinates, space), space)
-        if len(paired.rows) < len(space):
-            row = int(np.setdiff1d(np.arange(len(space)), paired.rows)[0])
+        if len(lacking := np.setdiff1d(self._rows, paired.rows)):
+            row, mapped = int(lacking[0]), len(self._rows)
             raise InputError(
-                f"Only {len(paired.rows):,} of the audit's {len(space):,} rows are on {paired.name}, which "
+                f"Only {mapped - len(lacking):,} of the audit's {mapped:,} rows are on {paired.name}, which "
                 f"lacks row {row}{f' ({space.labels[row][:30]!r})' if space.labels else ''}. A map is judged "
                 "against a sweep of its own rows: audit those, as in reseed.audit(space.take(rows))."
             )
-        foreign = place(paired, paired.rows, space.prepared, self._study.settings.metric)
+        foreign = place(paired, self._rows, study.space.prepared, study.settings.metric)
         for text in foreign.warnings:
             warnings.warn(text, stacklevel=2)
-        return Audit(self._study, self._threads, foreign)
+        return Audit(space, study, self._threads, foreign)
 
     def to_frame(self) -> pd.DataFrame:
-        """One row for each cluster in each map of the sweep."""
+        """One row for each clump in each map of the sweep."""
         found: dict[Run, list[Cluster]] = {}
         runs = sorted(self._study.settings.runs())
         run_all(lambda run, _: found.update({run: self._study.clusters(run)}), runs, self._threads)
-        return cluster_table({run: found[run] for run in runs})
+        return cluster_table({run: self._in_rows(found[run]) for run in runs})
 
     def plot(
         self,
         perplexity: float | None = None,
         seed: int | None = None,
         *,
+        count: int | None = None,
         color: str = "verdict",
         selection: Any = None,
         grid: bool = False,
     ) -> "Figure":
-        """A matplotlib figure of one map with its verdicts, or with `grid` of all the sweep's maps.
+        """A matplotlib figure of `groups(count)` on one map, or with `grid` on all the sweep's maps.
 
-        `color` is "verdict", "cluster", a column or a feature. `selection` lights rows, given as to `judge`.
+        `color` is "verdict", "cluster", a column or a feature. `selection` is a group to light.
         """
         with IMPORTING:
             from reseed.export.pictures import grid_picture, map_picture
@@ -173,20 +213,21 @@ class Audit(Maps):
         choices |= {"verdict": "verdict", "cluster": "cluster"}
         if not isinstance(color, str) or color not in choices:
             raise InputError(f"The color must be one of {listing(list(choices), most=12)}.")
-        rows = None if selection is None else _row_numbers(selection, len(self.space), may_be_empty=True)
-        view = self._view(perplexity, seed)
-        view = replace(view, color=choices[color], selection=rows if rows is not None and len(rows) else None)
+        points = () if selection is None else self._points(selection, may_be_empty=True)
+        view = self._view(perplexity, seed, count)
+        view = replace(view, color=choices[color], selection=np.asarray(points) if len(points) else None)
         figure = grid_picture(view) if grid else map_picture(view)
         # A notebook shows a figure by itself only once pyplot has been used.
         figure._repr_png_ = partial(_png, figure)  # type: ignore[attr-defined]
         return figure
 
     def _repr_html_(self) -> str:
-        return summary_html(self._view(None, None))
+        return for_a_notebook(self._view(None, None))
 
-    def _view(self, perplexity: float | None, seed: int | None) -> View:
-        everything = Chosen(np.arange(len(self.space)), "all rows")
-        return View(self.space, everything, self._study, self._ready(perplexity, seed))
+    def _view(self, perplexity: float | None, seed: int | None, count: int | None = None) -> View:
+        how = "all rows that can be mapped" if len(self.space.unmapped) else "all rows"
+        shown = self._ready(perplexity, seed)
+        return View(self.space, Chosen(self._rows, how), self._study, shown, count=count)
 
     def _finish(self, run: Run, watch: Watch) -> None:
         self._study.finish(run, watch)
@@ -196,6 +237,17 @@ class Audit(Maps):
         self._fill(self._study.settings.runs(run_of(run)))
         return run
 
+    def _in_rows(self, clusters: Sequence[Cluster]) -> list[Cluster]:
+        return regrouped(clusters, self._rows.__getitem__) if len(self.space.unmapped) else list(clusters)
+
+    def _points(self, group: Any, *, may_be_empty: bool = False) -> Ints:
+        rows = _row_numbers(group, len(self.space))
+        points = np.flatnonzero(np.isin(self._rows, rows))
+        if not len(points) and not may_be_empty:
+            cause = "None of the group's rows can be mapped" if len(rows) else "The group is empty"
+            raise InputError(f"{cause}: give at least one row that is on the map.")
+        return points
+
 
 def _png(figure: "Figure") -> tuple[bytes, dict[str, int]]:
     with IMPORTING:
@@ -204,7 +256,7 @@ def _png(figure: "Figure") -> tuple[bytes, dict[str, int]]:
     return render(figure, "png"), {"width": 760}
 
 
-def _row_numbers(rows: Any, n: int, *, may_be_empty: bool = False) -> Ints:
+def _row_numbers(rows: Any, n: int) -> Ints:
     chosen = np.asarray(
         list(rows) if isinstance(rows, Iterable) and not isinstance(rows, np.ndarray) else rows
     )
@@ -213,13 +265,11 @@ def _row_numbers(rows: Any, n: int, *, may_be_empty: bool = False) -> Ints:
             raise InputError(
                 f"A mask needs one value for each of the {n:,} rows, but this has {chosen.size:,}."
             )
-        chosen = np.flatnonzero(chosen)
+        return np.flatnonzero(chosen)
     if chosen.size == 0:
-        if may_be_empty:
-            return np.empty(0, np.int64)
-        raise InputError("The group is empty: give at least one row.")
+        return np.empty(0, np.int64)
     if chosen.dtype.kind not in "iu" or chosen.ndim != 1:
         raise InputError("Give the group as a list of row numbers, or as one boolean for each row.")
     if (outside := chosen[(chosen < 0) | (chosen >= n)]).size:
         raise InputError(f"There is no row {outside[0]}: rows are numbered from 0 to {n - 1:,}.")
-    return np.unique(chosen).astype(np.int64)
+    return chosen

@@ -12,7 +12,7 @@ from reseed._version import __version__
 from reseed.errors import NO_MEMORY, FitError, InputError
 
 COMMANDS = {
-    "audit": "print the verdicts on one map's clusters",
+    "audit": "print the groups and their verdicts",
     "inspect": "say how a file was read",
     "report": "write the maps and verdicts as one HTML file",
 }

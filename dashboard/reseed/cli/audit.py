@@ -1,15 +1,19 @@
-"""Map a source at several perplexities and seeds, and print the verdicts on its clusters."""
+"""Map a source at several perplexities and seeds, and print its groups with their verdicts."""
 
 import argparse
 import json
 import textwrap
-from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from reseed.cli.against import change_text
-from reseed.cli.sweeping import Swept, add_sweep_arguments, run_sweep
+from reseed.cli.sweeping import add_sweep_arguments, run_sweep
 from reseed.export.change_tables import change_document
-from reseed.export.records import verdict_document
-from reseed.maps.settings import METHODS, setting_word
+from reseed.export.methods import headline
+from reseed.export.records import VERDICTS_FORMAT, rule_record, verdict_lists
+from reseed.export.tables import header_of
+from reseed.export.view import View
+from reseed.external import ForeignMap
+from reseed.maps.settings import METHODS
 from reseed.present.panels.clusters import placing_note
 from reseed.space.reading import printable
 from reseed.study import Study
@@ -22,44 +26,44 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    swept = run_sweep(arguments)
+    view, _, warnings, change = run_sweep(arguments)
     if arguments.json:
-        document = verdict_document(swept.study, swept.shown, swept.chosen.rows)
-        document |= {"change": change_document(swept.change)} if swept.change else {}
-        print(json.dumps(document | {"total_rows": len(swept.whole), "warnings": swept.warnings}))
-    elif swept.change:
-        print(change_text(swept.change))
+        header = header_of(view, "verdicts", VERDICTS_FORMAT) | {"warnings": warnings, "rule": rule_record()}
+        document = header | verdict_lists(view, described=True)
+        print(json.dumps(document | ({"change": change_document(change)} if change else {})))
+    elif change:
+        print(change_text(change))
     else:
-        print(_text(swept, bool(swept.foreign) or (arguments.perplexity, arguments.seed) != (None, None)))
+        names_a_map = (arguments.map, arguments.perplexity, arguments.seed) != (None, None, None)
+        print("\n".join([*_groups(view), *(_clumps(view) if names_a_map else ())]))
 
 
-def _text(swept: Swept, one_map: bool) -> str:
-    """`one_map` adds the clusters of the map that was asked for."""
-    study, settings, run = swept.study, swept.study.settings, swept.run
-    method, listed, drawn = METHODS[settings.method], study.consensus(), study.clusters(swept.shown)
-    title = f"{method} at {setting_word(settings.method)} {run.perplexity}, seed {run.seed}"
-    if foreign := swept.foreign:
-        title = f"{printable(foreign.name)}, paired {foreign.matched} and judged against the {method} sweep"
-    kinds = Counter(cluster.kind for cluster in listed)
+def _groups(view: View) -> list[str]:
+    study, settings = view.study, view.study.settings
     lines = [
-        f"{printable(swept.whole.name)}: showing {len(swept.chosen.rows):,} of {len(swept.whole):,} rows "
-        f"({swept.chosen.how}), {settings.metric} metric",
-        *([] if study.swept is None else [placing_note(study)]),
-        f"From all {len(settings.runs())} maps: {kinds['distinct']} distinct, {kinds['blended']} blended, "
-        f"{kinds['unsupported']} unsupported",
-        *(line for cluster in listed for line in _entry(cluster, study)),
-        "",
-        f"{title}: {sum(cluster.trusted for cluster in drawn)} of {len(drawn)} clusters can be trusted",
+        f"{view.whole.name}: showing {len(view.chosen.rows):,} of {len(view.whole):,} rows "
+        f"({view.chosen.how}), {settings.metric} metric",
+        view.whole.preparation,
+        "" if study.swept is None else placing_note(study),
+        f"From all {len(settings.runs())} maps: {headline(view)}",
     ]
-    if one_map:
-        lines += [line for cluster in drawn for line in _entry(cluster, study)]
-    return "\n".join(lines)
+    return [*map(printable, filter(None, lines)), *_entries(view.groups, study)]
 
 
-def _entry(cluster: Cluster, study: Study) -> list[str]:
-    indent, verdict = "  " * cluster.depth, cluster.status + " (close call)" * cluster.close_call
-    heading = f"{indent}{verdict}: {printable(cluster.name)} ({len(cluster.members):,} points)"
-    about = study.describer.describe(cluster.members)
-    texts = cluster.sentence, about.summary(), about.findings
-    wrapped = [line for text in texts for line in textwrap.wrap(printable(text), 96 - len(indent))]
-    return ["", heading, *(f"{indent}    {line}" for line in wrapped)]
+def _clumps(view: View) -> list[str]:
+    title, trusted = view.title, sum(clump.trusted for clump in view.clusters)
+    if isinstance(view.shown, ForeignMap):
+        method = METHODS[view.study.settings.method]
+        title += f", paired {view.shown.matched} and judged against the {method} sweep"
+    heading = f"{printable(title)}: {trusted} of its {len(view.clusters)} clumps can be trusted"
+    return ["", heading, *_entries(view.clusters, view.study)]
+
+
+def _entries(clusters: Sequence[Cluster], study: Study) -> Iterator[str]:
+    for cluster in clusters:
+        indent, verdict = "  " * cluster.depth, cluster.kind + " (close call)" * cluster.close_call
+        about = study.describer.describe(cluster.members)
+        parts = "; ".join(f"{part.name} ({len(part.members):,})" for part in cluster.parts)
+        yield from ("", f"{indent}{verdict}: {printable(cluster.name)} ({len(cluster.members):,} rows)")
+        for text in (cluster.sentence, parts and f"Distinct parts: {parts}", about.summary(), about.findings):
+            yield from (f"{indent}    {line}" for line in textwrap.wrap(printable(text), 96 - len(indent)))

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from reseed._util.saving import check_writable, save
@@ -11,7 +12,6 @@ from reseed.cli.sweeping import add_sweep_arguments, run_sweep
 from reseed.errors import InputError
 from reseed.export.change_report import report_section
 from reseed.export.report import judged_maps, report
-from reseed.export.view import View
 from reseed.names.marks import Names
 from reseed.names.store import NameStore
 from reseed.present.panels.clusters import tally
@@ -28,13 +28,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     path = _output(arguments)
     swept = run_sweep(arguments)
-    names = Names() if arguments.no_names else _saved_names(swept.whole)
-    view = View(swept.whole, swept.chosen, swept.study, swept.shown, names=names).of_swept_rows()
+    names = Names() if arguments.no_names else _saved_names(swept.view.whole)
+    view = replace(swept.view, names=names).of_swept_rows()
     with progress_bar("Verdicts", unit="map") as progress:  # the judge remembers what it has measured
         threads = thread_count(arguments.threads)
         run_all(lambda shown, _: view.study.clusters(shown), judged_maps(view), threads, progress)
     save(path, report(view, report_section(swept.change, swept.run) if swept.change else None))
-    print(printable(f"Wrote {path}. From all the maps: {tally(view.consensus).lower()}."))
+    print(printable(f"Wrote {path}. From all the maps: {tally(view.groups).lower()}."))
 
 
 def _saved_names(space: Space) -> Names:

@@ -13,32 +13,35 @@ from reseed.cli.source import add_computing_arguments, add_source_arguments, pro
 from reseed.compare.spaces.change import Change
 from reseed.compare.spaces.partners import find_partners
 from reseed.errors import InputError
-from reseed.external import ForeignMap, Paired, pair, place, read_coordinates, subset_on
+from reseed.export.view import View
+from reseed.external import Paired, pair, place, read_coordinates, subset_on
 from reseed.external.coordinates import column_names
 from reseed.maps.cache import MapCache
 from reseed.maps.remote import cluster_at
 from reseed.maps.run import Run
-from reseed.maps.settings import METHODS, PERPLEXITIES, SEEDS, check_perplexity, check_seed, settings_for
+from reseed.maps.settings import (
+    METHODS,
+    PERPLEXITIES,
+    SEEDS,
+    check_perplexity,
+    check_seed,
+    require_number,
+    settings_for,
+)
 from reseed.space import Space
 from reseed.space.geometry import METRICS
-from reseed.space.subset import Chosen, Subset, choose, default_subset
+from reseed.space.subset import Subset, choose, default_subset
 from reseed.study import Study
 from reseed.study.sampled import sample_size, study_of
 
 
 class Swept(NamedTuple):
-    whole: Space
-    chosen: Chosen
-    study: Study
+    view: View
+    """The map and the level that were asked for."""
     run: Run
+    """That map or, beside a foreign one, the sweep's home map."""
     warnings: list[str]
-    foreign: ForeignMap | None = None
     change: Change | None = None
-
-    @property
-    def shown(self) -> Run | ForeignMap:
-        """The map that was asked for. Beside a foreign map, `run` is the sweep's home map."""
-        return self.foreign or self.run
 
 
 def add_sweep_arguments(parser: argparse.ArgumentParser) -> None:
@@ -59,7 +62,7 @@ def add_sweep_arguments(parser: argparse.ArgumentParser) -> None:
         "by itself it maps every row",
     )
     add("--method", choices=list(METHODS), default="tsne")
-    add("--metric", choices=METRICS, help="default: cosine, or euclidean for up to three dimensions")
+    add("--metric", choices=METRICS, help="default: the one that suits the data, as on the page")
     add(
         "--perplexities",
         type=_numbers,
@@ -70,6 +73,7 @@ def add_sweep_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seeds", type=int, default=SEEDS, metavar="N", help="how many seeds (default: %(default)s)")
     add("--perplexity", type=float, metavar="P", help="the map to show (default: the one nearest 30)")
     add("--seed", type=int, metavar="S", help="the seed of the map to show (default: 0)")
+    add("--groups", type=int, metavar="N", help="how many groups to list (default: as on the page)")
     add(
         "--map",
         metavar="FILE",
@@ -108,6 +112,8 @@ def run_sweep(arguments: argparse.Namespace) -> Swept:
     perplexity = settings.home.perplexity if arguments.perplexity is None else arguments.perplexity
     run = Run(check_perplexity(perplexity, n, settings.method), check_seed(arguments.seed or 0))
     foreign = place(paired, chosen.rows, space.prepared, settings.metric) if paired else None
+    if arguments.groups is not None:
+        require_number(arguments.groups, "The number of groups", 1, n, int)
     cache = None if arguments.no_cache else MapCache()
     warnings = [*whole.warnings, *settings.warnings, *(foreign.warnings if foreign else ())]
     if settings.method == "umap":
@@ -133,7 +139,7 @@ def run_sweep(arguments: argparse.Namespace) -> Swept:
     if cache and cache.problem:
         warn(cache.problem)
         warnings.append(cache.problem)
-    return Swept(whole, chosen, study, run, warnings, foreign, change)
+    return Swept(View(whole, chosen, study, foreign or run, count=arguments.groups), run, warnings, change)
 
 
 def _without_map_columns(space: Space, arguments: argparse.Namespace) -> Space:

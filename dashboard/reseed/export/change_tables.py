@@ -8,12 +8,11 @@ import pandas as pd
 from reseed._version import __version__
 from reseed.compare.spaces.change import Change
 from reseed.errors import InputError
-from reseed.export.tables import text_column
+from reseed.export.tables import member_cells, text_column
 from reseed.export.writers import as_csv, as_json, as_parquet, as_records
 
-CHANGE_FORMAT = 1  # fields may be added; none is ever removed or changed in meaning
+CHANGE_FORMAT = 1  # raise it when a field goes or changes its meaning
 MOST_CHANGED = 20
-_MEMBERS_IN_A_CELL = 3_000
 _FATE_COLUMNS = (
     *("space", "cluster", "name", "size", "kind", "fate", "kind_in_other"),
     *("neighbors_kept", "beyond_reseeding", "sentence", "members"),
@@ -102,8 +101,11 @@ def table_file(change: Change, what: str, kind: str) -> bytes:
         table[name] = text_column(table[name].tolist())
     if kind == "parquet":
         return as_parquet(table, header_of(change, what))
-    for name in {"members", "before", "after"} & set(table):
-        table[name] = [
-            " ".join(map(str, rows)) if len(rows) <= _MEMBERS_IN_A_CELL else None for rows in table[name]
-        ]
-    return as_csv(table.assign(format_version=CHANGE_FORMAT))
+    cells = {name: table[name].map(_spaced) for name in ("before", "after") if name in table}
+    if "members" in table:
+        cells |= member_cells(table["members"].tolist(), _spaced)
+    return as_csv(table.assign(**cells, format_version=CHANGE_FORMAT))
+
+
+def _spaced(rows: list[int]) -> str:
+    return " ".join(map(str, rows))

@@ -27,7 +27,7 @@ _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "openTSNE", "umap-learn
 
 
 def headline(view: View) -> str:
-    return "Not judged: the sweep was unfinished" if view.unfinished else clusters.headline(view.clusters)
+    return "Not judged: the sweep was unfinished" if view.unfinished else clusters.tally(view.groups)
 
 
 def caption(view: View) -> str:
@@ -79,7 +79,7 @@ def _metric(view: View) -> str:
 
 
 def _rows(view: View) -> str:
-    n, dimensions = view.study.space.shape
+    n, dimensions = view.study.space.prepared.shape
     rows = (
         f"All {n:,} rows"
         if n == len(view.whole)
@@ -93,7 +93,6 @@ def _data(view: View) -> str:
     digest = hashlib.sha256()
     for block in dense_blocks(space.stored):
         digest.update(np.ascontiguousarray(block, "<f4").data)
-    standardized = ", with each dimension standardised" if space.reading.standardize else ""
     search = (
         "exact. The vectors were sparse, and the unity of a group in parts was measured on a projection"
         if is_sparse(view.study.sweep.exact)
@@ -101,14 +100,17 @@ def _data(view: View) -> str:
         if graph.search_for(len(view.study.core.space), 1, 1) is None
         else f"approximate (a faiss inverted file, searched to {approximate.RECALL:.0%} recall on trial rows)"
     )
-    return (
-        f"The source was “{view.whole.name}”. {_rows(view)} were mapped under {_metric(view)}{standardized}. "
-        f"As float32, their SHA-256 begins {digest.hexdigest()[:16]}. Nearest neighbours were {search}."
+    sentences = (
+        f"The source was “{view.whole.name}”. {_rows(view)} were mapped under {_metric(view)}.",
+        space.preparation,
+        f"The SHA-256 of the rows, as stored in float32, begins {digest.hexdigest()[:16]}.",
+        f"Nearest neighbours were {search}.",
     )
+    return " ".join(filter(None, sentences))
 
 
 def _sweep(view: View) -> str:
-    settings, (n, dimensions) = view.study.settings, view.study.core.space.shape
+    settings, (n, dimensions) = view.study.settings, view.study.core.space.prepared.shape
     tuning = settings.tuning
     text = (
         f"{METHODS[settings.method]} was fitted in {tuning.dimensions} dimensions at "

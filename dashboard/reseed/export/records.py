@@ -9,16 +9,21 @@ import pandas as pd
 from reseed._util.arrays import Ints
 from reseed._version import __version__
 from reseed.explain.description import Description
+from reseed.export.view import View
 from reseed.maps.run import Run
 from reseed.present.packing import finite
 from reseed.study import Shown, Study
 from reseed.trust.rule import RULE, Measures
 from reseed.trust.verdict import Check, Cluster
 
-VERDICTS_FORMAT = 1  # fields may be added; none is ever removed or changed in meaning
+VERDICTS_FORMAT = 2  # raise it when a field goes or changes its meaning
 MOST_FEATURES = 10
 _MEASURED = ("seed", "perplexity", "cosine")
 _COLUMNS = ("name", "size", "trusted", "close_call", "flags", *(f"{c}_check" for c in _MEASURED), "sentence")
+
+
+def rule_record() -> dict[str, Any]:
+    return asdict(RULE)
 
 
 def check_record(check: Check) -> dict[str, Any]:
@@ -112,22 +117,19 @@ def map_record(study: Study, shown: Shown) -> dict[str, Any]:
     }
 
 
-def verdict_document(study: Study, shown: Shown, rows: Ints) -> dict[str, Any]:
-    """The verdicts of all the maps and of one. `rows` turns points into row numbers of the whole source."""
+def verdict_lists(view: View, *, described: bool = False) -> dict[str, list[dict[str, Any]]]:
+    """The `groups` on screen, the nested `consensus`, and the shown map's own `clusters`."""
 
-    def described(clusters: Sequence[Cluster]) -> list[dict[str, Any]]:
-        return [
-            record | {"description": description_record(study.describer.describe(cluster.members))}
-            for cluster, record in zip(clusters, cluster_records(clusters, study, rows), strict=True)
-        ]
+    def records(clusters: Sequence[Cluster]) -> list[dict[str, Any]]:
+        found = cluster_records(clusters, view.study, view.chosen.rows)
+        for cluster, record in zip(clusters, found, strict=True) if described else ():
+            record["description"] = description_record(view.study.describer.describe(cluster.members))
+        return found
 
     return {
-        "format": "reseed-verdicts",
-        "version": VERDICTS_FORMAT,
-        **map_record(study, shown),
-        "rule": asdict(RULE),
-        "consensus": described(study.consensus()),
-        "clusters": described(study.clusters(shown)),
+        "groups": records(view.groups),
+        "consensus": records(view.consensus),
+        "clusters": records(view.clusters),
     }
 
 

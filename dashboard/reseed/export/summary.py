@@ -1,73 +1,116 @@
-"""An audit as HTML. It sets no text or background colour, so that it suits a light and a dark notebook."""
+"""The summary: one line for each group on screen, with its name, size, share, verdict and examples."""
 
-from collections.abc import Sequence
-from html import escape
+import json
+from collections.abc import Mapping
+from typing import Any
 
+import htpy as h
+import pandas as pd
+
+from reseed._util.arrays import Ints
+from reseed.explain.members import typical_and_borderline
 from reseed.export.methods import caption, headline
+from reseed.export.tables import header_of, text_column
 from reseed.export.view import View
-from reseed.maps.settings import setting_word
-from reseed.present.listing import starts_unfolded
-from reseed.present.panels.clusters import clumps_title, tally
-from reseed.present.panels.evidence import as_measured
-from reseed.present.panels.markup import SIGNS
-from reseed.trust.verdict import Check, Cluster
+from reseed.export.writers import as_csv, as_json, as_parquet, as_records
+from reseed.present.packing import pack_rows
+from reseed.present.panels.gallery import gallery
+from reseed.present.panels.markup import badge, plural, shorten
+from reseed.space.reading import printable
+from reseed.trust.verdict import Cluster
 
-MOST_LISTED, MOST_CLUMPS = 30, 30
-_CHECKS = ("seed", "perplexity", "cosine")
-_CELL = "padding:3px 8px;vertical-align:top;text-align:left;border-bottom:1px solid rgba(128,128,128,.3)"
+SUMMARY_FORMAT = 1  # raise it when a column goes or changes its meaning
+EXAMPLES, _EXAMPLE_LENGTH = 3, 90
+MEANINGS = (
+    "A distinct group has a gap around it. A blended one holds together, but runs into a neighbour. An "
+    "unsupported one is a region that these data give no reason to treat as a group."
+)
+# It sets no text or background colour, so that it suits a light and a dark notebook.
+_NOTEBOOK_STYLE = """
+.reseed table { table-layout: auto; margin-left: 0 }
+.reseed table :is(th, td) { text-align: left; vertical-align: top }
+.reseed ul { margin: 0; padding: 0 !important; list-style: none !important }
+.reseed .gallery { display: flex; gap: 4px } .reseed img { height: 40px }
+.reseed small { display: block; opacity: .75 } .reseed .verdict { white-space: nowrap }
+"""
 
 
-def summary_html(view: View) -> str:
-    """The clusters of all the maps, and the shown map's own clumps folded away beneath them."""
-    lead = headline(view) if view.unfinished else tally(view.consensus)
-    parts = [
-        f"<p><b>{lead}</b> in {_text(view.whole.name, 80)}, from all the maps</p>",
-        *(f"<p>Note: {_text(warning)}</p>" for warning in view.warnings),
-        _table(view, view.consensus, MOST_LISTED, "consensus") if view.consensus else "",
+def summary(view: View, kind: str) -> bytes:
+    """The summary as a file: `kind` is "csv", "parquet" or "json"."""
+    view.require_finished()
+    groups, header = view.groups, header_of(view, "summary", SUMMARY_FORMAT)
+    table = pd.DataFrame(
+        {
+            "cluster": range(len(groups)),
+            "name": text_column([group.name for group in groups]),
+            "size": [len(group.members) for group in groups],
+            "share": [round(_share(view, group), 4) for group in groups],
+            "kind": text_column([group.kind for group in groups]),
+            "close_call": [bool(group.close_call) for group in groups],
+            "distinct_parts": [len(group.parts) for group in groups],
+            "examples": text_column([" | ".join(_examples(view, _typical(view, g))) for g in groups]),
+            "sentence": text_column([group.sentence for group in groups]),
+        }
+    )
+    if kind == "json":
+        return as_json(header | {"groups": as_records(table)})
+    return as_csv(table.assign(format_version=SUMMARY_FORMAT)) if kind == "csv" else as_parquet(table, header)
+
+
+def summary_table(view: View, origin: Mapping[str, Any] | None = None) -> h.Element:
+    """The summary as HTML. With an `origin`, a group's name is a button that selects its rows."""
+
+    def name(group: Cluster) -> h.Node:
+        text = printable(group.name)
+        return h.button(".quiet", data_rows=pack_rows(group.members))[text] if origin else text
+
+    def line(group: Cluster) -> h.Element:
+        share, typical = _share(view, group), _typical(view, group)
+        pictures = gallery(view.study.space, view.chosen, typical[:EXAMPLES])
+        parts = [[", " * bool(place), name(part)] for place, part in enumerate(group.parts)]
+        return h.tr[
+            h.th(scope="row")[
+                name(group), bool(parts) and h.small[f"{plural(len(parts), 'distinct part')}: ", parts]
+            ],
+            h.td(".number")[f"{len(group.members):,}"],
+            h.td(".number")[f"{share:.0%}" if share >= 0.01 else "<1%"],
+            h.td(title=printable(group.sentence))[badge(group)],
+            h.td[pictures or h.ul[[h.li[printable(text)] for text in _examples(view, typical)]]],
+        ]
+
+    heads = [h.th(scope="col")[text] for text in ("Group", "Rows", "Share", "Verdict", "Examples")]
+    return h.table(".summary", data_origin=json.dumps(origin) if origin else None)[
+        h.thead[h.tr[heads]], h.tbody[[line(group) for group in view.groups]]
     ]
-    if view.clusters:
-        parts.append(f"<p>{_text(view.title, 120)}: {headline(view)}.</p>")
-    if view.clumps:
-        parts.append(
-            f"<details{' open' * starts_unfolded(view.consensus, view.shown)}>"
-            f"<summary style='cursor:pointer'>{clumps_title(len(view.clumps))}</summary>"
-            f"{_table(view, view.clumps, MOST_CLUMPS, 'clusters')}</details>"
-        )
-    parts.append(f"<p style='opacity:.75'><small>{_text(caption(view))} ≈ marks a close call.</small></p>")
-    return f"<div class='tex2jax_ignore mathjax_ignore'>{''.join(parts)}</div>"
 
 
-def _table(view: View, clusters: Sequence[Cluster], most: int, method: str) -> str:
-    settings = view.study.settings
-    space = "cosine" if settings.metric == "cosine" else "Euclidean"
-    head = _row("th", "Cluster", "Points", "seed", setting_word(settings.method), space, "Why")
-    rows = "".join(
-        _row(
-            "td",
-            f"<b style='display:block;margin-left:{cluster.depth if method == 'consensus' else 0}em'>"
-            f"{SIGNS[cluster.kind]}&nbsp;{_text(cluster.name, 60)}</b>",
-            f"{len(cluster.members):,}",
-            *(_mark(cluster.checks[name]) for name in _CHECKS),
-            _text(cluster.sentence),
-        )
-        for cluster in clusters[:most]
+def for_a_notebook(view: View) -> str:
+    """What a notebook shows of an audit."""
+    said = [view.whole.preparation, *(f"Note: {warning}" for warning in view.warnings)]
+    return str(
+        h.div(".reseed.tex2jax_ignore.mathjax_ignore")[
+            h.style[_NOTEBOOK_STYLE],
+            h.p[h.b[f"{shorten(printable(view.whole.name), 80)}: {headline(view)}"]],
+            [h.p[shorten(printable(text), 600)] for text in said if text],
+            summary_table(view),
+            h.small[f"{MEANINGS} {caption(view)}"],
+        ]
     )
-    more = f"<p>and {len(clusters) - most:,} more, which <code>{method}()</code> lists</p>"
-    table = f"<table style='table-layout:auto;margin-left:0;border-collapse:collapse'><thead>{head}</thead>"
-    return f"{table}<tbody>{rows}</tbody></table>{more if len(clusters) > most else ''}"
 
 
-def _row(tag: str, *cells: str) -> str:
-    return "<tr>" + "".join(f"<{tag} style='{_CELL}'>{cell}</{tag}>" for cell in cells) + "</tr>"
+def _share(view: View, group: Cluster) -> float:
+    return len(group.members) / len(view.study.space)
 
 
-def _mark(check: Check) -> str:
-    mark = ("✓" if check.passed else "✕") + "≈" * bool(check.close)
-    share = (
-        f" {as_measured(check.value, check)}" if check.value is not None and check.name != "cosine" else ""
-    )
-    return f"<span title='{escape(check.summary)}' style='white-space:nowrap'>{mark}{share}</span>"
+def _typical(view: View, group: Cluster) -> Ints:
+    swept = view.study.points_in_core(group.members)
+    typical = typical_and_borderline(view.study.core.sweep.points, swept, swept[:0])[0]
+    return typical if view.study.swept is None else view.study.swept[typical]
 
 
-def _text(text: str, most: int = 600) -> str:
-    return escape(text if len(text) <= most else text[: most - 1] + "…")
+def _examples(view: View, points: Ints) -> list[str]:
+    """The points' different labels or, without labels, their row numbers."""
+    if not (labels := view.study.space.labels):
+        return [f"rows {', '.join(map(str, view.chosen.rows[points[:EXAMPLES]]))}"]
+    texts = (shorten(" ".join(labels[point].split()), _EXAMPLE_LENGTH) for point in points)
+    return list(dict.fromkeys(texts))[:EXAMPLES]

@@ -1,8 +1,7 @@
 """A view's selection, coordinates and verdicts as CSV, Parquet or JSON."""
 
 import json
-from collections.abc import Container
-from dataclasses import asdict
+from collections.abc import Callable, Container, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,16 +10,23 @@ import pandas as pd
 from reseed._util.arrays import Ints
 from reseed._util.matrices import dense
 from reseed.errors import InputError
+from reseed.export.findings import group_columns, group_numbers, spread
 from reseed.export.methods import methods
-from reseed.export.records import VERDICTS_FORMAT, cluster_records, map_record, source_record
+from reseed.export.records import (
+    VERDICTS_FORMAT,
+    cluster_records,
+    map_record,
+    rule_record,
+    source_record,
+    verdict_lists,
+)
 from reseed.export.view import View
 from reseed.export.writers import as_csv, as_json, as_parquet, as_records, storable
 from reseed.sources.table.model import unique_names
 from reseed.space import columns_of
-from reseed.trust.owners import owners
 from reseed.trust.rule import RULE
 
-POINTS_FORMAT = 1  # of selections and coordinates; columns may be added, but none is removed or changed
+POINTS_FORMAT = 2  # of selections and coordinates; raise it when a column goes or changes its meaning
 MOST_AS_TEXT = 10_000_000  # numbers in a selection's vectors
 _CHECKS = ("seed", "perplexity", "cosine", "size", "support", "gap", "bottleneck", "unity", "cohesion")
 _CHECK_FIELDS = {
@@ -68,22 +74,27 @@ def selection(view: View, kind: str) -> bytes:
 
 
 def verdicts(view: View, kind: str) -> bytes:
-    """Every cluster of the map with its evidence."""
+    """The groups on screen with their evidence. JSON also has the nested list and the map's own clumps."""
     view.require_finished()
-    header = header_of(view, "verdicts", VERDICTS_FORMAT) | {"rule": asdict(RULE)}
-    records = cluster_records(view.clusters, view.study, view.chosen.rows)
+    header = header_of(view, "verdicts", VERDICTS_FORMAT) | {"rule": rule_record()}
     if kind == "json":
-        listed = cluster_records(view.consensus, view.study, view.chosen.rows)
-        return as_json(header | {"consensus": listed, "clusters": records})
+        return as_json(header | verdict_lists(view))
+    records = cluster_records(view.groups, view.study, view.chosen.rows)
     table, members = _verdict_table(view, header, records), [record["members"] for record in records]
     if kind == "parquet":
         return as_parquet(table.assign(members=pd.Series(members, dtype=object)), header)
-    for part, start in enumerate(range(0, max(map(len, members), default=1), _MEMBERS_IN_A_CELL), start=1):
-        cells = [rows[start : start + _MEMBERS_IN_A_CELL] for rows in members]
-        table[f"members_{part}" if start else "members"] = text_column(
-            [json.dumps(cell) if cell else None for cell in cells]
+    return as_csv(table.assign(**member_cells(members, json.dumps), format_version=VERDICTS_FORMAT))
+
+
+def member_cells(members: Sequence[list[int]], spell: Callable[[list[int]], str]) -> dict[str, Any]:
+    """Lists of rows as the column `members`. What a spreadsheet's cell cannot hold goes on in `members_2`."""
+    starts = range(0, max(map(len, members), default=1), _MEMBERS_IN_A_CELL)
+    return {
+        f"members_{part}" if start else "members": text_column(
+            [spell(cell) if (cell := rows[start : start + _MEMBERS_IN_A_CELL]) else None for rows in members]
         )
-    return as_csv(table)
+        for part, start in enumerate(starts, start=1)
+    }
 
 
 def header_of(view: View, what: str, version: int) -> dict[str, Any]:
@@ -133,14 +144,10 @@ def free_heading(name: str, taken: Container[str]) -> str:
 
 
 def _cluster_columns(view: View, points: Ints) -> dict[str, Any]:
-    clusters, numbers = view.clusters, owners(view.clusters, len(view.layout))[points]
-    names = [*(cluster.name for cluster in clusters), None]
-    statuses = [*(cluster.status for cluster in clusters), "checking" if view.unfinished else None]
-    return {
-        "cluster": pd.Series(numbers, dtype="Int64").mask(numbers < 0),
-        "cluster_name": text_column([names[number] for number in numbers]),
-        "cluster_verdict": text_column([statuses[number] for number in numbers]),
-    }
+    numbers = group_numbers(view)[points]
+    statuses = spread([group.status for group in view.groups], numbers)
+    verdicts = text_column(["checking"] * len(points)) if view.unfinished else statuses
+    return group_columns(view, numbers) | {"cluster_verdict": verdicts}
 
 
 def text_column(values: list[Any]) -> "pd.Series[Any]":
@@ -181,12 +188,13 @@ def _verdict_table(view: View, header: dict[str, Any], records: list[dict[str, A
     table["separation"] = column((record["separation"] for record in records), float)
     table["runs_into"] = text_column([record["runs_into"] for record in records])
     for run in sorted(view.runs):
-        overlaps = (cluster.overlaps.get(run) for cluster in view.clusters)
+        overlaps = (group.overlaps.get(run) for group in view.groups)
         table[f"overlap_p{run.perplexity}_s{run.seed}"] = column(overlaps, float)
     table["kind"] = text_column([record["kind"] for record in records])
+    table["distinct_parts"] = column((len(group.parts) for group in view.groups), "Int64")
     table["rule"] = column([RULE.version] * len(records), "Int64")
     if view.study.swept is not None:
         table["swept_size"] = column(
-            (len(view.study.points_in_core(c.members)) for c in view.clusters), "Int64"
+            (len(view.study.points_in_core(c.members)) for c in view.groups), "Int64"
         )
     return pd.DataFrame(table)

@@ -71,7 +71,7 @@ def _json_values(column: "pd.Series[Any]") -> list[Any]:
 
 def _json_value(value: Any) -> Any:
     if isinstance(value, np.ndarray):
-        return _briefly(value)
+        return [finite(number) for number in _briefly(value)]
     if isinstance(value, pd.Timestamp):
         return value.isoformat()
     if isinstance(value, float | np.floating):

@@ -78,9 +78,9 @@ def find_partners(a: Space, b: Space) -> Partners:
         if column.dtype.kind != "f" and name not in keys
     }
     name = titles[1] if titles[1] != titles[0] else "the second space"
-    lines = _lines_of(b, a)
-    keys = {heading: [texts[row] if row >= 0 else "" for row in lines] for heading, texts in keys.items()}
-    paired = pair(Coordinates(name, np.where(lines < 0, np.nan, lines)[:, None], keys), a)
+    lines = np.arange(len(b), dtype=float)
+    lines[b.unmapped] = np.nan
+    paired = pair(Coordinates(name, lines[:, None], keys), a)
     if len(paired.rows) < FEWEST_ROWS:
         raise InputError(
             f"Only {len(paired.rows)} rows could be paired {paired.matched}, "
@@ -102,17 +102,6 @@ def other_parts(space: Space) -> dict[str, dict[str, Any]]:
         ):
             parts[name] = {"vector_columns": [name]}
     return parts
-
-
-def _lines_of(b: Space, a: Space) -> Ints:
-    """B's row at each line of the table to pair. Rows that reading dropped leave a -1, so none shifts."""
-    lengths = {len(a), *(total for total, _ in a.lineage)}
-    for total, rows in () if a.labels and b.labels else reversed(b.lineage):
-        if total in lengths and (np.diff(rows) > 0).all():
-            lines = np.full(total, -1)
-            lines[rows] = np.arange(len(b))
-            return lines
-    return np.arange(len(b))
 
 
 def _titles(a: Space, b: Space) -> tuple[str, str]:

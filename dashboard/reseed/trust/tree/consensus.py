@@ -94,7 +94,7 @@ def _notable(cluster: Cluster) -> bool:
     """Whether a blended group is more than any piece of a cloud is."""
     if cluster.kind != "blended" or cluster.measures is None:
         return False
-    score, needed, reason = decide(cluster.measures, cluster.agreement or 0)
+    score, needed, reason = decide(cluster.measures, cluster.agreement or 0)[:3]
     return (reason == "score" and score >= NEAR_MISS * needed) or support_score(cluster.measures) > 0
 
 

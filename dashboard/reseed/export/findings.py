@@ -1,0 +1,47 @@
+"""What Reseed found for each of the source's rows: its group in the list on screen, and its place."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from reseed._util.arrays import Ints
+from reseed.export.view import View
+from reseed.export.writers import storable
+
+NO_GROUP = -1
+
+
+def findings(view: View) -> dict[str, "pd.Series[Any]"]:
+    """`cluster`, `cluster_name`, `cluster_kind`, `map_x` and `map_y`, and `map_z` for a 3-D map.
+
+    Each has a value for every row of the source. They are missing for a row that is not mapped.
+    """
+    rows, n = view.chosen.rows, len(view.whole)
+    numbers, layout = np.full(n, NO_GROUP), np.full((n, view.layout.shape[1]), np.nan, np.float32)
+    numbers[rows], layout[rows] = group_numbers(view), view.layout
+    places = {f"map_{axis}": pd.Series(values) for axis, values in zip("xyz", layout.T, strict=False)}
+    return group_columns(view, numbers) | places
+
+
+def group_numbers(view: View) -> Ints:
+    """For each point, its group's place in the list. Until the sweep is finished, none has a group."""
+    numbers = np.full(len(view.study.space), NO_GROUP)
+    for number, group in enumerate(view.groups):
+        numbers[group.members] = number
+    return numbers
+
+
+def group_columns(view: View, numbers: Ints) -> dict[str, "pd.Series[Any]"]:
+    return {
+        "cluster": pd.Series(numbers, dtype="Int64").mask(numbers == NO_GROUP),
+        "cluster_name": spread([group.name for group in view.groups], numbers),
+        "cluster_kind": spread([group.kind for group in view.groups], numbers),
+    }
+
+
+def spread(texts: Sequence[str], numbers: Ints) -> "pd.Series[Any]":
+    """A column of text, from one text for each group and the group of each row."""
+    each = pd.array([storable(text) for text in texts], dtype="string")
+    return pd.Series(each.take(numbers, allow_fill=True))
