@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from reseed._util.arrays import Floats, Ints
-from reseed._util.matrices import Matrix, is_sparse
+from reseed._util.matrices import row_bytes
 from reseed.errors import InputError
 from reseed.explain.nearest import nearest, points_of
 from reseed.space import Space
@@ -26,7 +26,7 @@ def duplicates(space: Space, within: float | None = None, metric: str | None = N
     points, mappable = points_of(space, metric), space.mappable
     if len(space.unmapped):
         points = points[mappable]
-    _, firsts, groups = np.unique(_as_bytes(points), return_index=True, return_inverse=True)
+    _, firsts, groups = np.unique(row_bytes(points), return_index=True, return_inverse=True)
     if len(firsts) > 1 and within != 0:
         found = nearest(points[firsts], _NEIGHBORS)
         rows, ranks = np.nonzero(found.distances <= (within or _reach(found.distances)))
@@ -36,14 +36,6 @@ def duplicates(space: Space, within: float | None = None, metric: str | None = N
     repeated = repeated[np.argsort(groups[repeated], kind="stable")]
     parts = np.split(repeated, 1 + np.flatnonzero(np.diff(groups[repeated]))) if len(repeated) else []
     return sorted((mappable[part] for part in parts), key=lambda rows: (-len(rows), rows[0]))
-
-
-def _as_bytes(points: Matrix) -> np.ndarray:
-    if is_sparse(points):
-        columns, values = (np.split(part, points.indptr[1:-1]) for part in (points.indices, points.data))
-        return np.array([a.tobytes() + b.tobytes() for a, b in zip(columns, values, strict=True)], object)
-    points = points + np.float32(0)  # so that -0 and 0 have the same bytes
-    return points.view(np.dtype((np.void, points.strides[0]))).ravel()
 
 
 def _reach(distances: Floats) -> float:

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import issparse
 
 from reseed._util.arrays import Floats, Ints
+from reseed._util.matrices import column_sums, dense, origin_of, rows_per_block
 from reseed.sources.table.model import unique_names
 from reseed.sources.table.roles import map_axes
 from reseed.space import Space, columns_of
@@ -18,7 +18,6 @@ LARGEST_EFFECT = 99.0
 NOTABLE = 0.5
 """The smallest effect that is worth a place in a summary."""
 _MARKERS, _MARKER_ROWS = 3, 1_000
-_BLOCK_VALUES = 1 << 20
 _ROUNDING = 1e-7  # of a feature's size
 
 
@@ -32,11 +31,7 @@ class _Matrix:
 
     def __init__(self, kind: str, names: Sequence[str], values: Any) -> None:
         self.kind, self.names, self.values = kind, names, values
-        self.origin = np.zeros(len(names))
-        if not issparse(values):  # squares of large numbers, such as times, would lose their spread
-            self.origin = values[0].astype(np.float64)
-            for place in np.flatnonzero(~np.isfinite(self.origin)):
-                self.origin[place] = next(iter(values[np.isfinite(values[:, place]), place]), 0)
+        self.origin = origin_of(values)
 
     @cached_property
     def totals(self) -> Floats:
@@ -44,22 +39,9 @@ class _Matrix:
 
     def sums(self, rows: Ints) -> Floats:
         """For each feature: how many values there are, their sum, and the sum of their squares."""
-        width, sparse = len(self.names), issparse(self.values)
-        per_row = self.values.nnz // self.values.shape[0] if sparse else width
-        sums, step = np.zeros((3, width)), max(1, _BLOCK_VALUES // max(per_row, 1))
-        for start in range(0, len(rows), step):
-            block = self.values[rows[start : start + step]].astype(np.float64)
-            if sparse:
-                block.sum_duplicates()
-                known = np.isfinite(block.data)
-                data = np.where(known, block.data, 0)
-                missing, *powers = (np.bincount(block.indices, one, width) for one in (~known, data, data**2))
-                sums += block.shape[0] - missing, *powers
-            else:
-                known = np.isfinite(block)
-                data = np.where(known, block - self.origin, 0)
-                sums += known.sum(axis=0), data.sum(axis=0), np.einsum("ij,ij->j", data, data)
-        return sums
+        step = rows_per_block(self.values)
+        blocks = (self.values[rows[start : start + step]] for start in range(0, len(rows), step))
+        return sum((column_sums(block, self.origin) for block in blocks), np.zeros((3, len(self.names))))
 
     def compare(self, rows: Ints, others: Ints | None) -> Floats:
         """Three rows: the effect, the mean inside and the mean outside."""
@@ -133,8 +115,7 @@ class Features:
     def values(self, name: str) -> Floats:
         """One feature, for every row. A gene answers to its id as well as to its symbol."""
         matrix, place = self._places.get(name) or self._places[self._symbols[name]]
-        column = matrix.values[:, [place]]
-        return np.asarray(column.toarray() if issparse(column) else column, np.float64).ravel()
+        return dense(matrix.values[:, [place]]).astype(np.float64).ravel()
 
     def compare(self, rows: Ints, others: Ints | None = None) -> pd.DataFrame:
         """Largest effect first: the gap between the means, over the root of the mean of the two variances.

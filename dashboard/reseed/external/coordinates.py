@@ -4,7 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ from reseed.sources.memory import python_space
 from reseed.sources.opening import open_file
 from reseed.sources.table.columns import as_texts
 from reseed.space import Space, columns_of
-from reseed.space.reading import listing
+from reseed.space.reading import Advice, listing
 
 _AXIS = re.compile(r"(?P<first>[xyz])[\W_]+(?P<rest>\D+)|(?P<stem>.*?)(?P<last>[xyz]|\d+|one|two)", re.S)
 _TWO_AXES = (["x", "y"], ["0", "1"], ["1", "2"], ["one", "two"])
@@ -37,6 +37,8 @@ class Coordinates:
     warnings: tuple[str, ...] = ()
     rows: Ints | None = None
     """Each point's row of the vectors, which Reseed's own export of unlabelled data gives."""
+    counts_kept_rows: bool = False
+    """Whether it is an export of version 1, whose row numbers skip the rows with missing values."""
 
 
 def read_coordinates(given: Any, space: Space) -> Coordinates:
@@ -84,7 +86,7 @@ def column_names(text: str, space: Space) -> list[str]:
 
 def without_options(sentence: str) -> str:
     """A reader's advice to set an option is of no use for a file that takes none."""
-    return _OPTION_CLAUSE.sub("", sentence)
+    return f"{sentence.fact}." if isinstance(sentence, Advice) else _OPTION_CLAUSE.sub("", sentence)
 
 
 def _own_columns(space: Space, names: list[str]) -> Coordinates:
@@ -93,9 +95,11 @@ def _own_columns(space: Space, names: list[str]) -> Coordinates:
     numeric = _numeric_columns(space)
     for name in names:
         if name in space.reading.vector_columns:
+            fact = (
+                f"The column {name} was read as a dimension of the vectors, so the map would vouch for itself"
+            )
             raise InputError(
-                f"The column {name} was read as a dimension of the vectors, so the map would vouch for "
-                "itself: leave it out of the vector_columns option, and read the source again."
+                Advice(fact, ": leave it out of {}, and read the source again.", "vector_columns")
             )
         if name not in numeric:
             raise InputError(f"The source has no column of numbers called {name!r}.")
@@ -103,7 +107,7 @@ def _own_columns(space: Space, names: list[str]) -> Coordinates:
 
 
 def _open(path: Path, name: str) -> Space:
-    """Not `load`, which would drop the rows that the map leaves out and so shift the others."""
+    """Not `load`: a map needs no preparation, and its blank rows no warning."""
     try:
         return open_file(File.at(path, name), None, Corrections())
     except ChoiceNeeded as error:
@@ -122,6 +126,11 @@ def _explained(what: str, read: Any, *arguments: Any) -> Space:
 
 
 def _coordinates(name: str, table: Space) -> Coordinates:
+    found = _keyed(name, table)
+    return replace(found, counts_kept_rows=_is_exported(table) and "cluster_kind" not in columns_of(table))
+
+
+def _keyed(name: str, table: Space) -> Coordinates:
     points, taken = _two_columns(table, name)
     if (
         _is_exported(table)

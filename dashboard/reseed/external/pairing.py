@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from reseed.external.coordinates import Coordinates
 from reseed.external.identifiers import shared_id
 from reseed.sources.table.roles import is_category
 from reseed.space import Space
+from reseed.space.subset import rows_once_kept
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,26 @@ class Paired:
 
 
 def pair(coordinates: Coordinates, space: Space) -> Paired:
-    """By label or id where both sides name their points, and otherwise by order."""
+    """By label or id where both sides name their points, and otherwise by order.
+
+    A map that lacks just the rows with missing values, as after `dropna`, is paired with the others.
+    """
+    count, complete = len(coordinates.points), rows_once_kept(space)
+    if coordinates.counts_kept_rows:
+        rows = complete
+    elif _in_order(count, space) is None and coordinates.rows is None:
+        rows = next((rows for rows in (space.mappable, complete) if len(rows) == count), complete[:0])
+    else:
+        rows = complete[:0]
+    if len(rows) in (0, len(space)):
+        return _pair(coordinates, space)
+    paired = _pair(coordinates, space.take(rows))
+    points = np.full((len(space), paired.points.shape[1]), np.nan, paired.points.dtype)
+    points[rows] = paired.points
+    return replace(paired, points=points)
+
+
+def _pair(coordinates: Coordinates, space: Space) -> Paired:
     in_order, key = _in_order(len(coordinates.points), space), _key(coordinates, space)
     notes: list[str] = []
     rows = coordinates.rows
@@ -56,7 +76,7 @@ def pair(coordinates: Coordinates, space: Space) -> Paired:
     else:
         found, matched = _by_label(key, space.labels, coordinates.name, notes), "by label"
     points = np.where(found[:, None] >= 0, coordinates.points[found], np.float32("nan"))
-    if blank := np.count_nonzero((found >= 0) & ~np.isfinite(points).all(axis=1)):
+    if blank := np.count_nonzero(((found >= 0) & ~np.isfinite(points).all(axis=1))[space.mappable]):
         notes.append(f"In {coordinates.name}, {blank:,} of the rows have no coordinates.")
     points[space.unmapped] = np.nan
     return Paired(coordinates.name, points, matched, (*coordinates.warnings, *notes))

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reseed._util.arrays import Floats, Ints
-from reseed._util.matrices import Matrix, is_sparse
+from reseed._util.matrices import Matrix, fullest_columns, unit_rows
 from reseed.errors import InputError
 from reseed.external.pairing import Paired
 from reseed.maps.neighbors import exact_neighbors
 from reseed.space import Space
-from reseed.space.geometry import as_points, unit_rows
+from reseed.space.geometry import as_points
 from reseed.space.subset import MAPPED_WHOLE, Subset, choose, default_subset
 
 RELATED = 0.6
@@ -82,9 +82,7 @@ def place(paired: Paired, rows: Ints, vectors: Matrix, metric: str) -> ForeignMa
 def _is_among(layout: Floats, vectors: Matrix) -> bool:
     """Whether each coordinate is a dimension of the vectors, at any scale."""
     step = max(1, len(layout) // _TRIAL_ROWS)
-    sample = vectors[::step]
-    if is_sparse(sample):  # a coordinate is seldom zero
-        sample = sample[:, np.argsort(-np.bincount(sample.indices, minlength=1))[:_TRIAL_ROWS]].toarray()
+    sample = fullest_columns(vectors[::step], _TRIAL_ROWS)  # a coordinate is seldom zero
     axes, dimensions = (unit_rows((rows - rows.mean(axis=0)).T) for rows in (layout[::step], sample))
     return bool((np.abs(axes @ dimensions.T).max(axis=1) > _SAME_COLUMN).all())
 

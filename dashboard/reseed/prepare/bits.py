@@ -6,11 +6,10 @@ import numpy as np
 import pandas as pd
 
 from reseed._util.arrays import Floats
-from reseed._util.matrices import Matrix, dense
+from reseed._util.matrices import Matrix, dense, sample_rows, values_of
 from reseed._util.room import check_room
 from reseed.errors import InputError
 from reseed.space.preparation import Preparation
-from reseed.space.sparse import sample_rows, values_of
 
 _FEWEST_BYTES, _FEWEST_ROWS, _TRIAL_ROWS = 8, 8, 300
 _CLEAR = 4  # standard errors

@@ -7,11 +7,10 @@ import pandas as pd
 
 from reseed._util.arrays import Floats, Ints, Mask
 from reseed._util.imports import IMPORTING
-from reseed._util.matrices import Matrix, dense
+from reseed._util.matrices import Matrix, column_variances, dense, row_blocks, values_of
 from reseed.errors import InputError
 from reseed.space.genes import are_counts, log_normalized, median_total, row_totals
 from reseed.space.preparation import Preparation
-from reseed.space.sparse import column_variances, row_blocks, values_of
 from reseed.space.subset import sample_of
 
 GENES, COMPONENTS = 2_000, 50

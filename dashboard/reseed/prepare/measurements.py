@@ -8,7 +8,7 @@ import pandas as pd
 
 from reseed._util.arrays import Floats, Mask
 from reseed._util.imports import IMPORTING
-from reseed._util.matrices import Matrix, dense
+from reseed._util.matrices import Matrix, dense, dense_blocks, finite_rows, sample_rows
 from reseed._util.room import check_room
 from reseed.errors import InputError
 from reseed.space import Space, columns_of
@@ -16,7 +16,6 @@ from reseed.space.categories import categories_of
 from reseed.space.outliers import far_rows
 from reseed.space.preparation import Preparation
 from reseed.space.reading import ask, listing
-from reseed.space.sparse import finite_rows, row_blocks, sample_rows
 
 MOST_BLANK = 1 / 3
 """The share of a row's values that may be filled in. A row that lacks more is not mapped."""
@@ -61,7 +60,7 @@ class Standardized(Preparation):
     def apply(self, stored: Matrix, metadata: pd.DataFrame) -> Floats:
         check_room(4 * stored.shape[0] * stored.shape[1], "Standardising")
         result = np.empty(stored.shape, np.float32)
-        for block, target in zip(row_blocks(stored, filled_in=True), row_blocks(result), strict=True):
+        for block, target in zip(dense_blocks(stored), dense_blocks(result), strict=True):
             target[:] = _standardized(block, self.means, self.scales)
         if len(gaps := np.flatnonzero(~finite_rows(result) & self.usable(stored))):
             with IMPORTING:
@@ -97,7 +96,7 @@ def _standardized(values: Floats, means: Floats, scales: Floats) -> Floats:
 
 
 def _have_few_blanks(stored: Matrix) -> Mask:
-    blanks = [(~np.isfinite(block)).sum(axis=1) for block in row_blocks(stored, filled_in=True)]
+    blanks = [(~np.isfinite(block)).sum(axis=1) for block in dense_blocks(stored)]
     return np.concatenate(blanks) <= MOST_BLANK * stored.shape[1] + 1e-9
 
 

@@ -9,13 +9,12 @@ from collections import Counter
 import numpy as np
 
 from reseed._util.arrays import Floats
-from reseed._util.matrices import Matrix, dense
+from reseed._util.matrices import Matrix, dense, sample_rows, share_filled, values_of
 from reseed.prepare import bits
 from reseed.space import Space
 from reseed.space.genes import are_counts, row_totals
 from reseed.space.outliers import far_rows
 from reseed.space.reading import ask
-from reseed.space.sparse import sample_rows, share_filled, values_of
 
 _BARCODE = re.compile(r"(?<![A-Za-z])[ACGT]{12,}(?![A-Za-z])")
 _GENE_ID = re.compile(r"ENS[A-Z]{0,6}G\d{6}|FBgn\d{6}|WBGene\d{6}|AT[1-5CM]G\d{5}")
@@ -27,7 +26,7 @@ _MADE_BY_A_MODEL = re.compile(
     re.I,
 )
 _COORDINATE = re.compile(r"([xyz]|lat(itude)?|lon(g(itude)?)?|lng|easting|northing)", re.I)
-_NARROW = 64  # columns; most tables of measurements have fewer, and most embeddings more
+NARROW = 64  # columns; most tables of measurements have fewer, and most embeddings more
 _WIDEST_NAMED = 500  # columns; more headings than this name things of one kind, such as words or genes
 _UNEVEN = 10  # a column with a tenth of another's spread has a hundredth of its say
 _UNEVEN_IF_WIDE, _UNEVEN_IF_SIGNED = 100, 1_000
@@ -46,7 +45,7 @@ def kind_of(space: Space, *, with_categories: bool = False) -> str:
         return "counts"
     width, filled = space.shape[1], share_filled(sample)
     headings = _kind_of_headings(space.dimension_names)
-    if width > _NARROW and filled < 0.5 and not bits.fit_bytes(sample):  # words, ratings or pixels
+    if width > NARROW and filled < 0.5 and not bits.fit_bytes(sample):  # words, ratings or pixels
         return "none"
     values = dense(sample)
     if headings != "names":
@@ -62,10 +61,10 @@ def kind_of(space: Space, *, with_categories: bool = False) -> str:
             return "bits"
     if headings == "model" or is_pairwise(space.stored):
         return "none"
-    if with_categories and width <= _NARROW:
+    if with_categories and width <= NARROW:
         return "standardize"
     if headings == "names" and width <= _WIDEST_NAMED:
-        return "none" if _share_one_unit(values) or (width > _NARROW and filled < 0.5) else "standardize"
+        return "none" if _share_one_unit(values) or (width > NARROW and filled < 0.5) else "standardize"
     return "standardize" if _differ_in_units(values) else "none"
 
 
@@ -86,11 +85,11 @@ def _kind_of_genes(sample: Matrix) -> str:
     """Logged values have been normalised, and are only reduced. Scaled ones, with signs, need nothing."""
     values, width = values_of(sample), sample.shape[1]
     values = values[np.isfinite(values)]
-    if width > _NARROW and len(values) and values.min() >= 0 and values.max() > 1:
+    if width > NARROW and len(values) and values.min() >= 0 and values.max() > 1:
         return "counts" if are_counts(sample) or share_filled(sample) < 0.9 else "none"
     if width >= _FEWEST_GENES and are_counts(sample) and not (values % 1).any():
         return "counts"
-    return "standardize" if width <= _NARROW and _differ_in_units(dense(sample)) else "none"
+    return "standardize" if width <= NARROW and _differ_in_units(dense(sample)) else "none"
 
 
 def _is_count_matrix(sample: Matrix) -> bool:
@@ -145,7 +144,7 @@ def _differ_in_units(values: Floats) -> bool:
     small = np.quantile(spreads, 0.25, method="lower")
     if 2 * np.count_nonzero(one_sided) < len(spreads):
         return bool(one_sided[spreads.argmax()] and spreads.max() > _UNEVEN_IF_SIGNED * small)
-    if len(spreads) > _NARROW:  # a network's activations are never negative either, and a few are large
+    if len(spreads) > NARROW:  # a network's activations are never negative either, and a few are large
         return bool(np.quantile(spreads, 0.9) > _UNEVEN_IF_WIDE * small)
     return bool(spreads.max() > _UNEVEN * small)
 

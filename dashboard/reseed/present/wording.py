@@ -4,6 +4,7 @@ import re
 from dataclasses import fields
 
 from reseed.sources import Corrections
+from reseed.space.reading import Advice
 
 _TITLES = {
     "member": "File",
@@ -12,6 +13,8 @@ _TITLES = {
     "header": "First row",
     "prepare": "Preparation",
     "category_columns": "Categories as features",
+    "day_first": "Dates",
+    "text_model": "Sentence model",
     "text_column": "Embed a text column",
     "corpus": "Train on this text",
 }
@@ -28,6 +31,8 @@ def title_of(option: str) -> str:
 def for_the_page(sentence: str, *, in_dialog: bool = False) -> str:
     """Away from the dialog that has the controls, it also says where they are."""
     where = "" if in_dialog else " under How it was read"
+    if isinstance(sentence, Advice):
+        return sentence.naming(lambda option: f"“{title_of(option)}”{where}")
     sentence = _CHOICE.sub(". Choose one of ", sentence) if in_dialog else sentence  # buttons follow
     titled = _OPTION.sub(lambda found: f"“{title_of(found[found.lastindex or 0])}”{where}", sentence)
     return _MAP_FLAG.sub(".", titled)

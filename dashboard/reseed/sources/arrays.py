@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from reseed._util.imports import IMPORTING
-from reseed._util.matrices import Matrix, dense, is_sparse
+from reseed._util.matrices import Matrix, dense, in_rows, is_sparse
 from reseed._util.room import check_room
 from reseed.errors import InputError
 from reseed.sources import limits
@@ -56,19 +55,16 @@ def check_matrix(shape: tuple[int, ...], *, sparse: bool = False) -> None:
 
 def from_sparse(matrix: Any) -> Matrix:
     """Any of SciPy's formats as a space holds it. The caller's arrays are shared if they need no change."""
-    with IMPORTING:
-        from scipy.sparse import csr_array
-
     check_matrix(matrix.shape, sparse=True)
     if matrix.dtype.kind == "c":
         raise InputError(f"The array holds {matrix.dtype} values: convert them to real numbers.")
     check_room(16 * matrix.nnz + 8 * matrix.shape[0], "The sparse matrix")
     with np.errstate(over="ignore"):
-        rows = csr_array(matrix.reshape(matrix.shape[0], math.prod(matrix.shape[1:])), dtype=np.float32)
-    if not rows.has_canonical_format or not rows.data.all():
-        rows = rows.copy()
-        rows.sum_duplicates()
-        rows.eliminate_zeros()
+        rows = in_rows(
+            matrix.reshape(matrix.shape[0], math.prod(matrix.shape[1:]))
+            .tocsr()
+            .astype(np.float32, copy=False)
+        )
     if not rows.nnz and min(rows.shape):
         raise InputError("The sparse matrix holds only zeros: check how it was made.")
     return rows if stays_sparse(rows) else dense(rows)

@@ -6,8 +6,9 @@ from dataclasses import InitVar, dataclass, field, fields
 from typing import Any
 
 from reseed.errors import InputError
+from reseed.prepare.text.models import BUILT_IN
 from reseed.space.preparation import PREPARATIONS
-from reseed.space.reading import FORMATS, SEPARATORS, ChoiceNeeded, ask
+from reseed.space.reading import FORMATS, SEPARATORS, Advice, ChoiceNeeded, ask
 
 __all__ = ["ChoiceNeeded", "Corrections", "ask", "choose"]
 
@@ -45,6 +46,10 @@ class Corrections:
     header: bool | None = _option("Whether the first row is a header.", bool)
     day_first: bool | None = _option("Whether 03/04/2021 is 3 April, and not March 4.", bool)
     text_column: str | None = _option("Make the vectors by embedding this column with a sentence model.")
+    text_model: str | None = _option(
+        "The sentence model: english, multilingual, a model on the Hugging Face Hub, or a folder.",
+        choices=list(BUILT_IN),
+    )
     corpus: bool = _option("Make the vectors by training word2vec on this plain text.", bool, default=False)
     standardize: InitVar[bool | None] = None
     """True is short for prepare="standardize", and False for prepare="none"."""
@@ -69,7 +74,15 @@ class Corrections:
         if self.decimal not in (None, ".", ","):
             raise InputError(f"The decimal mark must be '.' or ',', not {self.decimal!r}.")
         if self.text_column is not None and (self.vector_columns or self.corpus):
-            raise InputError("The text_column option goes with neither vector_columns nor corpus: give one.")
+            raise InputError(
+                Advice(
+                    "There are several ways to make the vectors here",
+                    ": give only one of {}, {} and {}.",
+                    "text_column",
+                    "vector_columns",
+                    "corpus",
+                )
+            )
         if self.encoding is not None:
             _check_encoding(self.encoding)
 

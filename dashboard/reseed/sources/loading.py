@@ -25,6 +25,7 @@ from reseed.sources.labels import Guessed, with_labels
 from reseed.sources.memory import python_space
 from reseed.sources.opening import open_bundle, open_file
 from reseed.space import Space
+from reseed.space.reading import Advice
 
 _NAME_A_FOLDER = "name their folder with --picture-folder, or picture_folder in Python"
 _SEND_THEM = "open them together with the table, in a folder or a zip archive, or use `reseed FILE`"
@@ -58,7 +59,7 @@ def load(
         return pictures.surveyed(pictures.from_disk(_finished(space, corrections), folders), _NAME_A_FOLDER)
 
 
-def as_space(data: Any, labels: Any = None, *, drop_bad_rows: bool = True) -> Space:
+def as_space(data: Any, labels: Any = None) -> Space:
     """A space from a Space, array, nested list, sparse matrix, DataFrame or gensim KeyedVectors.
 
     The data is never changed, but a float32 array is shared and not copied.
@@ -89,7 +90,8 @@ def _finished(space: Space, corrections: Corrections) -> Space:
     space = finish(space, corrections)
     given = [name for name, value in vars(corrections).items() if value]
     unused = [name for name in given if getattr(space.reading, name) in (None, ())]
-    return warned(space, *(f"The {name} option does not apply here, and was not used." for name in unused))
+    notes = (Advice("", "{} does not apply here, and was not used.", name) for name in unused)
+    return warned(space, *notes)
 
 
 def _open_named(source: Any, labels: Any, corrections: Corrections, progress: Progress | None) -> Space:

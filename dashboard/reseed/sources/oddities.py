@@ -3,12 +3,11 @@
 import numpy as np
 
 from reseed._util.arrays import Ints
-from reseed._util.matrices import row_of
+from reseed._util.matrices import column_variances, finite_rows, row_of, sample_rows, zero_rows
 from reseed.prepare.recognition import is_pairwise
 from reseed.space import Space
 from reseed.space.outliers import GAP, far_rows
-from reseed.space.reading import listing
-from reseed.space.sparse import column_variances, finite_rows, sample_rows, zero_rows
+from reseed.space.reading import Advice, listing
 
 BAD_VALUE = "a value that is missing (NaN), infinite or too large for float32"
 _NAMED = 4  # rows, in one warning
@@ -73,11 +72,11 @@ def _offset_column(space: Space) -> list[str]:
     column, others = int(means.argmax()), np.sort(np.hypot(means, spreads))[:-1]
     if not 0 < GAP * max(np.linalg.norm(others), spreads[column]) < means[column]:
         return []
-    return [
+    fact = (
         f"Every row has about {row_of(sample, 0)[column]:.6g} in {_column(space, column)}, which dwarfs the "
-        "rest, so under cosine all rows point the same way. Leave it out, or standardise the columns with "
-        "the prepare option."
-    ]
+        "rest, so under cosine all rows point the same way"
+    )
+    return [Advice(fact, ". Leave it out, or standardise the columns with {}.", "prepare")]
 
 
 def _pairwise_table(space: Space) -> list[str]:

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reseed._util.arrays import Floats, Ints
-from reseed._util.matrices import Matrix
-from reseed.space.sparse import rows_scaled, sample_rows, values_of
+from reseed._util.matrices import Matrix, rows_scaled, sample_rows, values_of
 
 _LARGEST_LOG = 30  # no logarithm of a count, to any usual base, is larger
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from reseed._util.arrays import Floats
-from reseed._util.matrices import Matrix, is_sparse
+from reseed._util.matrices import Matrix, is_sparse, unit_rows
 from reseed._util.room import check_room
 from reseed.errors import InputError
 from reseed.space.outliers import drawn_in, far_rows
-from reseed.space.sparse import sparse_points, unit_sparse_rows
+from reseed.space.sparse import sparse_points
 
 METRICS = ("cosine", "euclidean")
 _WORKING_BYTES = 16  # for each value: the points, their float64 copy in the search, and PCA's centred one
@@ -16,18 +16,6 @@ _WORKING_BYTES = 16  # for each value: the points, their float64 copy in the sea
 def usual_metric(dimensions: int) -> str:
     """Cosine, except for points in a line, plane or room, where direction alone says too little."""
     return "cosine" if dimensions > 3 else "euclidean"
-
-
-def unit_rows(vectors: Matrix) -> Matrix:
-    """Rows scaled to length 1, as float32. A zero row stays zero."""
-    if is_sparse(vectors):
-        return unit_sparse_rows(vectors)
-    # Dividing by the largest entry first keeps the squares from overflowing or vanishing.
-    peak = np.maximum(vectors.max(axis=1), -vectors.min(axis=1))[:, None]
-    scaled = (vectors / np.where(peak > 0, peak, 1)).astype(np.float32, copy=False)
-    length = np.sqrt(np.einsum("ij,ij->i", scaled, scaled))[:, None]
-    scaled /= np.where(length > 0, length, 1)
-    return scaled
 
 
 def as_points(vectors: Matrix, metric: str) -> Matrix:
@@ -67,6 +55,6 @@ def check_mappable(points: Floats, dimensions: int, metric: str) -> None:
     if metric == "cosine":
         raise InputError(
             f"All {len(points):,} rows are identical or point the same way, so cosine finds nothing to map. "
-            "If a large constant column causes that, leave it out, standardize, or use the Euclidean metric."
+            "If a large constant column causes that, leave it out, standardise, or use the Euclidean metric."
         )
     raise InputError(f"All {len(points):,} rows are identical, so there is nothing to map.")

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from reseed._util.arrays import Mask
-from reseed._util.matrices import Matrix
-from reseed.space.sparse import finite_rows
+from reseed._util.matrices import Matrix, finite_rows
 
 PREPARATIONS = {
     "auto": "whatever suits the data",

@@ -1,7 +1,8 @@
 """How a source was read: every guess, and what else could have been chosen."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any, Self
 
 from reseed.errors import InputError
 
@@ -43,6 +44,7 @@ class Reading:
     label_column: str | None = None
     vector_columns: tuple[str, ...] = ()
     text_column: str | None = None
+    text_model: str | None = None
     corpus: bool = False
     separator: str | None = None
     decimal: str | None = None
@@ -55,6 +57,48 @@ class Reading:
     standardize: bool = False
 
 
+class Advice(str):
+    """A warning, or an error's message, that points to a reading option. As text it names it as Python does.
+
+    `Advice("Read 1,234 as 1234", ". If that is wrong, set {}.", "decimal")` ends in "set the decimal option."
+    The `fact` has no closing mark, and the `remedy` has a {} for each of the `options`.
+    """
+
+    fact: str
+    remedy: str
+    options: tuple[str, ...]
+
+    def __new__(cls, fact: str, remedy: str, *options: str) -> Self:
+        self = super().__new__(cls, fact + _filled(remedy, [f"the {option} option" for option in options]))
+        self.fact, self.remedy, self.options = fact, remedy, options
+        return self
+
+    def naming(self, name_of: Callable[[str], str]) -> str:
+        """The same advice, with other words for each option."""
+        return self.fact + _filled(self.remedy, [name_of(option) for option in self.options])
+
+    def __str__(self) -> str:  # so that `str(error)` is still advice
+        return self
+
+    def __radd__(self, opening: str) -> "Advice":
+        return Advice(opening + self.fact, self.remedy, *self.options)
+
+    def __getnewargs__(self) -> Any:
+        return self.fact, self.remedy, *self.options
+
+
+def _filled(remedy: str, names: list[str]) -> str:
+    text, *rests = remedy.split("{}", len(names))
+    for name, rest in zip(names, rests, strict=True):
+        text += (name[0].upper() + name[1:] if text.endswith(". ") or not text else name) + rest
+    return text
+
+
+def without_options(sentence: str) -> str:
+    """Advice to set an option is of no use for a file that takes none, such as a map."""
+    return f"{sentence.fact}." if isinstance(sentence, Advice) and sentence.fact else sentence
+
+
 class ChoiceNeeded(InputError):
     """Reading can go on once the option named `option` is set to one of `choices`."""
 
@@ -65,7 +109,7 @@ class ChoiceNeeded(InputError):
 
 
 def ask(problem: str, option: str, choices: Sequence[str]) -> ChoiceNeeded:
-    message = f"{problem}: set the {option} option to one of {listing(choices, most=12)}."
+    message = Advice(problem, f": set {{}} to one of {listing(choices, most=12)}.", option)
     return ChoiceNeeded(message, option, choices)
 
 

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from reseed._util.imports import IMPORTING
+from reseed._util.matrices import in_rows, is_sparse
 from reseed.errors import InputError
 from reseed.sources.arrays import Stored, check_matrix, matrix_space, with_columns
 from reseed.sources.corrections import Corrections, choose
@@ -20,6 +21,7 @@ from reseed.sources.table.columns import as_texts
 from reseed.sources.table.model import Table
 from reseed.space import Space
 from reseed.space.genes import Genes
+from reseed.space.reading import Advice
 
 _WIDEST_RAW = 50  # scanpy's rule: beyond this many genes, work on X_pca
 _USE_REP = ("neighbors", "params", "use_rep")
@@ -160,7 +162,9 @@ def _space(parts: _Parts, corrections: Corrections) -> Space:
     label = next(iter(table.columns)) if corrections.label_column is None else corrections.label_column
     space = with_columns(space, table, Corrections(label_column=label))
     if reason and wanted is None:
-        space = warned(space, f"Took the vectors from {entry}, {reason}. The entry option can name another.")
+        space = warned(
+            space, Advice(f"Took the vectors from {entry}, {reason}", ". {} can name another.", "entry")
+        )
     flat = [name for name in widths if widths[name] == 2 and name != entry and not _of_genes(name)]
     maps = {name: layout for name in flat if (layout := _map(parts, name)) is not None}
     names = _gene_names(parts, entry)[0] if _of_genes(entry) else ()
@@ -189,9 +193,11 @@ def _numbers(parts: _Parts, entry: str) -> Any:
     if hasattr(matrix, "check_format"):
         matrix.check_format()  # SciPy trusts the indices, and would write outside the matrix
     if not isinstance(matrix, pd.DataFrame):
-        return matrix if hasattr(matrix, "toarray") else np.asarray(matrix)
+        return matrix if is_sparse(matrix) else np.asarray(matrix)
     if not all(map(pd.api.types.is_numeric_dtype, matrix.dtypes)):
-        raise InputError(f"{entry} holds more than numbers: name another matrix with the entry option.")
+        raise InputError(
+            Advice(f"{entry} holds more than numbers", ": name another matrix with {}.", "entry")
+        )
     return matrix.to_numpy(np.float64, na_value=np.nan)
 
 
@@ -234,9 +240,6 @@ def _are_codes(names: list[str], share: float = 0.5) -> bool:
 
 def _with_genes(space: Space, parts: _Parts, widths: dict[str, int]) -> Space:
     """From X, unless raw has more of them, as it does once X is cut down to the variable genes."""
-    with IMPORTING:
-        from scipy.sparse import csr_array, issparse
-
     entry = max(("X", "raw"), key=lambda name: widths.get(name, 0))
     names, ids = _gene_names(parts, entry) if entry in widths else ((), ())
     if not names:
@@ -245,4 +248,4 @@ def _with_genes(space: Space, parts: _Parts, widths: dict[str, int]) -> Space:
         values = _numbers(parts, entry)
     except InputError as error:
         return warned(space, f"Left out the genes in {entry}, which only describe clusters. {error}")
-    return replace(space, genes=Genes(csr_array(values) if issparse(values) else values, names, entry, ids))
+    return replace(space, genes=Genes(in_rows(values), names, entry, ids))

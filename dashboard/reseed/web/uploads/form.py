@@ -1,12 +1,16 @@
 """The form in which guesses are corrected, made from `Corrections` and a space's `Reading`."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import Field, fields
 from typing import Any
 
 import htpy as h
 
 from reseed.errors import InputError
+from reseed.prepare.measurements import category_columns
+from reseed.prepare.recognition import NARROW
+from reseed.prepare.text.models import BUILT_IN
 from reseed.present.panels.markup import does
 from reseed.present.wording import title_of
 from reseed.sources import Corrections
@@ -22,10 +26,11 @@ _LONGEST_VALUE = 1000
 _MOST_TICKS = 24  # more columns than this are quicker to choose in a list with Shift
 _COLUMN_OPTIONS = ("label_column", "vector_columns", "text_column")
 _WORDING: dict[str, dict[Any, str]] = {
-    "prepare": dict(PREPARATIONS),
+    "prepare": {kind: words for kind, words in PREPARATIONS.items() if kind != "auto"},
     "format": dict(FORMATS),
     "separator": {mark: name for name, mark in SEPARATORS.items()},
     "decimal": {".": "point", ",": "comma"},
+    "day_first": {True: "day first", False: "month first"},
     "header": {True: "a header", False: "data"},
 }
 
@@ -39,41 +44,51 @@ def about(space: Space) -> dict[str, Any]:
         "facts": facts(space),
         "warnings": space.warnings,
         "advised": False,
-        "fields": form_fields(space.reading) if space.reading != Reading() else [],
+        "fields": form_fields(space.reading, list(category_columns(space)))
+        if space.reading != Reading()
+        else [],
     }
 
 
-def form_fields(reading: Reading | None) -> list[dict[str, Any]]:
-    """A control for each option that applies. With no reading, as after a refusal, any might."""
-    return [_control(option, reading) for option in fields(Corrections) if _applies(option.name, reading)]
+def form_fields(reading: Reading | None, categories: Sequence[str] = ()) -> list[dict[str, Any]]:
+    """A control for each option that applies. With no reading, as after a refusal, any might.
+
+    `categories` are the columns that could be added as features.
+    """
+    known = reading or Reading()
+    choices = {"member": known.members, "entry": known.entries, "category_columns": tuple(categories)}
+    choices |= dict.fromkeys(_COLUMN_OPTIONS, known.columns)
+    return [
+        _control(
+            option, getattr(known, option.name) if reading else option.default, choices.get(option.name, ())
+        )
+        for option in fields(Corrections)
+        if _applies(option.name, reading, choices.get(option.name, ()))
+    ]
 
 
-def _applies(name: str, reading: Reading | None) -> bool:
+def _applies(name: str, reading: Reading | None, choices: Sequence[str]) -> bool:
     if reading is None:
         return name not in ("member", "entry", "category_columns")
-    if name == "category_columns":
-        return False
     if name in _COLUMN_OPTIONS:
-        return bool(reading.columns)
+        return bool(choices)
+    if name == "category_columns":  # beside a model's dimensions, a category has no natural weight
+        return bool(reading.category_columns) or (
+            bool(choices)
+            and 0 < len(reading.vector_columns) <= NARROW
+            and (len(reading.vector_columns) > 1 or reading.prepare == "standardize")
+        )
     if name in ("member", "entry"):
-        return len(_file_choices(name, reading)) > 1
+        return len(choices) > 1
     if name == "corpus":
         return reading.corpus or (reading.text_column is not None and reading.format == "lines")
     return getattr(reading, name) is not None
 
 
-def _file_choices(name: str, reading: Reading) -> tuple[str, ...]:
-    if name in _COLUMN_OPTIONS:
-        return reading.columns
-    return {"member": reading.members, "entry": reading.entries}.get(name, ())
-
-
-def _control(option: "Field[Any]", reading: Reading | None) -> dict[str, Any]:
+def _control(option: "Field[Any]", value: Any, own_choices: Sequence[str]) -> dict[str, Any]:
     """`choices` holds (value, wording) pairs. Where there are none, the value is typed or ticked."""
-    name, value = option.name, getattr(reading or Reading(), option.name)
-    choices = _WORDING.get(name) or {
-        choice: choice for choice in option.metadata["choices"] or _file_choices(name, reading or Reading())
-    }
+    name = option.name
+    choices = _WORDING.get(name) or {choice: choice for choice in option.metadata["choices"] or own_choices}
     if choices and name == "label_column":
         choices, value = {"": "(none)", **choices}, value or ""
     elif choices and name == "text_column":
@@ -94,7 +109,7 @@ def _control(option: "Field[Any]", reading: Reading | None) -> dict[str, Any]:
 def corrections_form(controls: list[dict[str, Any]], options: dict[str, Any]) -> h.Element:
     """`assets/shell/corrections.js` adds what the user changes in it to the `options` already in force."""
     key = json.dumps([options, [control["value"] for control in controls]])
-    return h.form(".corrections", data_corrects=True, data_key=key)[
+    return h.form(".corrections", data_corrects=True, data_key=key, data_options=json.dumps(options))[
         [_field(control, control["name"] in options) for control in controls],
         h.footer[
             bool(options) and h.button(does(reread=None), type="button")["Forget my choices"],
@@ -141,9 +156,9 @@ def _field(control: dict[str, Any], given: bool) -> h.Element:
                 for one, text in choices
             ]
             widget = h.div(".ticks", own, role="group")[ticks]
-    return h.div(class_=["field", {"wide": several and bool(choices)}], title=control["help"])[
-        h.span(".title")[title, mark], widget, hint and h.small[hint]
-    ]
+    return h.div(
+        class_=["field", {"wide": name == "prepare" or (several and bool(choices))}], title=control["help"]
+    )[h.span(".title")[title, mark], widget, hint and h.small[hint]]
 
 
 def parse_options(body: Any) -> dict[str, Any]:
@@ -161,5 +176,9 @@ def parse_options(body: Any) -> dict[str, Any]:
             raise InputError(f"The {name} option cannot be {str(value)[:40]!r}.")
     if options.get("vector_columns") == [] and not (options.get("text_column") or options.get("corpus")):
         raise InputError(f"Choose at least one of the “{title_of('vector_columns')}”.")
+    if options.get("text_model", "english") not in list(BUILT_IN):  # any other is a download, or a path
+        raise InputError(
+            "On the page, the sentence model is english or multilingual. Name any other with the command."
+        )
     Corrections(**options)
     return options
