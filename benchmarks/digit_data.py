@@ -6,7 +6,7 @@ import numpy as np
 from scipy.ndimage import affine_transform
 from sklearn.decomposition import PCA
 
-from reseed.space.geometry import unit_rows
+from reseed._util.matrices import unit_rows
 
 SIDE, REDUCED = 28, 100
 
