@@ -1,5 +1,6 @@
-"""How categorical columns divide a group, and whether one of them accounts for it."""
+"""How columns of classes or dates divide a group, and whether one of them accounts for it."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from scipy.special import bdtrc
 
 from reseed._util.arrays import Ints
 from reseed.space import Space, columns_of
-from reseed.space.folded import without_blanks
+from reseed.space.categories import FEW_VALUES, Scale, as_classes, is_dates, scale_of
 
 MISSING = "(missing)"
 PURE = 0.8
@@ -18,7 +19,6 @@ MOSTLY = 0.7
 _RARER = 4  # times as many exceptions must be outside, so that a value of nearly all rows explains nothing
 _CHANCE = 1e-3  # a handful of rows often share a value by luck
 _MOST_VALUES = 3
-_FEW_NUMBERS = 20
 _ROWS_PER_VALUE = 3  # a column with fewer holds identifiers or text
 
 
@@ -39,36 +39,61 @@ class Explanation(NamedTuple):
 
 
 def categorical_columns(space: Space) -> dict[str, Categories]:
-    found = {name: _categories(column) for name, column in columns_of(space).items()}
+    found = {name: _categories(column) for name, column in columns_of(space).items() if not is_dates(column)}
     return {name: one for name, one in found.items() if one}
 
 
+def explaining_columns(space: Space) -> dict[str, Categories | Scale]:
+    """The columns of classes, and those of dates, for `divide`."""
+    dated = {name: scale_of(column) for name, column in columns_of(space).items() if is_dates(column)}
+    return {**categorical_columns(space), **dated}
+
+
 def _categories(column: "pd.Series[Any]") -> Categories | None:
-    try:
-        codes, values = pd.factorize(without_blanks(column))
-    except TypeError:  # cells that hold lists or dictionaries
+    numeric = column.dtype.kind in "iuf"
+    if numeric and column.nunique() > FEW_VALUES + 1:  # one of them may be -1
         return None
+    classes = as_classes(column).cat
+    codes, values = classes.codes.to_numpy(np.int64), classes.categories
     if not 0 < len(values) <= max(2, len(column) / _ROWS_PER_VALUE):
         return None
-    names = [str(value) for value in values]
-    if column.dtype.kind in "iuf":
-        if len(values) > _FEW_NUMBERS or not all(float(value).is_integer() for value in values):
-            return None
-        names = [str(int(value)) for value in values]
+    if numeric and (len(values) > FEW_VALUES or not all(float(value).is_integer() for value in values)):
+        return None
+    names = [str(int(value) if numeric else value) for value in values]
     return Categories([*names, MISSING], np.where(codes < 0, len(names), codes))
 
 
+def _period(dates: Scale, rows: Ints, others: Ints) -> Categories:
+    """Dates as the one period in which the group's share of its rows most passes the others', and the rest."""
+    known = ~np.isnan(dates.values)
+    times, places = np.unique(dates.values[known], return_inverse=True)
+    if not len(times):
+        return Categories([MISSING], np.zeros(len(known), np.int64))
+    lead = np.zeros(len(known))
+    lead[rows], lead[others] = 1 / len(rows), -1 / max(len(others), 1)
+    gained = np.append(0, np.bincount(places, lead[known]).cumsum())
+    end = int((gained[1:] - np.minimum.accumulate(gained[:-1])).argmax())
+    start = end - int(gained[end::-1].argmin())
+    first, last = dates.text(times[start]), dates.text(times[end])
+    names = [first if first == last else f"{first} to {last}", "earlier", "later", MISSING]
+    outside = [dates.values < times[start], dates.values > times[end], ~known]
+    return Categories(names, np.select(outside, [1, 2, 3], 0))
+
+
 def divide(
-    columns: dict[str, Categories], rows: Ints, others: Ints
+    columns: Mapping[str, Categories | Scale], rows: Ints, others: Ints
 ) -> tuple[pd.DataFrame, list[Explanation]]:
     """A line for each value of each column, and the columns that explain the group. Both are best first."""
     parts, explanations = [], []
-    for title, (names, codes) in columns.items():
+    for title, column in columns.items():
+        names, codes = _period(column, rows, others) if isinstance(column, Scale) else column
         counts, elsewhere = (np.bincount(codes[side], minlength=len(names)) for side in (rows, others))
         order = np.lexsort((-elsewhere, -counts))[: np.count_nonzero(counts + elsewhere)]
         counts, elsewhere, values = counts[order], elsewhere[order], [names[code] for code in order]
         inside, outside = counts / len(rows), elsewhere / max(len(others), 1)
         found = _explanation(title, values, counts, elsewhere) if len(others) else None
+        if found and isinstance(column, Scale) and not _is_more_than_fitted(found, names[0], len(rows)):
+            found = None
         explains = np.arange(len(values)) < (len(found.values) if found else 0)
         lines = {"value": values, "count": counts, "inside": inside, "outside": outside, "explains": explains}
         rank = not found, -np.abs(inside - outside).sum()
@@ -94,3 +119,11 @@ def _explanation(title: str, values: list[str], counts: Ints, elsewhere: Ints) -
         if (pure or matches) and bdtrc(count - 1, size, (other + 1) / (rest + 2)) < _CHANCE:
             return Explanation(title, values[:taken], inside, outside, count / (count + other))
     return None
+
+
+def _is_more_than_fitted(found: Explanation, period: str, size: int) -> bool:
+    """The period was chosen to hold the group, so the two rows at its ends are no evidence."""
+    if found.values != [period] or size < 4 or found.inside - found.outside < 0.5:
+        return found.values == [MISSING]
+    luck = bdtrc(round(found.inside * size) - 3, size - 2, found.outside)
+    return bool(size * luck < _CHANCE)

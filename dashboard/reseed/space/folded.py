@@ -27,13 +27,6 @@ def cell_texts(column: "pd.Series[Any]") -> tuple[Ints, list[str]]:
     return np.where(codes < 0, len(texts), codes), [*texts, ""]
 
 
-def without_blanks(column: "pd.Series[Any]") -> "pd.Series[Any]":
-    """A cell that holds only spaces, or nothing, is missing."""
-    if column.dtype.kind not in "OU":
-        return column
-    return column.mask(np.array([isinstance(cell, str) and not cell.strip() for cell in column], bool))
-
-
 def fold(text: str) -> bytes:
     return text.casefold().encode(errors="replace")
 
