@@ -81,7 +81,7 @@ def test_the_quick_parser_agrees_with_the_careful_one(write, monkeypatch, name):
 
 def test_lines_inside_quotes_do_not_count_towards_the_row_limit(write, monkeypatch):
     monkeypatch.setattr(limits, "MAX_ROWS", 400)
-    assert len(reseed.load(write(LARGE["plain"]))) == 399
+    assert len(reseed.load(write(LARGE["plain"]))) == 400
 
 
 def test_what_would_not_fit_in_memory_is_refused_before_it_is_made(refusal, monkeypatch):

@@ -69,9 +69,9 @@ def test_classes_as_labels_can_also_colour_the_map(write):
 
 
 @pytest.mark.parametrize("first", ["nan,nan,nan,nan\n", "1,,,\n"])
-def test_a_first_row_with_gaps_is_dropped_with_its_label(write, first):
+def test_a_first_row_with_gaps_keeps_its_label(write, first):
     vectors = write(first + pd.DataFrame(VECTORS).to_csv(header=False, index=False))
-    assert_example(reseed.load(vectors, ["vole", *WORDS]))
+    assert_example(reseed.load(vectors, ["vole", *WORDS]).take(range(1, 13)))
 
 
 def test_categories_do_not_replace_words(write):

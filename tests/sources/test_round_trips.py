@@ -94,5 +94,5 @@ def test_labels(load, space, end, encoding):
 def test_damage_never_crashes(load, content, start, length, patch):
     with suppress(reseed.InputError):
         space = load(content[:start] + patch + content[start + length :])
-        assert np.isfinite(space.vectors).all()
+        assert np.isfinite(space.prepared[space.mappable]).all()
         assert len(space.labels or space) == len(space.metadata) == len(space)

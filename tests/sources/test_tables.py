@@ -26,7 +26,7 @@ SPELLINGS = {
     "trailing comma in the body": HEAD + "\n" + BODY.replace("\n", ",\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "doubled cr": CLEAN.replace("\n", "\r\r\n"),
-    "empty rows": CLEAN.replace("\n", "\n,,,,,\n\n"),
+    "empty lines": CLEAN.replace("\n", "\n\n") + ",,,,,\n",
     "title": "Survey of things, 2024\nRows,12\n\n" + CLEAN,
     "padded title": "Survey,,,,,\nYear,2024,,,,\n,,,,,\n" + CLEAN,
     "sep line": "sep=,\n" + CLEAN,
@@ -34,7 +34,6 @@ SPELLINGS = {
     "units": HEAD + "\n,cm,cm,kg,kg,\n" + BODY,
     "footer": CLEAN + "\nSource: our survey\n",
     "totals": CLEAN + f"Total,{TOTALS},\n",
-    "repeated header": CLEAN + HEAD + "\n",
     "minus sign": CLEAN.replace("-", "−"),
     "row counter": frame().to_csv(),
     "shuffled row counter": frame().set_axis([9, 2, 40, 7, 1, 0, 13, 5, 8, 21, 3, 4]).to_csv(),
@@ -126,8 +125,13 @@ def test_spaces_in_a_list_do_not_make_the_table_padded(write):
     assert reseed.load(write(table.to_csv(index=False))).labels == [" the", "the"]
 
 
-def test_a_missing_value_in_json_drops_one_row(write):
-    assert_example(reseed.load(write(json.dumps({"vole": ["n/a", 1, 2, 3]} | BY_WORD))))
+def test_a_missing_value_in_json_costs_one_row_its_place_on_the_map(write):
+    space = reseed.load(write(json.dumps({"vole": ["n/a", 1, 2, 3]} | BY_WORD)))
+    assert_example(space.take(space.mappable))
+
+
+def test_a_repeated_header_is_a_row_as_it_is_to_pandas_and_is_not_mapped(write):
+    assert reseed.load(write(CLEAN + CLEAN)).unmapped.tolist() == [12]
 
 
 def test_lone_quotes_in_a_tsv_are_labels(write):
@@ -149,9 +153,10 @@ def test_an_ambiguous_comma_is_reported_and_can_be_corrected(write):
     assert reseed.load(path, decimal=",").vectors[0, 1] == 2.5
 
 
-def test_a_stray_word_drops_its_row_and_not_its_column(write):
+def test_a_stray_word_is_a_missing_value(write):
     space = reseed.load(write(CLEAN + "vole,1,oops,2,3,animal\n"))
-    assert_example(space)
+    assert_example(space.take(range(12)))
+    np.testing.assert_array_equal(space.vectors[12], [1, np.nan, 2, 3])
     assert "'oops' in b on line 14" in space.warnings[0]
 
 
@@ -181,12 +186,12 @@ def test_a_vector_written_in_one_cell(write, spell, separator):
     assert_example(reseed.load(write(table.to_csv(index=False, sep=separator))))
 
 
-def test_missing_vectors_are_dropped_and_token_ids_passed_over():
+def test_missing_vectors_are_not_mapped_and_token_ids_passed_over():
     rows = [{**row, "input_ids": [1, 2, 3, 4, 5]} for row in records()]
     rows += [{"word": "vole", "embedding": missing} for missing in (None, [], [1, None, 2, 3])]
     space = reseed.load(rows)
-    assert_example(space)
-    assert "Dropped 3 rows" in space.warnings[-1]
+    assert_example(space.take(space.mappable))
+    assert space.unmapped.tolist() == [12, 13, 14]
 
 
 def test_each_guess_can_be_corrected(write):
@@ -204,16 +209,6 @@ def test_a_wrong_column_name_offers_the_right_ones(write):
     with pytest.raises(ChoiceNeeded) as caught:
         reseed.load(write(CLEAN), label_column="name")
     assert (caught.value.option, caught.value.choices) == ("label_column", ("word", *NAMES, "group"))
-
-
-def test_uneven_scales_are_reported_and_standardised_on_request():
-    table = frame().assign(a=VECTORS[:, 0] * 1000, e=2.5)
-    assert reseed.load(table).reading.standardize_advised
-    assert not reseed.load(frame()).reading.standardize_advised
-    space = reseed.load(table, standardize=True)
-    np.testing.assert_allclose(space.vectors.std(axis=0), [1, 1, 1, 1, 0], atol=1e-6)
-    np.testing.assert_allclose(space.vectors.mean(axis=0), 0, atol=1e-6)
-    assert space.reading.standardize
 
 
 def test_a_workbook_with_notes_and_an_offset_table(tmp_path):

@@ -97,9 +97,9 @@ def test_a_header_with_other_dimensions_is_refused(write, refusal):
     assert "promises 5 dimensions" in refusal(write("12 5\n" + glove()))
 
 
-def test_rows_that_are_not_finite_are_dropped_by_name(write):
+def test_rows_that_are_not_finite_are_named_and_not_mapped(write):
     space = reseed.load(write(glove() + "vole nan 1 2 3\nnewt 1e99 1 2 3\n"))
-    assert_example(space)
+    assert_example(space.take(space.mappable))
     assert "row 13 ('vole'), row 14 ('newt')" in space.warnings[0]
 
 

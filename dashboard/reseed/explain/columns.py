@@ -64,7 +64,7 @@ def _categories(column: "pd.Series[Any]") -> Categories | None:
 
 
 def _period(dates: Scale, rows: Ints, others: Ints) -> Categories:
-    """Dates as the one period in which the group's share of its rows most passes the others', and the rest."""
+    """Dates as classes: the period that best tells the group from the others, and before and after it."""
     known = ~np.isnan(dates.values)
     times, places = np.unique(dates.values[known], return_inverse=True)
     if not len(times):

@@ -23,7 +23,7 @@ _LEAST_SAY = 0.1  # of a voter whose own neighbours all disagree with it
 def suspects(space: Space, column: Hashable | None = None, metric: str | None = None) -> pd.DataFrame:
     """Every row that has a label, likeliest wrong label first."""
     codes, values = _classes(space, column)
-    rows = np.flatnonzero(codes >= 0)
+    rows = np.setdiff1d(np.flatnonzero(codes >= 0), space.unmapped)
     codes, points = codes[rows], points_of(space, metric)[rows]
     neighbors = nearest(points, VOTERS).rows
     # Nearer voters count for more, and a small class is asked for no more votes than it could give.

@@ -1,28 +1,31 @@
 """The user's table given back: their rows, headings and order, and then what Reseed found."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from reseed.errors import InputError
+from reseed.export.findings import findings
 from reseed.export.tables import MOST_AS_TEXT, free_heading, header_of, plain, points_file, text_column
 from reseed.export.view import View
 from reseed.export.writers import storable
+from reseed.sources.table.columns import as_texts, examine
 from reseed.space import Space, columns_of
-from reseed.trust.owners import LOOSE, owners
 
-TABLE_FORMAT = 1
+TABLE_FORMAT = 2
 
 
 def own_table(view: View, kind: str) -> bytes:
     """Every row of the source. Those that were not mapped have no cluster and no place."""
     view.require_finished()
-    theirs = own_columns(view.whole) | _vector_columns(view.whole, kind)
+    theirs = given_back(view.whole, kind)
     places = {name: place for place, name in enumerate(view.whole.reading.columns)}
     ordered = sorted(theirs, key=lambda name: places.get(name, len(places)))
     columns, added = {storable(name): theirs[name] for name in ordered}, {}
-    for name, column in _findings(view).items():
+    for name, column in _added(view).items():
         added[name] = free_heading(name, columns)
         columns[added[name]] = column
     header = header_of(view, "table", TABLE_FORMAT) | {"added": added}
@@ -38,10 +41,40 @@ def own_columns(space: Space) -> dict[str, "pd.Series[Any]"]:
     return {free_heading(heading or "label", columns): text_column(space.labels), **columns}
 
 
+def given_back(space: Space, kind: str) -> dict[str, "pd.Series[Any]"]:
+    """Every column of the source, with its own cells where reading made something else of them."""
+    columns = own_columns(space) | _vector_columns(space, kind)
+    of_text = space.reading.header is not None or space.reading.labels_file is not None
+    decimal = space.reading.decimal or "."
+    for name, cells in space.written.items() if space.written else ():
+        # Numbers stay as they were written only in a CSV, and there only beside Reseed's own decimal mark.
+        if of_text and (kind != "csv" or decimal != "."):
+            held = columns.get(name)
+            if held is None or name in space.reading.vector_columns:
+                held = examine(name, cells, decimal).as_metadata()
+            if held.dtype.kind in "iuf":
+                columns[name] = held
+                continue
+        columns[name] = _storable_cells(cells, kind)
+    return columns
+
+
+def _storable_cells(cells: "pd.Series[Any]", kind: str) -> "pd.Series[Any]":
+    """Lists, days, decimals and the like keep their type where the file has one for them."""
+    if cells.dtype != object:
+        return plain(cells)
+    with suppress(pa.ArrowException, OverflowError, UnicodeError):  # of mixed types, or none that Arrow has
+        held = pa.array(cells, from_pandas=True).type
+        if pa.types.is_integer(held) or pa.types.is_boolean(held):
+            return cells.convert_dtypes()
+        if kind != "csv" and not pa.types.is_string(held):
+            return cells
+    return text_column(pd.Series(as_texts(cells), dtype=object).where(cells.notna(), None).tolist())
+
+
 def _vector_columns(space: Space, kind: str) -> dict[str, "pd.Series[Any]"]:
-    """Standardised values are no longer the user's, and a list in each cell is of no use in a spreadsheet."""
-    names = space.reading.vector_columns
-    if space.reading.standardize or not names:
+    """As float32 holds them. A list in each cell is of no use in a spreadsheet."""
+    if not (names := space.reading.vector_columns):
         return {}
     vectors = space.vectors
     if len(names) != vectors.shape[1]:
@@ -54,17 +87,7 @@ def _vector_columns(space: Space, kind: str) -> dict[str, "pd.Series[Any]"]:
     return {name: pd.Series(values) for name, values in zip(names, vectors.T, strict=True)}
 
 
-def _findings(view: View) -> dict[str, "pd.Series[Any]"]:
-    clusters, rows, n = view.consensus, view.chosen.rows, len(view.whole)
-    numbers, layout = np.full(n, LOOSE), np.full((n, view.layout.shape[1]), np.nan, np.float32)
-    swept = view.study.swept
-    numbers[rows], layout[rows] = owners(clusters, len(rows)), view.layout
-    names, kinds = [*(one.name for one in clusters), None], [*(one.kind for one in clusters), None]
-    return {
-        "cluster": pd.Series(numbers, dtype="Int64").mask(numbers == LOOSE),
-        "cluster_name": text_column([names[number] for number in numbers]),
-        "cluster_kind": text_column([kinds[number] for number in numbers]),
-        **{f"map_{axis}": pd.Series(values) for axis, values in zip("xyz", layout.T, strict=False)},
-        **view.name_columns,
-        **({} if swept is None else {"swept": pd.Series(np.isin(np.arange(n), rows[swept]))}),
-    }
+def _added(view: View) -> dict[str, "pd.Series[Any]"]:
+    swept, rows = view.study.swept, np.arange(len(view.whole))
+    sampled = {} if swept is None else {"swept": pd.Series(np.isin(rows, view.chosen.rows[swept]))}
+    return {**findings(view), **view.name_columns, **sampled}

@@ -4,6 +4,7 @@ import codecs
 import io
 import json
 import re
+from datetime import date, time
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,8 @@ _SIGNS = "=+\\-@＝＋－＠"
 _FORMULA = re.compile(f"[\t\r\n]|[\\s\0]*[{_SIGNS}]")
 # Where lists are separated by semicolons, a spreadsheet ignores our quotes and starts a cell at these too.
 _LATER_FORMULA = re.compile(f'(?<=[;\r\n])(?=[ "\0]*[{_SIGNS}])')
-_NEGATIVE = re.compile(r"-([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
+# A number with its sign, such as -1,250.5 or a phone's +4917612345, is no formula. Nor is a dash alone.
+_SIGNED = re.compile(r"-|[-+][0-9.,]*[0-9]\.?([eE][+-]?[0-9]+|%)?")
 
 
 def storable(text: str) -> str:
@@ -28,7 +30,7 @@ def storable(text: str) -> str:
 
 def inert(text: str) -> str:
     """The text with an apostrophe before whatever a spreadsheet would run as a formula."""
-    if _NEGATIVE.fullmatch(text):
+    if _SIGNED.fullmatch(text):
         return text
     return "'" * bool(_FORMULA.match(text)) + _LATER_FORMULA.sub("'", text)
 
@@ -39,6 +41,8 @@ def as_csv(table: pd.DataFrame) -> bytes:
     for name, column in table.items():
         if column.dtype.kind == "O":
             safe[name] = column.map(inert, na_action="ignore")
+        elif column.dtype.kind == "M":  # Arrow would give a plain day a time, to nine decimals
+            safe[name] = column.astype(str).where(column.notna(), None)
     columns, file = pa.Table.from_pandas(safe, preserve_index=False), io.BytesIO()
     file.write(codecs.BOM_UTF8)
     write_csv(columns.rename_columns([inert(name) for name in columns.column_names]), file)
@@ -70,13 +74,18 @@ def _json_values(column: "pd.Series[Any]") -> list[Any]:
 
 
 def _json_value(value: Any) -> Any:
-    if isinstance(value, np.ndarray):
-        return [finite(number) for number in _briefly(value)]
-    if isinstance(value, pd.Timestamp):
+    if isinstance(value, np.ndarray) and value.dtype == np.float32:
+        return list(map(finite, _briefly(value)))
+    if isinstance(value, np.ndarray | list | tuple):
+        return list(map(_json_value, value))
+    if isinstance(value, dict):
+        return {str(key): _json_value(item) for key, item in value.items()}
+    if isinstance(value, date | time):
         return value.isoformat()
     if isinstance(value, float | np.floating):
         return finite(float(value))
-    return value.item() if isinstance(value, np.generic) else value
+    value = value.item() if isinstance(value, np.generic) else value
+    return value if isinstance(value, str | int | None) else str(value)
 
 
 def _briefly(values: Any) -> list[float]:

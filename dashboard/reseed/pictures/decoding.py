@@ -9,6 +9,8 @@ from typing import IO
 import numpy as np
 from PIL import Image
 
+from reseed._util.arrays import Floats
+
 MOST_PIXELS = 80_000_000  # the Projector's largest sprite, 8,192 pixels square, has 67 million
 MOST_BYTES = 200_000_000
 # Pillow knows many more, and hands some of them to other programs.
@@ -46,12 +48,22 @@ def opened(stream: IO[bytes]) -> Iterator[Image.Image]:
 
 
 def plain(image: Image.Image) -> Image.Image:
-    """In 8-bit grey or colour. Deeper greys, as from a microscope, are stretched over their own range."""
+    """In 8-bit grey or colour. Deeper greys, as from a microscope, are stretched over their usual range."""
     if image.mode.startswith(("I", "F")):
         values = np.nan_to_num(np.asarray(image, np.float32), posinf=0, neginf=0)
-        return Image.fromarray(((values - values.min()) * (255 / (np.ptp(values) or 1))).astype(np.uint8))
+        low, high = _usual_range(values)
+        return Image.fromarray(((values.clip(low, high) - low) * (255 / (high - low or 1))).astype(np.uint8))
     if image.has_transparency_data:
         backdrop, ink = Image.new("RGB", image.size, _BACKDROP), image.convert("RGBA")
         backdrop.paste(ink, mask=ink)
         return backdrop
     return image.convert("L" if image.mode in ("1", "L") else "RGB")
+
+
+def _usual_range(values: Floats) -> tuple[float, float]:
+    """Without the few outermost pixels, since one hot pixel would leave all the others black."""
+    some = np.sort(values.ravel()[:: 1 + values.size // 1_000_000])
+    spare = 1 + len(some) // 1_000 if len(some) >= 64 else 0
+    low, high = some[spare], some[-1 - spare]
+    # Where all the rest is flat, those few are the picture.
+    return (float(low), float(high)) if low < high else (float(values.min()), float(values.max()))

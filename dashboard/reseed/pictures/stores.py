@@ -7,6 +7,7 @@ import re
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import IO
@@ -99,7 +100,9 @@ class Cells(Store):
     def image(self, item: int, size: int) -> Image.Image:
         with self._stream(item) as stream, opened(stream) as image:
             image.draft(None, (size, size))  # a JPEG then decodes at up to an eighth of its width
-            ImageOps.exif_transpose(image, in_place=True)
+            image.load()
+            with suppress(Exception):  # Pillow has no one error for bad EXIF, which leaves the pixels sound
+                ImageOps.exif_transpose(image, in_place=True)
             return plain(image)
 
     def name(self, item: int) -> str | None:

@@ -13,7 +13,6 @@ from reseed.sources.io.files import File
 from reseed.sources.io.text import Text
 
 ZIP = "zip"
-_SPARE_COLUMNS = 20  # for labels; nearer to the limit than this, the reader counts exactly
 _SIGNATURES = {
     "npy": rb"\x93NUMPY",
     "parquet": rb"PAR1[\x00-\x1f]",
@@ -85,7 +84,7 @@ def _is_endless_prose(line: str) -> bool:
     counts = (*map(line.count, "\t;|"), len(line.split()), line.count(","))
     count = next((count for count in counts if count > limits.MAX_DIMENSIONS / 4), 0)
     if not re.search(r"[^\W\deE]{2}", line[len(line) // 2 :][:200]):
-        limits.check_shape(1, count - _SPARE_COLUMNS)
+        limits.check_shape(1, count - limits.SPARE_COLUMNS)
         return False
     return count > 2 * limits.MAX_DIMENSIONS
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from reseed.errors import InputError
-from reseed.sources.arrays import array_table, with_columns
+from reseed.sources.arrays import array_table
 from reseed.sources.corrections import ChoiceNeeded, Corrections
 from reseed.sources.detection import detect
 from reseed.sources.finishing import noted, warned
@@ -21,7 +21,9 @@ from reseed.sources.row_numbers import in_row_order
 from reseed.sources.table import roles
 from reseed.sources.table.columns import as_texts
 from reseed.sources.table.model import Table, unique_names
+from reseed.sources.table.other_columns import with_columns
 from reseed.space import Space
+from reseed.space.written import Written
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ def with_labels(read: Callable[[Corrections], Space], labels: Any, corrections: 
     except ChoiceNeeded:
         raise
     except InputError as error:
-        return warned(space, f"Did not use {labels.file.name} as labels. {error}")
+        return warned(space, f"Did not use {labels.file.name} as labels. " + str(error))
 
 
 def _attach(space: Space, labels: Any, corrections: Corrections) -> Space:
@@ -89,7 +91,7 @@ def _file_table(file: File, space: Space, corrections: Corrections) -> Table:
             "Labels must be text, CSV, TSV, JSON, Excel, Parquet or .npy: save them as one of those."
         )
     except InputError as error:
-        raise InputError(f"In the labels file {file.name}: {error}") from error
+        raise InputError(f"In the labels file {file.name}: " + str(error)) from error
 
 
 def _json_table(values: list[Any], count: int) -> Table:
@@ -134,7 +136,12 @@ def _joined(space: Space, table: Table, key: str, corrections: Corrections) -> S
     rows = pd.Index(as_texts(table.columns[key]), dtype=object).get_indexer(
         pd.Index(space.labels, dtype=object)
     )
-    columns = {name: cells.reindex(rows).reset_index(drop=True) for name, cells in table.columns.items()}
+    # Plain whole numbers would turn into floats beside a row that has no match.
+    exact = {
+        name: cells.convert_dtypes() for name, cells in table.columns.items() if cells.dtype.kind in "iu"
+    }
+    columns = table.columns | (exact if (rows < 0).any() else {})
+    columns = {name: cells.reindex(rows).reset_index(drop=True) for name, cells in columns.items()}
     columns[key] = pd.Series(space.labels, dtype=object)
     if corrections.label_column not in columns:
         corrections = replace(corrections, label_column=key)
@@ -154,7 +161,7 @@ def _merged(space: Space, table: Table, corrections: Corrections) -> Space:
     elif wanted is None and len(table.columns) == 1:
         [(name, cells)] = table.columns.items()
         wanted = "" if space.labels and roles.is_category(as_texts(cells)) else name
-    added = with_columns(Space(space.stored), table, Corrections(label_column=wanted))
+    added = with_columns(Space(space.stored), table, replace(corrections, label_column=wanted))
     replaces = added.labels is not None and not (
         wanted is None and space.labels and roles.is_category(added.labels)
     )
@@ -164,11 +171,22 @@ def _merged(space: Space, table: Table, corrections: Corrections) -> Space:
     metadata = pd.concat([frame for frame in frames if frame.shape[1]] or [pd.DataFrame()], axis=1)
     metadata.columns = pd.Index(unique_names(map(str, metadata.columns)))
     space = noted(
-        replace(space, metadata=metadata),
+        warned(replace(space, metadata=metadata, written=_written(added, space)), *added.warnings),
         columns=tuple(dict.fromkeys([*space.reading.columns, *table.columns])),
+        day_first=space.reading.day_first if added.reading.day_first is None else added.reading.day_first,
     )
     return (
         noted(replace(space, labels=added.labels), label_column=added.reading.label_column)
         if replaces
         else space
     )
+
+
+def _written(added: Space, space: Space) -> Written:
+    """The written cells of both. Where they share a heading, the space's own column keeps it."""
+    theirs = (
+        {name: cells for name, cells in added.written.items() if name not in space.metadata}
+        if added.written
+        else {}
+    )
+    return Written(theirs | dict(space.written.items() if space.written else ()))

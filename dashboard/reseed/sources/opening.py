@@ -33,7 +33,7 @@ from reseed.sources.io.files import File
 from reseed.sources.io.text import Text
 from reseed.sources.labels import Guessed, with_labels
 from reseed.space import Space
-from reseed.space.reading import listing
+from reseed.space.reading import Advice, listing
 
 _TEXT_READERS: dict[str, Callable[[Text, Corrections], Space]] = {
     "word-text": word_text.read,
@@ -59,7 +59,7 @@ def open_file(file: File, labels: Any, corrections: Corrections) -> Space:
         with found.file.on_disk() as plain:
             return open_bundle(plain.zip_members(), labels, corrections)
     space = with_labels(lambda own: _read(found, own), labels, corrections)
-    return _with_encoding_note(noted(space, format=found.format, packing=found.file.packing))
+    return noted(space, format=found.format, packing=found.file.packing)
 
 
 def open_bundle(
@@ -127,7 +127,7 @@ def _with_sprite(space: Space, embedding: projector.Embedding, files: bundles.Bu
 def _read(found: Found, corrections: Corrections) -> Space:
     if found.text is None:
         if corrections.corpus:
-            raise InputError("The corpus option needs a file of plain text: leave it out for this file.")
+            raise InputError(Advice("This is not a file of plain text", ": leave out {}.", "corpus"))
         if found.format == "zarr":
             raise InputError("A Zarr store is a folder: open the folder, or a zip archive of it.")
         return _BINARY_READERS[found.format](found.file, corrections)
@@ -136,13 +136,3 @@ def _read(found: Found, corrections: Corrections) -> Space:
     else:
         space = _TEXT_READERS[found.format](found.text, corrections)
     return warned(noted(space, encoding=found.text.encoding), *found.text.warnings)
-
-
-def _with_encoding_note(space: Space) -> Space:
-    if space.reading.encoding and (broken := sum("\ufffd" in label for label in space.labels or ())):
-        return warned(
-            space,
-            f"In {broken:,} of the labels, \ufffd stands for bytes that are not valid "
-            f"{space.reading.encoding}. If there are many, set the encoding option.",
-        )
-    return space

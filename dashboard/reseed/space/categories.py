@@ -23,6 +23,7 @@ _DATE_HEADING = re.compile(
 )
 _BRACKETED = re.compile(r"[\[{]([^\[{]*)[\]}]", re.S)
 _TAG = re.compile(r"""'([^']*)'|"([^"]*)"|([^,\s][^,]*)""")
+_MOST_LISTS = 20_000  # a column with more different texts holds prose, which is not worth splitting
 _EPOCHS = (4e8, 3e9)  # seconds since 1970, from 1982 to 2065
 
 
@@ -59,7 +60,7 @@ def categories_of(column: "pd.Series[Any]") -> tuple[list[str], Ints] | None:
 def as_classes(column: "pd.Series[Any]") -> "pd.Series[Any]":
     """The column as a categorical, whose categories are in the order in which they first appear.
 
-    A blank, NA, or -1 for "unlabelled" is missing. Lists of the same tags are one class, whatever their order.
+    A blank, NA, or -1 for "unlabelled" is missing. Lists of the same tags are one class, in any order.
     """
     try:
         codes, found = pd.factorize(column)
@@ -71,7 +72,7 @@ def as_classes(column: "pd.Series[Any]") -> "pd.Series[Any]":
     missing = _missing_classes(whole, str(column.name))
     values = pd.Series(_without_order(texts) or found.tolist(), dtype=object)
     merged, classes = pd.factorize(values.mask(np.array([text in missing for text in texts], bool)))
-    cells = pd.Categorical.from_codes(np.append(merged, -1)[codes], classes.infer_objects())  # type: ignore[arg-type]
+    cells = pd.Categorical.from_codes(np.append(merged, -1)[codes], classes.infer_objects())
     return pd.Series(cells, column.index, name=column.name)
 
 
@@ -101,7 +102,7 @@ def _without_order(texts: Sequence[str]) -> list[str] | None:
         # Fractions are not tags: they have an order, as in a latitude and a longitude.
         numbered = all(re.fullmatch(r"[^a-zA-Z]*\d\.\d[^a-zA-Z]*", text) for text in filled)
         return None if numbered else [", ".join(sorted(_tags(text))) for text in texts]
-    for mark in "|;,":
+    for mark in "|;," if len(texts) <= _MOST_LISTS else ():
         # Pairs alone, such as "London, Paris", may well have an order. So may sentences.
         if len({text.count(mark) for text in filled[:1000]}) > 1 and max(map(len, filled)) < 200:
             first: dict[frozenset[str], str] = {}

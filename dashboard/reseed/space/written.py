@@ -1,6 +1,6 @@
 """A table's cells as the user wrote them, kept so that they can be shown and given back unchanged."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -25,3 +25,6 @@ class Written:
         """One column's cells for the space's rows, or None if they were not kept."""
         cells = self.columns.get(name)
         return cells if cells is None or self.rows is None else cells.iloc[self.rows].reset_index(drop=True)
+
+    def items(self) -> Iterator[tuple[str, "pd.Series[Any]"]]:
+        return ((name, cells) for name in self.columns if (cells := self.get(name)) is not None)

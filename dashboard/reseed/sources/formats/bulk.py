@@ -1,7 +1,7 @@
-"""The body of a large, regular text table, through Arrow's parser and straight into float32."""
+"""The body of a large, regular text table, through Arrow's parser. Many numbers go straight into float32."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import IO, Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from reseed.sources.corrections import Corrections
 from reseed.sources.io.text import Text, read_line
 from reseed.sources.table import cells, roles
 from reseed.sources.table.grid import Top
-from reseed.sources.table.model import Table
+from reseed.sources.table.model import MOST_KEPT_CELLS, Table
 
 SMALL_CHARACTERS = 100_000  # up to here, cell by cell is quick too
 _BLOCK_CHARACTERS = 1 << 21
@@ -28,51 +28,73 @@ _MISSING = ["", "NA", "N/A", "NULL", "null"]  # few, since Arrow builds a table 
 
 def read_body(text: Text, top: Top, separator: str, quoted: bool, corrections: Corrections) -> Table | None:
     """None if any row is irregular: reading cell by cell then mends it or names it."""
-    numbers, lists = _kinds(top, corrections)
+    numbers, lists = likely_vectors(top, corrections)
+    # Compressed numbers take about a third of their room.
+    characters = text.file.packed_size * (3 if text.file.packing else 1)
+    if lists or characters * len(top.names) <= MOST_KEPT_CELLS * sum(
+        1 + len(cell) for cell in top.rows[0][1]
+    ):
+        numbers = []
     taken = set(numbers)
     texts: dict[str, list[Any]] = {name: [] for name in top.names if name not in taken}
-    types = dict.fromkeys(top.names, pa.large_string()) | dict.fromkeys(numbers, pa.float64())
+    parse = partial(_parsed, text, top, separator, quoted)
+    values: list[Floats] = []
+    rows = lines = 0
+    last = None
+    try:
+        for table, ends in parse(top.names, numbers):
+            rows, lines, last = rows + table.num_rows, lines + ends, table
+            limits.check_shape(rows, len(top.names) - limits.SPARE_COLUMNS)
+            check_room(4 * rows * len(numbers), "The table")
+            values.append(_numbers(table, numbers))
+            for name, parts in texts.items():
+                parts += _vectors(table[name]) if name in lists else table[name].chunks
+    except (pa.ArrowInvalid, _Irregular):
+        return None
+    if last is None or all(column[-1].as_py() in (None, "") for column in last.itercolumns()):
+        return None  # empty rows under the table are not its rows
+
+    def as_written(names: Sequence[str]) -> dict[str, pd.Series]:
+        wanted = [name for name in names if name in taken or name in lists]
+        tables = [table for table, _ in parse(wanted, [])] if wanted else []
+        return {name: _series([part for table in tables for part in table[name].chunks]) for name in wanted}
+
+    columns = dict(zip(numbers, _by_column(values, rows), strict=True))
+    columns |= {name: _series(parts, of_lists=name in lists) for name, parts in texts.items()}
+    places = range(top.line, top.line + rows) if lines == rows else None
+    return Table({name: columns[name] for name in top.names}, places, as_written=as_written)
+
+
+def _parsed(
+    text: Text, top: Top, separator: str, quoted: bool, names: list[str], numbers: list[str]
+) -> Iterator[tuple[Any, int]]:
+    """Arrow tables of the columns in `names`, each with its count of lines. All but `numbers` are text."""
+    types = dict.fromkeys(names, pa.large_string()) | dict.fromkeys(numbers, pa.float64())
     parsing = pyarrow.csv.ParseOptions(
         delimiter=separator, quote_char='"' if quoted else False, newlines_in_values=quoted
     )
     converting = pyarrow.csv.ConvertOptions(
-        column_types=types, null_values=_MISSING, decimal_point=top.decimal
+        column_types=types, null_values=_MISSING, decimal_point=top.decimal, include_columns=names
     )
-    values: list[Floats] = []
-    rows = lines = 0
     size = max(_BLOCK_CHARACTERS, _FEWEST_ROWS * sum(map(len, top.rows[0][1])))
     with text.open(report=True) as stream:
-        for _ in range(top.rows[0][0] - 1):
+        for _ in range(top.line - 1):
             read_line(stream)
-        try:
-            for block in _blocks(stream, size, quoted):
-                reading = pyarrow.csv.ReadOptions(
-                    use_threads=False, block_size=len(block) + 1, column_names=top.names
-                )
-                table = pyarrow.csv.read_csv(pa.BufferReader(block), reading, parsing, converting)
-                if not table.num_rows:
-                    continue
-                rows, lines = rows + table.num_rows, lines + block.rstrip().count(b"\n")
-                limits.check_shape(rows, len(top.names) - 1)
-                check_room(4 * rows * len(numbers), "The table")
-                values.append(_numbers(table, numbers, list(texts)))
-                for name, parts in texts.items():
-                    parts += _vectors(table[name]) if name in lists else table[name].chunks
-        except (pa.ArrowInvalid, _Irregular):
-            return None
-    columns = dict(zip(numbers, _by_column(values, rows), strict=True))
-    columns |= {name: _series(parts, name in lists) for name, parts in texts.items()}
-    first = top.rows[0][0]
-    table = Table({name: columns[name] for name in top.names})
-    return replace(table, lines=range(first, first + rows) if lines == rows else None)
+        for block in _blocks(stream, size, quoted):
+            reading = pyarrow.csv.ReadOptions(
+                use_threads=False, block_size=len(block) + 1, column_names=top.names
+            )
+            table = pyarrow.csv.read_csv(pa.BufferReader(block), reading, parsing, converting)
+            if table.num_rows:
+                yield table, block.rstrip(b"\r\n").count(b"\n")
 
 
 class _Irregular(Exception):
     pass
 
 
-def _kinds(top: Top, corrections: Corrections) -> tuple[list[str], set[str]]:
-    """The columns of numbers, and of lists, that lose nothing as float32. Ids and labels keep their text."""
+def likely_vectors(top: Top, corrections: Corrections) -> tuple[list[str], set[str]]:
+    """The columns of numbers, and of lists, that are likely to be the vectors."""
     samples = dict(zip(top.names, zip(*(row for _, row in top.rows), strict=False), strict=False))
     free = {
         name: sample
@@ -114,20 +136,13 @@ def _blocks(stream: IO[str], size: int, quoted: bool) -> Iterator[bytes]:
         yield "".join(parts).encode("utf-8", "replace")
 
 
-def _numbers(table: Any, names: list[str], others: list[str]) -> Floats:
+def _numbers(table: Any, names: list[str]) -> Floats:
     """A row for each column."""
     if not names:
         return np.empty((0, table.num_rows), np.float32)
     [batch] = table.select(names).combine_chunks().to_batches()
     with np.errstate(over="ignore"):
-        values = batch.to_tensor(null_to_nan=True, row_major=False).to_numpy().T.astype(np.float32)
-    blank = np.flatnonzero(np.isnan(values[0]))
-    blank = blank[np.isnan(values[:, blank]).all(axis=0)]
-    if len(blank) and not (
-        others and all(any(row.values()) for row in table.select(others).take(blank).to_pylist())
-    ):
-        raise _Irregular  # a row of nothing but separators is no row
-    return values
+        return np.asarray(batch.to_tensor(null_to_nan=True, row_major=False).to_numpy().T, np.float32)
 
 
 def _vectors(column: Any) -> list[Floats | None]:
@@ -152,7 +167,7 @@ def _by_column(values: list[Floats], rows: int) -> list[pd.Series]:
     return [column for _, column in pd.DataFrame(whole.T, copy=False).items()]
 
 
-def _series(parts: list[Any], of_lists: bool) -> pd.Series:
+def _series(parts: list[Any], *, of_lists: bool = False) -> pd.Series:
     if of_lists:
         return pd.Series(np.fromiter(parts, object, len(parts)))
     return pd.Series(pd.arrays.ArrowStringArray(pa.chunked_array(parts, pa.large_string())))

@@ -7,6 +7,8 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote
 
+import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -19,10 +21,12 @@ from reseed.sources.io.files import File, damage_reported
 from reseed.sources.table.model import Table
 from reseed.sources.table.to_space import table_space
 from reseed.space import Space
+from reseed.space.reading import Advice
 
 _WIDTHS = {"BOOLEAN": 1, "INT32": 4, "FLOAT": 4, "FIXED_LEN_BYTE_ARRAY": 2}  # bytes; the others take 8
 _FLOAT_LIST = re.compile(r"list<\w+: (halffloat|float|double)")
 _SHARD_MARK = re.compile(r"=|\d-of-\d|part", re.I)
+NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 Tally = Callable[[int, int], None]
 """Told of more rows and bytes before they are decoded, and refuses past a limit."""
 
@@ -46,9 +50,8 @@ def read_table(file: File) -> Table:
     try:
         table = pa.concat_tables(parts, promote_options="permissive")
     except (pa.ArrowInvalid, pa.ArrowTypeError) as error:
-        raise InputError(
-            f"The files {file.name} are not parts of one table ({error}): name one with the member option."
-        ) from error
+        fact = f"The files {file.name} are not parts of one table ({error})"
+        raise InputError(Advice(fact, ": name one with {}.", "member")) from error
     return replace(_as_table(table), warnings=(*_shard_warnings(file), *_tensor_warnings(table)))
 
 
@@ -138,7 +141,8 @@ def _with_partitions(table: Any, name: str) -> Any:
     """A partitioned data set keeps a column in its folders' names, as in topic=sport/."""
     for key, value in re.findall(r"([^/=]+)=([^/]*)/", name):
         if key not in table.column_names:
-            table = table.append_column(key, pa.repeat(unquote(value), table.num_rows).dictionary_encode())
+            cell = pa.scalar(None if value == NULL_PARTITION else unquote(value), pa.string())
+            table = table.append_column(key, pa.repeat(cell, table.num_rows).dictionary_encode())
     return table
 
 
@@ -159,7 +163,22 @@ def _as_table(table: Any) -> Table:
                 if str(column.get("numpy_type")).endswith("[pyarrow]"):
                     column["numpy_type"] = "object"
             table = table.replace_schema_metadata({"pandas": json.dumps(described)})
-        return Table.of(table.to_pandas(split_blocks=True))
+        return Table.of(as_frame(table))
+
+
+def as_frame(table: Any) -> pd.DataFrame:
+    """An Arrow table in pandas, which by itself would round whole numbers beside a null to floats."""
+    frame: pd.DataFrame = table.to_pandas(split_blocks=True)
+    for field, column in zip(table.schema, table.columns, strict=True):
+        if (
+            pa.types.is_integer(field.type)
+            and column.null_count
+            and table.column_names.count(field.name) == 1
+        ):
+            numbers = pd.arrays.IntegerArray(np.array(column.fill_null(0)), np.array(column.is_null()))
+            if field.name in frame:
+                frame[field.name] = numbers
+    return frame
 
 
 def _tensor_warnings(table: Any) -> list[str]:
@@ -177,5 +196,5 @@ def _shard_warnings(file: File) -> tuple[str, ...]:
     if not (count := len(file.shards)):
         return ()
     stated = re.search(r"\d-of-(\d+)", file.shards[0].name)
-    missing = f" Their names promise {int(stated[1]):,}." if stated and int(stated[1]) != count else ""
-    return (f"Read {count:,} files as one table.{missing} The member option can name one.",)
+    missing = f". Their names promise {int(stated[1]):,}" if stated and int(stated[1]) != count else ""
+    return (Advice(f"Read {count:,} files as one table{missing}", ". {} can name one.", "member"),)

@@ -26,7 +26,7 @@ def split_rows(
         lines = (line.replace("\t", " ").strip(" \r\n") + "\n" for line in lines)
     if not quoted:
         for number, line in enumerate(lines, start=1):
-            row = line.rstrip("\r\n").split(separator)
+            row = line.rstrip("\r\n").split(separator) if line.strip("\r\n") else []
             yield number, [cell for cell in row if cell] if separator == " " else trim(row)
         return
     lines = (_with_list_quoted(line, separator) for line in lines)

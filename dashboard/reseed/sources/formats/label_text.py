@@ -27,7 +27,7 @@ def label_table(text: Text, count: int, own_labels: list[str] | None) -> Table:
         limits.check_shape(len(lines), 1)
     is_csv = bool(re.search(r"\.csv(\.\w+)?$", text.file.name, re.I))
     for separator in "\t,;|":
-        rows = _rows(lines, separator, text.head)
+        rows = _rows(lines, separator, text.head, count)
         width = usual_length([row for _, row in rows])
         if width > 1 and (separator == "\t" or is_csv or _is_table(rows, width, count, own_labels)):
             return replace(_many_columns(rows, count), warnings=text.warnings)
@@ -50,7 +50,7 @@ def sheet_table(rows: list[Row], count: int) -> Table:
     return _many_columns([(line, row + [""] * (width - len(row))) for line, row in rows[first:]], count)
 
 
-def _rows(lines: list[str], separator: str, head: str) -> list[Row]:
+def _rows(lines: list[str], separator: str, head: str, count: int) -> list[Row]:
     if separator not in head:
         return []
     split = partial(split_rows, lines, separator, padded=is_padded(head, separator))
@@ -58,7 +58,18 @@ def _rows(lines: list[str], separator: str, head: str) -> list[Row]:
         rows = list(split(quoted=uses_quotes(head, separator), strict=True))
     except csv.Error:
         rows = list(split(quoted=False))
-    return [(line, row) for line, row in rows if any(cell.strip(" \t") for cell in row)]
+    # A separator at the end of some lines adds no column, unless the first line has one there too.
+    width = next((len(row) for _, row in rows if len(row) > 1), 0)
+    rows = [(line, row if any(map(str.strip, row[width:])) else row[:width]) for line, row in rows]
+    filled = [(line, row) for line, row in rows if any(cell.strip(" \t") for cell in row)]
+    # A row of empty cells is a row if the count needs it.
+    whole = [(line, row) for line, row in rows if len(row) == width]
+    return whole if len(filled) <= count == len(whole) - 1 and _starts_with_header(whole) else filled
+
+
+def _starts_with_header(rows: list[Row]) -> bool:
+    first, *body = (row for _, row in rows if any(row))
+    return _looks_like_header(first, body)
 
 
 def _is_table(rows: list[Row], width: int, count: int, own_labels: list[str] | None) -> bool:

@@ -6,18 +6,18 @@ from reseed.sources import limits
 from reseed.sources.corrections import Corrections
 from reseed.sources.io.text import Text
 from reseed.sources.table.model import Table
-from reseed.sources.table.to_space import table_space
+from reseed.sources.table.to_space import MOST_EMBEDDED_UNASKED, table_space
 from reseed.space import Space
 
 _COLUMN = "text"
 
 
 def read(text: Text, corrections: Corrections) -> Space:
-    # Without a column to embed, all that follows is a question, and a corpus may be huge.
-    source = text.sample() if corrections.text_column is None else text.lines(report=True)
     lines = []
-    for line in filter(str.strip, source):
+    for line in filter(str.strip, text.lines(report=True)):
         lines.append(line.rstrip("\r\n"))
         limits.check_shape(len(lines), 1)
+        if corrections.text_column is None and len(lines) > MOST_EMBEDDED_UNASKED + 1:
+            break  # all that follows is a question, and a corpus may be huge
     table = Table({_COLUMN: pd.Series(lines[bool(corrections.header) :], dtype=object)})
     return table_space(table, corrections, text.file.progress)

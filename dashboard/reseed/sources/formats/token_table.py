@@ -8,6 +8,7 @@ from reseed._util.watch import Progress
 from reseed.errors import InputError
 from reseed.sources.formats.tensors import token_table
 from reseed.sources.io.files import File, damage_reported
+from reseed.space.reading import Advice
 
 PREFIX = "hf:"
 _WEIGHTS = "model.safetensors"
@@ -29,7 +30,7 @@ def weights_file(model: str, entry: str | None, progress: Progress | None) -> Fi
         parts = json.loads(index.read_bytes())["weight_map"]
     name = entry or token_table(parts)
     if name not in parts:
-        raise InputError(f"Found no token table in {model}: name its tensor with the entry option.")
+        raise InputError(Advice(f"Found no token table in {model}", ": name its tensor with {}.", "entry"))
     return File.at(hub_file(model, parts[name], progress))
 
 

@@ -11,7 +11,7 @@ from reseed.sources.formats.word_text import count_warnings
 from reseed.sources.io.files import File
 from reseed.space import Space
 from reseed.space.order import is_by_frequency
-from reseed.space.reading import Reading
+from reseed.space.reading import Advice, Reading
 
 _HEADER = re.compile(rb" *(\d{1,18}) +(\d{1,18}) *\r?\n")
 _TEXT_LINE_END = re.compile(rb"\s(?:[-+]?[\d.,]+(?:e[-+]?\d+)?|nan|-?inf)\s*$", re.I)
@@ -53,6 +53,9 @@ def read(file: File, corrections: Corrections) -> Space:
         )
     vectors = np.frombuffer(values, "<f4").reshape(len(words), dimensions)
     warnings = count_warnings(promised, len(words))
+    if cut := sum("\ufffd" in word for word in words):  # the original tool cuts a long word at a byte count
+        fact = f"In {cut:,} of the labels, \ufffd stands for bytes that are not valid {encoding}"
+        warnings.append(Advice(fact, ". If there are many, set {}.", "encoding"))
     return Space(
         vectors, words, warnings=warnings, ranked=is_by_frequency(words), reading=Reading(encoding=encoding)
     )

@@ -21,6 +21,7 @@ from reseed.space import Space
 
 Sheets = dict[str, Callable[[], Iterable[Iterable[Any]]]]
 _SAMPLE_ROWS = 60
+_LAST_DAY = 2_957_000  # in the year 9999, as Excel counts days
 
 
 def read(file: File, corrections: Corrections) -> Space:
@@ -73,9 +74,16 @@ def _old_sheets(file: File) -> Iterator[Sheets]:
 
 def _old_values(sheet: Any) -> Iterator[list[Any]]:
     with IMPORTING:
-        from xlrd import XL_CELL_ERROR
+        import xlrd
 
-    return ([None if cell.ctype == XL_CELL_ERROR else cell.value for cell in row] for row in sheet.get_rows())
+    def value(cell: Any) -> Any:
+        if cell.ctype == xlrd.XL_CELL_DATE and 1 <= cell.value < _LAST_DAY:
+            return xlrd.xldate_as_datetime(cell.value, sheet.book.datemode)
+        if cell.ctype == xlrd.XL_CELL_BOOLEAN:
+            return bool(cell.value)
+        return None if cell.ctype == xlrd.XL_CELL_ERROR else cell.value
+
+    return (list(map(value, row)) for row in sheet.get_rows())
 
 
 def _rows(values: Iterable[Iterable[Any]]) -> Iterator[Row]:
@@ -88,7 +96,12 @@ def _rows(values: Iterable[Iterable[Any]]) -> Iterator[Row]:
 
 
 def _padded(rows: Iterable[Row], width: int) -> Iterator[Row]:
-    return ((line, row + [""] * (width - len(row))) for line, row in rows)
+    """Blank rows are put back, since those inside a table count as its rows."""
+    last = 0
+    for line, row in rows:
+        yield from ((blank, [""] * width) for blank in range(last + 1, line))
+        yield line, row + [""] * (width - len(row))
+        last = line
 
 
 def _text(value: object) -> str:

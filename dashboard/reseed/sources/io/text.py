@@ -14,17 +14,17 @@ import numpy as np
 from reseed.errors import InputError
 from reseed.sources import limits
 from reseed.sources.io.files import File
+from reseed.space.reading import Advice
 
 _BLOCK = 1 << 18
-_SEARCHED_BYTES = 1 << 21
 _SAMPLE_LINES = 100
 _SHORT_LINE = 200
 _ENCODINGS = (  # what spreadsheets and editors write; a few words cannot tell rarer ones apart
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251", "gb18030", "cp932", "cp949"),
+    *("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "cp932", "cp949"),
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256"),
 )
-_WORDS = re.compile(rb"[A-Za-z]{0,20}+[\x80-\xff][^\s,;]*")
-_SAME_AS_UTF8 = ("ascii", "utf-8-sig", None)
+_ENOUGH_WORDS = 500
+_BREAKS = bytes.maketrans(b',;"', b"   ")
 
 
 @dataclass(frozen=True)
@@ -32,25 +32,22 @@ class Text:
     file: File
     encoding: str
     head: str
-    """The first few hundred kilobytes, which may stop in the middle of a line."""
+    """The first few hundred kilobytes, to guess the format from. They may stop in the middle of a letter."""
     cr_ends: bool
     """Whether lines end at a bare CR. Elsewhere that can be part of a word."""
     warnings: tuple[str, ...]
 
     @classmethod
     def of(cls, file: File, encoding: str | None = None) -> "Text":
-        raw = file.head(_SEARCHED_BYTES)
-        words = raw if 0 in raw else b" ".join(_WORDS.findall(raw))  # a table's digits would drown them
-        found = (
-            encoding or chardet.detect(words, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
-        )
-        found = "utf-8" if found in _SAME_AS_UTF8 else str(found)
+        found = encoding or _encoding(file)
         guessed = not encoding and not found.startswith("utf")
-        warning = (
-            f"The text is not UTF-8 and was read as {found}. If letters look wrong, set the encoding option, "
-            "such as cp1250 (Central European), cp1251 (Cyrillic), gb18030 (Chinese) or cp932 (Japanese)."
+        warning = Advice(
+            f"The text is not UTF-8 and was read as {found}",
+            ". If letters look wrong, set {}, such as cp1252 (Western), cp1250 (Central European), "
+            "cp1251 (Cyrillic), gb18030 (Chinese) or cp932 (Japanese).",
+            "encoding",
         )
-        head = raw[:_BLOCK].decode(found, "replace").lstrip("\ufeff")
+        head = file.head(_BLOCK).decode(found, "replace").lstrip("\ufeff")
         cr_ends = head.count("\r") - head.count("\r\n") > head.count("\n")
         return cls(
             file, found, re.sub("\r\n?", "\n", head) if cr_ends else head, cr_ends, (warning,) * guessed
@@ -62,9 +59,13 @@ class Text:
         encoding = "utf-8-sig" if codecs.lookup(self.encoding).name == "utf-8" else self.encoding
         with self.file.open(report=report) as stream:
             try:
-                yield io.TextIOWrapper(stream, encoding, "replace", None if self.cr_ends else "\n")
+                yield io.TextIOWrapper(stream, encoding, "strict", None if self.cr_ends else "\n")
             except UnicodeError as error:
-                raise InputError(f"The text is not {self.encoding}: correct the encoding option.") from error
+                start = getattr(error, "start", 0)
+                before = getattr(error, "object", b"")[max(0, start - 40) : start].decode(encoding, "ignore")
+                place = before.rpartition("\n")[2]
+                fact = f"The text is not {self.encoding}" + f" after {place!r}" * bool(place)
+                raise InputError(Advice(fact, ": correct the file, or set {}.", "encoding")) from error
 
     def lines(self, *, report: bool = False) -> Iterator[str]:
         """Each line with its line end."""
@@ -111,6 +112,24 @@ class Text:
             if len(lines) == _SAMPLE_LINES or (size > _BLOCK // 4 and len(lines) > 7):
                 break
         return lines
+
+
+def _encoding(file: File) -> str:
+    """chardet is shown the words of the whole text that are not ASCII, which a table's digits would drown."""
+    words: dict[bytes, None] = {}
+    with file.open() as stream:
+        while len(words) < _ENOUGH_WORDS and (block := stream.read(_BLOCK) + stream.readline(16 * _BLOCK)):
+            if b"\0" in block and not words:  # UTF-16 and UTF-32 are known by their zeros
+                words[block] = None
+                break
+            if not block.isascii():
+                lines = b" ".join(line for line in block.splitlines() if not line.isascii())
+                words |= dict.fromkeys(
+                    word for word in lines.translate(_BREAKS).split() if not word.isascii()
+                )
+    shown = b" ".join(words)
+    found = chardet.detect(shown, max_bytes=len(shown) + 1, include_encodings=_ENCODINGS, compat_names=False)
+    return found["encoding"] or "utf-8"
 
 
 def read_line(stream: IO[str]) -> str:

@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import filterfalse
 from typing import Any
 
@@ -12,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reseed._util.arrays import Floats
+from reseed.space.reading import Advice
 
 _MISSING = {"", "na", "n/a", "nan", "null", "none", "<na>", "-", "--", "–", "—", "?", ".", "\\n"}
 _MISSING |= {"#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"}
@@ -60,13 +62,18 @@ def is_number(cell: str) -> bool:
 
 def numbers(cells: Any, decimal: str) -> tuple[Floats, list[int]]:
     """An Arrow array of strings as float64, with the rows that are not numbers and became NaN."""
-    if decimal == "." or not pc.any(pc.match_substring(cells, ".")).as_py():
-        try:
-            return _cast(cells if decimal == "." else pc.replace_substring(cells, ",", ".")), []
-        except pa.ArrowInvalid:
-            pass
+    if (plain := plain_numbers(cells, decimal)) is not None:
+        return plain, []
     values = [number(cell or "", decimal) for cell in cells.to_pylist()]
     return np.array(values, np.float64), [row for row, value in enumerate(values) if value is None]
+
+
+def plain_numbers(cells: Any, decimal: str) -> Floats | None:
+    """An Arrow array of strings as float64, if Arrow's own parser can read them all."""
+    if decimal == "." or not pc.any(pc.match_substring(cells, ".")).as_py():
+        with suppress(pa.ArrowInvalid):
+            return _cast(cells if decimal == "." else pc.replace_substring(cells, ",", "."))
+    return None
 
 
 def _cast(cells: Any) -> Floats:
@@ -91,7 +98,9 @@ def guess_decimal(cells: Iterable[str], separator: str | None) -> tuple[str, str
     if lead or not doubtful:
         return "," if lead < 0 else ".", None
     mark = "," if separator == ";" else "."
-    return mark, f"Read {doubtful!r} as {number(doubtful, mark):g}. If that is wrong, set the decimal option."
+    return mark, Advice(
+        f"Read {doubtful!r} as {number(doubtful, mark):g}", ". If that is wrong, set {}.", "decimal"
+    )
 
 
 def vector_fields(cell: str) -> list[str] | None:

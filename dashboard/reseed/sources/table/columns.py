@@ -18,6 +18,8 @@ from reseed.sources.table.model import Table
 
 _SAMPLE = 60
 _NUMERIC_SHARE = 0.8
+_CODE = r"(?:0\d|[-+]?\d{16}|\+\d{7,}$|\+\d{1,3}(?: \d{3}){2,}$)"
+_SPACED_PHONE = r"\d{3} \d{3} \d{3}"
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 _VECTORS_NAME = re.compile(
     r"(.*_)?(emb|embed|embeddings?|vecs?|vectors?)(_(values|data|dict|float|b64|base64|blob|bytes|\d+d?))?"
@@ -36,8 +38,6 @@ class Column:
     """The rows of a column of numbers that hold something else."""
     packing: str | None = None
     """The number type of vectors that are written as base64."""
-    written: bool = False
-    """Whether these float32 numbers were text in the file."""
 
     @cached_property
     def key(self) -> str:
@@ -53,23 +53,28 @@ class Column:
         return is_unnamed(self.key)
 
     def texts(self) -> list[str]:
-        return as_texts(self.as_metadata() if self.written else self.cells)
+        return as_texts(self.cells)
+
+    @cached_property
+    def is_coded(self) -> bool:
+        """Whether its text would not survive as numbers: 007, a twenty-digit id, or a phone number."""
+        if self.cells.dtype.kind != "O":
+            return False
+        texts = pd.Series(self.texts(), dtype="string[pyarrow]").str.strip()
+        present = texts[texts.str.contains(r"\d")]
+        return bool(present.str.match(_CODE).any() or present.str.fullmatch(_SPACED_PHONE).all())
 
     def as_metadata(self) -> pd.Series:
-        if self.written:  # 3 is a whole number, and 19.99 is not 19.9899997
-            return _whole_if_possible(self.values.astype(str).astype(np.float64))
         if self.cells.dtype.kind == "f" and np.isnan(self.values).any() and _is_whole(self.values):
-            return _whole_if_possible(self.values)  # one blank made pandas store them as floats
+            return whole_if_possible(self.values)  # one blank made pandas store them as floats
         if self.cells.dtype.kind != "O" or isinstance(self.cells.dtype, pd.CategoricalDtype):
             return self.cells.copy()
-        texts = pd.Series(self.texts(), dtype=str)
-        # 007 and a twenty-digit code would not survive as numbers.
-        if self.kind != "number" or self.unreadable or texts.str.match(r"\s*(0\d|\d{16})").any():
-            return texts
-        return _whole_if_possible(self.values)
+        if self.kind != "number" or self.unreadable or self.is_coded:
+            return pd.Series(self.texts(), dtype=str)
+        return whole_if_possible(self.values)
 
 
-def _whole_if_possible(values: Floats) -> pd.Series:
+def whole_if_possible(values: Floats) -> pd.Series:
     if not _is_whole(values):
         return pd.Series(values)
     return pd.Series(values).astype("Int64" if np.isnan(values).any() else np.int64)
@@ -111,14 +116,21 @@ def _is_absent(value: object) -> bool:
     return value is None or value is pd.NA or value is pd.NaT or (isinstance(value, float) and value != value)
 
 
-def examine(name: str, series: pd.Series, decimal: str = ".", *, of_text: bool = False) -> Column:
+def examine_all(table: Table) -> dict[str, Column]:
+    return {name: examine(name, series, table.decimal) for name, series in table.columns.items()}
+
+
+def examine(name: str, series: pd.Series, decimal: str = ".") -> Column:
     nothing = np.empty(0)
     if (dtype := series.dtype).kind in "iuf":
         plain = dtype == np.float32
         values = np.asarray(series.values) if plain else series.to_numpy(np.float64, na_value=np.nan)
-        return Column(
-            name, series, "empty" if np.isnan(values).all() else "number", values, written=plain and of_text
-        )
+        return Column(name, series, "empty" if np.isnan(values).all() else "number", values)
+    if isinstance(dtype, pd.StringDtype) and len(series):  # a wide table has no time to sample each column
+        strings = pa.array(series.array)
+        numeric = cells.is_number(strings[0].as_py() or "")
+        if numeric and (parsed := cells.plain_numbers(strings, decimal)) is not None:
+            return Column(name, series, "number", parsed)
     if dtype.kind not in "OUS":
         return Column(name, series, "other", nothing)
     sample = sample_of(series)

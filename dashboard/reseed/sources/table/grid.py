@@ -3,7 +3,8 @@
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice, pairwise
+from dataclasses import replace
+from itertools import chain, dropwhile, islice, pairwise, tee
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +14,10 @@ import pyarrow as pa
 from reseed.errors import InputError
 from reseed.sources import limits
 from reseed.sources.corrections import Corrections
-from reseed.sources.table import cells
+from reseed.sources.table import cells, roles
+from reseed.sources.table.columns import examine
 from reseed.sources.table.model import Table, unique_names
-from reseed.space.reading import listing
+from reseed.space.reading import Advice, listing
 
 Row = tuple[int, list[str]]
 """A line number and the line's cells."""
@@ -31,6 +33,8 @@ class Top(NamedTuple):
     names: list[str]
     rows: list[Row]
     decimal: str
+    line: int
+    """Where the body starts."""
 
 
 def read_grid(
@@ -40,10 +44,11 @@ def read_grid(
     shortcut: Callable[[Top], Table | None] | None = None,
 ) -> Table:
     """`shortcut` may read the body some quicker way, once its layout is known."""
-    rows = (row for row in rows if any(map(str.strip, row[1])))
-    sample = _sample(rows)
+    rows, ahead = tee(rows)
+    sample = _sample(filter(_is_filled, ahead))
+    del ahead  # or it would hold on to every row
     width = _width([row for _, row in sample])
-    limits.check_shape(1, width - 1)
+    _check_width([row for _, row in sample], width, corrections)
     heading, start = _find_header([row for _, row in sample], width, corrections.header)
     skipped = [row for position, row in enumerate(sample[:start]) if position != heading]
     _refuse_skipped_data(skipped, width)
@@ -54,9 +59,13 @@ def read_grid(
             (cell for _, row in sample[start:] for cell in row[:_DECIMAL_COLUMNS]), separator
         )
     regular = sample[start:] and all(len(row) == width for _, row in sample[start:])
-    table = shortcut(Top(names, sample[start:], decimal)) if shortcut and regular else None
+    # Under a header, even the first rows of the body may be empty.
+    first = sample[start - 1][0] + 1 if start and heading is not None else sample[start][0]
+    body = dropwhile(lambda row: row[0] < first or not (_is_filled(row) or len(row[1]) >= width), rows)
+    opening = list(islice(body, 1))
+    table = shortcut(Top(names, sample[start:], decimal, opening[0][0])) if shortcut and regular else None
     if table is None:
-        columns, lines = _collect(_full_rows(chain(sample[start:], rows), width, skipped), width)
+        columns, lines = _collect(_full_rows(chain(opening, body), width, skipped), width)
         table = Table(dict(zip(names, columns, strict=True)), lines)
     warnings = [doubt] if doubt else []
     if skipped:
@@ -64,13 +73,34 @@ def read_grid(
         warnings.append(
             f"Skipped what looks like a title or note on line{'s' * (len(skipped) > 1)} {places}."
         )
-    return Table(table.columns, table.lines, decimal, heading is not None, tuple(warnings))
+    return replace(table, decimal=decimal, header=heading is not None, warnings=tuple(warnings))
 
 
 def usual_length(rows: list[list[str]]) -> int:
     """The row length that accounts for most cells, so that short title lines cannot outvote the table."""
     counts = Counter(map(len, rows))
     return max(counts, key=lambda length: (counts[length] * length * (counts[length] > 1), length), default=0)
+
+
+def _is_filled(row: Row) -> bool:
+    return any(map(str.strip, row[1]))
+
+
+def _check_width(rows: list[list[str]], width: int, corrections: Corrections) -> None:
+    """Refuse too many dimensions from the first rows, since so many columns take long to look through."""
+    limits.check_shape(1, width - limits.SPARE_COLUMNS)
+    if width <= limits.MAX_DIMENSIONS or corrections.vector_columns or corrections.text_column:
+        return
+    rows = [row for row in rows if len(row) >= width]
+    edges = sorted({*range(width)[: limits.SPARE_COLUMNS], *range(width)[-limits.SPARE_COLUMNS :]})
+    headed = not cells.is_number(rows[0][width // 2]) or len(rows) == 1
+    names = unique_names(rows[0][place] * headed for place in edges)
+    outer = [
+        examine(name, pd.Series([row[place].replace(",", ".") for row in rows[1:] or rows]))
+        for name, place in zip(names, edges, strict=True)
+    ]
+    spare = len(roles.set_aside(outer)) + sum(column.kind != "number" for column in outer)
+    limits.check_shape(1, width - spare)
 
 
 def _sample(rows: Iterator[Row]) -> list[Row]:
@@ -192,14 +222,25 @@ def _refuse_skipped_data(skipped: list[Row], width: int) -> None:
 
 
 def _full_rows(rows: Iterable[Row], width: int, skipped: list[Row]) -> Iterator[Row]:
-    """Rows of exactly `width` cells. Comments, and notes under the table, go to `skipped`."""
+    """Rows of exactly `width` cells. Comments, and notes under the table, go to `skipped`.
+
+    A row of empty cells is a row, as it is to pandas, unless no data follow it. An empty line is none.
+    """
     footer: list[Row] = []
+    empty = array("q")
     for line, row in rows:
+        if not any(map(str.strip, row)):
+            if len(row) >= width:
+                empty.append(line)
+            continue
         if len(row) > width and not any(map(str.strip, row[width:])):
             row = row[:width]
         if len(row) == width:
             if footer:
                 raise ragged(*footer[0], width)
+            if empty:
+                yield from ((place, [""] * width) for place in empty)
+                del empty[:]
             yield line, row
         elif row[0].startswith("#") and len(skipped) < 1000:
             skipped.append((line, row))
@@ -219,10 +260,8 @@ def ragged(line: int, row: list[str], width: int) -> InputError:
     remedy = (
         "put quotes around text that holds the separator" if len(row) > width else "complete or remove it"
     )
-    return InputError(
-        f"The row on line {line} has length {len(row):,} where the others have {width:,} columns: "
-        f"{remedy}, or set the separator option."
-    )
+    fact = f"The row on line {line} has length {len(row):,} where the others have {width:,} columns: {remedy}"
+    return InputError(Advice(fact, ", or set {}.", "separator"))
 
 
 def _collect(rows: Iterator[Row], width: int) -> tuple[list[pd.Series], "array[int]"]:
@@ -231,7 +270,7 @@ def _collect(rows: Iterator[Row], width: int) -> tuple[list[pd.Series], "array[i
     lines = array("q")
     while batch := list(islice(rows, max(50, min(5000, _BATCH_CELLS // width)))):
         lines.extend(line for line, _ in batch)
-        limits.check_shape(len(lines), width - 1)
+        limits.check_shape(len(lines), width - limits.SPARE_COLUMNS)
         for column, values in zip(chunks, zip(*(row for _, row in batch), strict=True), strict=True):
             column.append(pa.array(values, pa.large_string()))
     arrays = (pa.chunked_array(column, pa.large_string()) for column in chunks)

@@ -8,7 +8,7 @@ import numpy as np
 from reseed.errors import InputError
 from reseed.sources.table import packed, roles
 from reseed.sources.table.columns import Column, sample_of
-from reseed.space.reading import listing
+from reseed.space.reading import Advice, listing
 
 _ABOUT_ROWS = re.compile(r"(.*\.)?(metadatas?|payload|usage|statistics)\.")
 _ABOUT_HITS = {"score", "distance", "distances", "version"}
@@ -44,8 +44,10 @@ def check(chosen: Sequence[Column], columns: Sequence[Column], warnings: list[st
 
 def _refusal(cause: str, chosen: Sequence[Column]) -> InputError:
     names = listing([column.name for column in chosen])
-    anyway = f" To map {names} instead, set the vector_columns option." * bool(chosen)
-    return InputError(f"There are no vectors to read, because {cause}.{anyway}")
+    fact = f"There are no vectors to read, because {cause}"
+    return InputError(
+        Advice(fact, f". Set {{}} to map {names} instead.", "vector_columns") if chosen else f"{fact}."
+    )
 
 
 def _trouble(column: Column) -> str | None:

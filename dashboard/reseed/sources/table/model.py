@@ -1,9 +1,12 @@
 """A table of named columns, before anyone has decided what they are for."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
+
+MOST_KEPT_CELLS = 5_000_000
+"""Up to here a table's dimensions are also kept as they were written, and past it only as float32."""
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,8 @@ class Table:
     decimal: str = "."
     header: bool | None = None
     warnings: tuple[str, ...] = ()
+    as_written: Callable[[Sequence[str]], dict[str, pd.Series]] | None = None
+    """If some columns were read straight into float32, this reads those among the names again, as text."""
 
     @classmethod
     def of(cls, frame: pd.DataFrame) -> "Table":

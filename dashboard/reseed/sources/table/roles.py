@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from reseed.sources.table.columns import Column, is_unnamed, key_of
+from reseed.sources.table.columns import Column, as_texts, is_unnamed, key_of
 
 # The best first.
 _LABEL_NAMES = [
@@ -47,8 +47,14 @@ _VECTOR_NAME = re.compile(r"emb|vec|feature|values")
 _OTHER_LIST = re.compile(r"(.*_)?(ids|mask|tokens|indices|offsets?|dims|shape|b?box)")
 _MAP_NAME = r"(u_?map|t_?sne|pa_?cmap|tri_?map|dens_?map|phate|n?mds)"
 _AXIS_NAME = re.compile(rf"(.*?{_MAP_NAME}.*?)_?([xyz]|\d+|one|two)|[xyz]_(.*{_MAP_NAME})")
+# Chinese and Japanese have about two characters to a word and no spaces, and Thai or Khmer about four.
+_WORD = re.compile(
+    r"[\u3040-\u30ff\u3400-\u9fff]{2}|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{4}|(?<!\S)[^\W\d]"
+)
 _DIGITS = re.compile(r"\d+")
-_MOST_CLASSES = 30
+MOST_CLASSES = 30
+MOST_NAMED = 200
+"""A table with more columns of numbers is a matrix of genes, words or the like."""
 
 
 def label_rank(key: str) -> int:
@@ -196,4 +202,16 @@ def _is_identifier(column: Column, *, first: bool, rare: bool) -> bool:
 def _is_class(column: Column, rare: bool) -> bool:
     if {column.key, column.key.rpartition("_")[2]} & {*_CLASS_NAMES, "id"}:
         return True
-    return rare and 1 < len(np.unique(column.values)) <= min(_MOST_CLASSES, len(column.values) / 2)
+    return rare and 1 < len(np.unique(column.values)) <= min(MOST_CLASSES, len(column.values) / 2)
+
+
+def prose_columns(columns: Sequence[Column], fewest_words: int) -> list[Column]:
+    """The columns whose usual cell has so many words, and is no category. The longest is first."""
+    lengths = {}
+    for column in columns:
+        if column.kind == "text":
+            texts = as_texts(column.cells.iloc[:: 1 + len(column.cells) // 500])
+            usual = np.median([len(_WORD.findall(text[:2_000])) for text in texts])
+            if usual >= fewest_words and (len(set(texts)) > MOST_CLASSES or not is_category(texts)):
+                lengths[column] = usual
+    return sorted(lengths, key=lambda column: -lengths[column])

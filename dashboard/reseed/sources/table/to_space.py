@@ -1,7 +1,8 @@
 """From a table to a space: which columns are the vectors, which the labels, and which metadata."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,93 +10,67 @@ import pandas as pd
 from reseed._util.arrays import Floats
 from reseed._util.watch import Progress
 from reseed.errors import InputError
-from reseed.prepare.text.sentences import embed_sentences
+from reseed.prepare.text.sentences import embed_texts
 from reseed.sources import limits
 from reseed.sources.corrections import ChoiceNeeded, Corrections, choose
 from reseed.sources.pictures import split_pictures
-from reseed.sources.table import leftovers, packed, roles
-from reseed.sources.table.columns import Column, as_numbers, examine, stack_vectors
+from reseed.sources.table import barcodes, leftovers, packed, roles
+from reseed.sources.table.bookkeeping import bookkeeping
+from reseed.sources.table.columns import Column, as_numbers, examine, examine_all, stack_vectors
 from reseed.sources.table.model import Table
+from reseed.sources.table.other_columns import guess_label, metadata_of, with_others
 from reseed.space import Space
-from reseed.space.reading import Reading, listing
+from reseed.space.reading import Advice, Reading, listing
 
 _WITH_UNIT = re.compile(r"\s*([$€£¥]\s?-?[\d.,]+|-?[\d.,]+\s?[^\d\s.,]{1,4})\s*")
 _STRIP = 16  # columns that are written together, which fill one line of the processor's cache
+MOST_EMBEDDED_UNASKED = 20_000
+"""Rows of text, which take a few minutes. More may be a corpus to train on, so the user is asked."""
+_MOST_SCORES, _PHRASE_WORDS, _SENTENCE_WORDS = 5, 4, 8
 _TOTALS = {"total", "totals", "grand total", "sum"}
 
 
 def table_space(table: Table, corrections: Corrections, progress: Progress | None = None) -> Space:
     if not len(table):
         raise InputError("There are no rows of data: the table is empty.")
-    limits.check_shape(len(table), len(table.columns) - 1)
+    limits.check_shape(len(table), len(table.columns) - limits.SPARE_COLUMNS)
     table, pictures = split_pictures(table)
     columns = examine_all(table)
+    reading = Reading(
+        columns=tuple(columns), header=table.header, decimal=None if table.header is None else table.decimal
+    )
+    unasked = not corrections.vector_columns and corrections.text_column is None
+    if unasked and (cells := barcodes.cell_columns(list(columns.values()))):
+        space = barcodes.transposed(cells, list(columns.values()))
+        return replace(space, warnings=[*table.warnings, *space.warnings], reading=reading)
     aside = roles.set_aside(list(columns.values()))
     warnings = list(table.warnings)
     if corrections.text_column is not None:
-        text = columns[choose("text_column", corrections.text_column, list(columns), noun="column")]
-        chosen, vectors = [], embed_sentences(text.texts(), progress=progress)
-        label = text if corrections.label_column is None else pick_label(columns, corrections)
+        chosen = [columns[choose("text_column", corrections.text_column, list(columns), noun="column")]]
     else:
         chosen = _named_columns(columns, corrections) or _guessed_columns(
             columns, aside, corrections, warnings
         )
-        vectors = _matrix(chosen, table, warnings)
-        label = pick_label(columns, corrections, aside, used=chosen)
-    labels = label.texts() if label else None
-    used = {column.name for column in chosen}
-    if label and labels and not roles.is_category(labels):
-        used.add(label.name)
-    reading = Reading(
-        columns=tuple(columns),
-        label_column=label.name if label else None,
-        vector_columns=tuple(column.name for column in chosen),
-        text_column=corrections.text_column,
-        header=table.header,
-        decimal=None if table.header is None else table.decimal,
-    )
-    metadata = metadata_frame((column for name, column in columns.items() if name not in used), aside)
-    named = len(chosen) == vectors.shape[1] and not any(
-        column.unnamed or column.name.isdigit() for column in chosen
-    )
-    names = reading.vector_columns if named else ()
-    return _without_totals(
-        Space(vectors, labels, metadata, warnings, reading=reading, dimension_names=names, pictures=pictures)
-    )
+    if corrections.text_column is not None or (unasked and chosen[0].kind == "text"):
+        text, chosen = chosen[0], []
+        embedded = embed_texts(text.texts(), corrections.text_model, progress=progress)
+        reading = replace(reading, text_column=text.name, text_model=embedded.model)
+        space = Space(embedded.vectors, warnings=list(embedded.warnings), reading=reading)
+        if corrections.label_column is None:
+            corrections = replace(corrections, label_column=text.name)
+    else:
+        space = _numbers_space(chosen, table, reading, warnings)
+    if table.as_written:
+        exact = table.as_written(sorted(columns.keys() - space.reading.vector_columns))
+        columns |= {name: examine(name, cells, table.decimal) for name, cells in exact.items()}
+    space = replace(space, warnings=[*warnings, *space.warnings], pictures=pictures)
+    return _without_totals(with_others(space, columns, aside, corrections, table.decimal, chosen))
 
 
-def examine_all(table: Table) -> dict[str, Column]:
-    of_text = table.header is not None
-    return {
-        name: examine(name, series, table.decimal, of_text=of_text) for name, series in table.columns.items()
-    }
-
-
-def pick_label(
-    columns: dict[str, Column],
-    corrections: Corrections,
-    aside: dict[str, str] | None = None,
-    used: Sequence[Column] = (),
-) -> Column | None:
-    if corrections.label_column == "":
-        return None
-    if corrections.label_column is not None:
-        return columns[choose("label_column", corrections.label_column, list(columns), noun="column")]
-    taken = set(used)
-    free = [column for column in columns.values() if column not in taken]
-    identifiers = [column for column in free if (aside or {}).get(column.name) == "identifier"]
-    # Under a header, whole numbers without a heading are what is left of a filtered table's row counter.
-    has_names = not all(column.unnamed for column in columns.values())
-    return roles.guess_label(free, [column for column in identifiers if not (has_names and column.unnamed)])
-
-
-def metadata_frame(columns: Iterable[Column], aside: dict[str, str]) -> pd.DataFrame:
-    kept = {}
-    for column in columns:
-        if not (column.unnamed and (column.kind == "empty" or roles.is_counter(column))):
-            values = column.as_metadata()
-            kept[column.name] = values.astype("category") if aside.get(column.name) == "class" else values
-    return pd.DataFrame(kept)
+def _numbers_space(chosen: list[Column], table: Table, reading: Reading, warnings: list[str]) -> Space:
+    vectors, names = vectors_of(chosen, table, warnings), tuple(column.name for column in chosen)
+    named = len(chosen) == vectors.shape[1] and not any(one.unnamed or one.name.isdigit() for one in chosen)
+    return Space(vectors, reading=replace(reading, vector_columns=names), dimension_names=names * named)
 
 
 def _named_columns(columns: dict[str, Column], corrections: Corrections) -> list[Column]:
@@ -116,35 +91,63 @@ def _named_columns(columns: dict[str, Column], corrections: Corrections) -> list
 def _guessed_columns(
     columns: dict[str, Column], aside: dict[str, str], corrections: Corrections, warnings: list[str]
 ) -> list[Column]:
-    free = [column for name, column in columns.items() if name != corrections.label_column]
+    """The dimensions, the one column of vectors, or the one of text to embed. This adds to `aside`."""
+    kept = (corrections.label_column, *(corrections.category_columns or ()))
+    free = [column for name, column in columns.items() if name not in kept]
     if best := roles.guess_vector_column(free):
         leftovers.check([best], free, warnings)
         if best.packing:
             warnings.append(f"Read the base64 in {best.name} as {packed.TYPES[best.packing]}.")
         if others := [column.name for column in free if column.kind == "vector" and column is not best]:
-            warnings.append(
-                f"Took the vectors from {best.name}. The vector_columns option can name {listing(others)}."
-            )
+            remedy = f". {{}} can name {listing(others)}."
+            warnings.append(Advice(f"Took the vectors from {best.name}", remedy, "vector_columns"))
         return [best]
-    chosen = [column for column in free if column.kind == "number" and column.name not in aside]
-    chosen = chosen or [column for column in free if column.cells.dtype.kind == "b"]
+    chosen = number_columns(free, aside)
     texts = [column for column in free if column.kind == "text"]
     leftovers.check(chosen, free, warnings)
-    if not chosen or (len(chosen) == 1 and texts):
+    notes = bookkeeping(chosen, free)
+    measured = [column for column in chosen if column.name not in notes]
+    fewest = 1 if corrections.category_columns else 2
+    if fewest > 1 and (text := _text_to_embed(list(columns.values()), measured, warnings)):
+        return [text]
+    if not chosen or (len(chosen) < fewest and texts):
         raise _no_vectors(texts)
+    if len(measured) >= fewest:  # a year and one value are still a plot
+        chosen = measured
+        aside |= notes
     if axes := [name for name, role in aside.items() if role == "map"]:
         warnings.append(
             f"Not used as dimensions, as they are a map of the data: {listing(axes)}. To judge that map, "
-            f"open it as a map made elsewhere, or give --map {','.join(axes[:2])}."
+            f"open it as a map made elsewhere (with the command, --map {','.join(axes[:2])})."
         )
-    left_out = [name for name, role in aside.items() if name != corrections.label_column and role != "map"]
+    left_out = [name for name, role in aside.items() if name not in kept and role != "map"]
     left_out += [column.name for column in texts if _holds_spoilt_numbers(column)]
     if left_out:
-        warnings.append(
-            f"Not used as dimensions, as they look like a counter, class or note: {listing(left_out)}. "
-            "The vector_columns option can include them."
+        fact = (
+            f"Not used as dimensions, as they look like a counter, code, date or class: {listing(left_out)}"
         )
+        warnings.append(Advice(fact, ". {} can include them.", "vector_columns"))
     return chosen
+
+
+def number_columns(free: Sequence[Column], aside: dict[str, str]) -> list[Column]:
+    chosen = [column for column in free if column.kind == "number" and column.name not in aside]
+    return chosen or [column for column in free if column.cells.dtype.kind == "b"]
+
+
+def _text_to_embed(columns: list[Column], measured: list[Column], warnings: list[str]) -> Column | None:
+    """The longest prose, unless the numbers are more than a few scores of it, such as stars and a price."""
+    if len(measured) > _MOST_SCORES or sum(map(roles.is_fractional, measured)) > 1:
+        return None
+    prose = roles.prose_columns(columns, _SENTENCE_WORDS if len(measured) > 1 else _PHRASE_WORDS)
+    if not prose or len(prose[0].cells) > MOST_EMBEDDED_UNASKED:
+        return None
+    for option, others in (("text_column", prose[1:]), ("vector_columns", measured * (len(measured) > 1))):
+        if names := listing([column.name for column in others]):
+            warnings.append(
+                Advice(f"Embedded the text of {prose[0].name}", f". {{}} can name {names}.", option)
+            )
+    return prose[0]
 
 
 def _holds_spoilt_numbers(column: Column) -> bool:
@@ -157,17 +160,18 @@ def _holds_spoilt_numbers(column: Column) -> bool:
 
 def _no_vectors(texts: list[Column]) -> InputError:
     if not texts:
-        return InputError("No columns look like vectors: name them with the vector_columns option.")
+        return InputError(Advice("No columns look like vectors", ": name them with {}.", "vector_columns"))
     names = [column.name for column in sorted(texts, key=lambda column: roles.label_rank(column.key))]
+    remedy = (
+        ": to train word2vec on plain text, set {}, or to embed a column with a sentence model, "
+        f"set {{}} to one of {listing(names)}."
+    )
     return ChoiceNeeded(
-        f"There is text but no vectors: to embed a column with a sentence model, set the text_column "
-        f"option to one of {listing(names)}, or to train word2vec on plain text, set the corpus option.",
-        "text_column",
-        names,
+        Advice("There is text but no vectors", remedy, "corpus", "text_column"), "text_column", names
     )
 
 
-def _matrix(chosen: list[Column], table: Table, warnings: list[str]) -> Floats:
+def vectors_of(chosen: list[Column], table: Table, warnings: list[str]) -> Floats:
     if len(chosen) == 1 and chosen[0].kind == "vector":
         return stack_vectors(chosen[0], table)
     limits.check_new(len(table), len(chosen))
@@ -182,7 +186,9 @@ def _matrix(chosen: list[Column], table: Table, warnings: list[str]) -> Floats:
             row = unreadable[0]
             spoilt.append(f"{str(column.cells.iloc[row])[:30]!r} in {column.name} on {table.place(row)}")
             if np.isnan(values).all():
-                raise InputError(f"{spoilt[-1]} is not a number: leave it out of the vector_columns option.")
+                raise InputError(
+                    Advice(f"{spoilt[-1]} is not a number", ": leave it out of {}.", "vector_columns")
+                )
         with np.errstate(over="ignore"):
             strip[position % _STRIP] = values
         if (position + 1) % _STRIP == 0 or position + 1 == len(chosen):
@@ -199,3 +205,14 @@ def _without_totals(space: Space) -> Space:
         return space
     space.warnings.append("Dropped the last row, which holds the totals of the columns.")
     return space.take(np.arange(len(space) - 1))
+
+
+def pick_label(columns: dict[str, Column], corrections: Corrections, aside: dict[str, str]) -> Column | None:
+    if corrections.label_column is None:
+        return guess_label(list(columns.values()), columns, aside)
+    wanted = corrections.label_column
+    return columns[choose("label_column", wanted, list(columns), noun="column")] if wanted else None
+
+
+def metadata_frame(columns: Sequence[Column], aside: dict[str, str]) -> pd.DataFrame:
+    return pd.DataFrame(metadata_of(columns, aside, None))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -12,9 +12,11 @@ from reseed._util.arrays import Ints
 from reseed._util.memo import Memo
 from reseed.errors import InputError
 from reseed.export.own_table import own_columns
+from reseed.sources.table.columns import as_numbers
 from reseed.space import Space
 from reseed.space.folded import Folded, cell_texts
 from reseed.space.subset import SWEPT_WHOLE
+from reseed.space.written import Written
 from reseed.trust.owners import owners
 from reseed.web.server.picture_routes import picture_address
 from reseed.web.state.live import Live
@@ -37,10 +39,20 @@ class Column:
     """Changes whenever the values do, within one study."""
     options: dict[str, Any] = field(default_factory=dict)
     """More of AG Grid's column definition, such as a `cellRenderer`."""
+    written: "pd.Series[Any] | None" = None
+    """The user's own cells, which are shown in place of the values that they are sorted by."""
 
     @property
     def is_numeric(self) -> bool:
         return self.values.dtype.kind in "iuf"
+
+    @cached_property
+    def filter(self) -> Literal["Text", "Number", "Date"]:
+        """AG Grid's kind of filter. Its number filter would round a long identifier as it is typed."""
+        if self.values.dtype.kind == "M":
+            return "Date"
+        is_long = self.values.dtype.kind in "iu" and (self.values.astype("Float64").abs() >= 1e15).any()
+        return "Number" if self.is_numeric and not is_long else "Text"
 
     @cached_property
     def folded(self) -> Folded:
@@ -48,7 +60,7 @@ class Column:
 
     def texts(self, points: Ints) -> list[str]:
         """As they are shown. Numbers go as text too, because a browser would round a long identifier."""
-        codes, texts = cell_texts(self.values.iloc[points])
+        codes, texts = cell_texts((self.values if self.written is None else self.written).iloc[points])
         return [texts[code] for code in codes]
 
 
@@ -59,12 +71,21 @@ def _own(visit: Visit) -> list[Column]:
 
 def _from_the_source(live: Live) -> list[Column]:
     space = live.study.space
-    columns = list(own_columns(space).items())
+    written = space.written or Written({})
+    columns = [
+        (name, values, written.get(name) if values.dtype.kind in "iufM" else None)
+        for name, values in own_columns(space).items()
+    ]
     if 0 < len(space.dimension_names) <= MOST_DIMENSIONS:
-        unit = " (standardised)" * space.reading.standardize
-        named = zip(space.dimension_names, space.vectors.T, strict=False)
-        columns += [(name + unit, pd.Series(values)) for name, values in named]
-    return [Column(f"own-{place}", title, values) for place, (title, values) in enumerate(columns)]
+        for name, numbers in zip(space.dimension_names, space.vectors.T, strict=False):
+            if (cells := written.get(name)) is not None and cells.dtype.kind == "O":
+                columns.append((name, pd.Series(as_numbers(cells, space.reading.decimal or ".")[0]), cells))
+            else:
+                columns.append((name, pd.Series(numbers) if cells is None else cells, None))
+    return [
+        Column(f"own-{place}", title, values, written=cells)
+        for place, (title, values, cells) in enumerate(columns)
+    ]
 
 
 def _found_and_named(visit: Visit) -> list[Column]:

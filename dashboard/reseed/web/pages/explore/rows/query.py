@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
@@ -32,6 +33,7 @@ NUMBER_TESTS: dict[str, Callable[[Any, Any, Any], Any]] = {
     "blank": lambda values, *_: values.isna(),
     "notBlank": lambda values, *_: values.notna(),
 }
+TESTS: dict[str, dict[str, Any]] = {"Text": TEXT_TESTS, "Number": NUMBER_TESTS, "Date": NUMBER_TESTS}
 
 
 def arranged(columns: dict[str, Column], points: Ints, asked: Any) -> Ints:
@@ -47,9 +49,12 @@ def arranged(columns: dict[str, Column], points: Ints, asked: Any) -> Ints:
 
 def _passing(column: Column, points: Ints, condition: Any) -> Any:
     name = field_of(condition, "type", str, "")
-    if name not in (NUMBER_TESTS if column.is_numeric else TEXT_TESTS):
+    if name not in TESTS[column.filter]:
         raise InputError(f"“{column.title}” cannot be filtered by {name[:40]!r}.")
-    if not column.is_numeric:
+    if column.filter == "Date":
+        days = column.values.iloc[points].dt.tz_localize(None).dt.normalize()
+        return NUMBER_TESTS[name](days, *_days(column, condition)).to_numpy(bool)
+    if column.filter == "Text":
         texts = column.folded
         return TEXT_TESTS[name](texts, field_of(condition, "filter", str, ""))[texts.codes[points]]
     ends = [condition.get(key) or 0 for key in ("filter", "filterTo")]
@@ -58,8 +63,15 @@ def _passing(column: Column, points: Ints, condition: Any) -> Any:
     return NUMBER_TESTS[name](column.values.iloc[points], *ends).to_numpy(bool, na_value=False)
 
 
+def _days(column: Column, condition: Any) -> list[Any]:
+    try:
+        return [np.datetime64((condition.get(key) or "NaT")[:10], "D") for key in ("dateFrom", "dateTo")]
+    except (ValueError, TypeError, KeyError):
+        raise InputError(f"“{column.title}” can be filtered only by dates.") from None
+
+
 def _order(column: Column, points: Ints, *, ascending: bool) -> Ints:
-    if column.is_numeric:
+    if column.values.dtype.kind in "iufM":
         keys = column.values.iloc[points].reset_index(drop=True)
     else:
         keys = pd.Series(column.folded.ranks[column.folded.codes[points]])

@@ -18,7 +18,7 @@ from reseed.present.panels.markup import does, flag, shorten
 from reseed.web.layout.panel import PROGRESS, Reply, panel, say_nothing
 from reseed.web.pages.explore.rows import columns
 from reseed.web.pages.explore.rows.columns import Column, columns_for
-from reseed.web.pages.explore.rows.query import NUMBER_TESTS, TEXT_TESTS, arranged
+from reseed.web.pages.explore.rows.query import TESTS, arranged
 from reseed.web.pages.explore.toolbar import STUDY
 from reseed.web.server.requests import blueprint, body
 from reseed.web.state.spec import field_of
@@ -97,7 +97,7 @@ def _usual_length(column: Column) -> int:
 
 def _definition(column: Column, length: int) -> dict[str, Any]:
     """Fields have names of our own, because the grid reads a dot in one as a path."""
-    tests = NUMBER_TESTS if column.is_numeric else TEXT_TESTS
+    tests = TESTS[column.filter]
     width = min(_WIDEST, max(24 + _LETTER * length, 58 + _LETTER * len(column.title)))
     return {
         "field": column.id,
@@ -107,7 +107,7 @@ def _definition(column: Column, length: int) -> dict[str, Any]:
         "initialWidth": max(width, _NARROWEST.get(column.id, 0)),
         "cellDataType": False,
         "cellClass": "number" if column.is_numeric else "words",
-        "filter": "agNumberColumnFilter" if column.is_numeric else "agTextColumnFilter",
+        "filter": f"ag{column.filter}ColumnFilter",
         "filterParams": {"filterOptions": list(tests), "maxNumConditions": 1, "buttons": ["reset"]},
         **column.options,
     }
