@@ -3,10 +3,16 @@
 import os
 import secrets
 import shutil
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from reseed.errors import InputError
+
+T = TypeVar("T")
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0) if os.name == "nt" else ()  # seconds
 
 
 def check_writable(path: Path) -> None:
@@ -28,21 +34,40 @@ def check_writable(path: Path) -> None:
 
 
 def save(path: Path, content: bytes) -> None:
-    """Write under another name, then rename. A link is followed, and an old file's permissions are kept."""
-    partial = _beside(path)
+    """Replace a file so that it outlasts a power cut, and keep its permissions. Raises `InputError`."""
     try:
-        with partial.open("xb") as file:
+        with replacing(path) as partial, partial.open("xb") as file:
+            with suppress(FileNotFoundError):
+                shutil.copymode(path, partial)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        with suppress(FileNotFoundError):
-            shutil.copymode(path, partial)
-        partial.replace(os.path.realpath(path))
     except OSError as error:
         raise _refusal(path, error) from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A new path to write to, which is renamed to `path` if the block succeeds. A link is followed.
+
+    A process that is killed leaves a file named `.*.part` in the same folder.
+    """
+    partial = _beside(path)
+    try:
+        yield partial
+        patiently(lambda: partial.replace(os.path.realpath(path)))
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def patiently(act: Callable[[], T]) -> T:
+    """Try again for two seconds on Windows, which does not let a file be read and replaced at once."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            return act()
+        time.sleep(pause)
+    return act()
 
 
 def _beside(path: Path) -> Path:

@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import os
-import tempfile
 import threading
 import time
 from pathlib import Path
@@ -14,6 +13,7 @@ import numpy as np
 from reseed._util.arrays import Floats
 from reseed._util.matrices import is_sparse
 from reseed._util.paths import cache_root
+from reseed._util.saving import replacing
 from reseed._version import __version__
 
 FORMAT = 3  # raise it whenever the same settings come to give other maps
@@ -77,22 +77,16 @@ class MapCache:
         return body
 
     def write_bytes(self, key: str, body: bytes, suffix: str = ".list") -> None:
-        partial = None
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            handle, name = tempfile.mkstemp(dir=self.folder, suffix=".part")
-            partial = Path(name)
-            with os.fdopen(handle, "wb") as file:
-                file.write(_checksum(key, body) + body)
-            partial.replace(self.folder / f"{key}{suffix}")
+            with replacing(self.folder / f"{key}{suffix}") as partial:
+                partial.touch(0o600)  # a map shows the user's data
+                partial.write_bytes(_checksum(key, body) + body)
         except OSError as error:
             self.problem = (
                 f"Maps are not being saved, because {self.folder} cannot be written ({error.strerror}); "
                 "set RESEED_CACHE_DIR to use another folder."
             )
-            if partial:
-                with contextlib.suppress(OSError):
-                    partial.unlink()
             return
         self.problem = None
         with self._lock:
