@@ -94,6 +94,16 @@ def test_the_checks_run_on_the_workers(cluster, monkeypatch):
         assert [len(cluster.members) for cluster in study.consensus() if cluster.trusted] == [400, 300, 300]
 
 
+def test_workers_with_other_code_are_refused_and_nothing_of_theirs_is_kept(cluster, monkeypatch):
+    with remote.cluster_at(cluster.scheduler.address) as fitter:
+        monkeypatch.setattr(remote, "_build", lambda: "Reseed 9.9")  # here, and not in the workers
+        sweep = Sweep(VECTORS, SETTINGS, fitter=fitter)
+        with pytest.raises(FitError, match=r"worker has Reseed .* this machine has Reseed 9\.9"):
+            sweep.compute(SETTINGS.home)
+    with pytest.raises(FitError, match="install the same on both"):
+        remote.Remote(cluster.scheduler.address)
+
+
 def test_a_silent_address_and_a_missing_extra_are_named(monkeypatch):
     monkeypatch.setattr(remote, "_ANSWER_WITHIN", 0.3)
     with (

@@ -1,11 +1,14 @@
 """Fit maps and measure groups on a Dask cluster."""
 
 import asyncio
+import hashlib
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, wait
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache, partial
+from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 from uuid import uuid4
 from weakref import WeakKeyDictionary
@@ -14,6 +17,7 @@ from reseed._util.arrays import Floats
 from reseed._util.extras import require
 from reseed._util.threads import Tick
 from reseed._util.watch import Watch
+from reseed._version import __version__
 from reseed.errors import FitError, InputError
 from reseed.maps.fit import fit, neighbors_used
 from reseed.maps.graph import Graph
@@ -25,6 +29,7 @@ _WORKER_WITHIN = 60  # seconds; a killed worker is usually replaced
 _TICK = 0.5  # seconds
 _TRIES = 3
 _BATCHES = 8
+_LIBRARIES = ("openTSNE", "umap-learn", "scikit-learn")  # those whose versions are in a map's cache key
 _LOSING = "The cluster keeps losing its workers. The finished maps are saved."
 
 
@@ -52,6 +57,7 @@ class Remote:
             raise InputError(f"No Dask scheduler answers at {address}: check the address.") from None
         try:
             self.slots = self._count_slots()
+            self._check_workers()
         except BaseException:
             self.close()
             raise
@@ -65,7 +71,7 @@ class Remote:
         k = neighbors_used(settings, run, len(graph))
         for _ in range(_TRIES):
             shared = self._share(graph, k, watch)
-            fitting = self._executor.submit(fit, shared, settings, run, start=start)
+            fitting = self._executor.submit(_checked, _build(), fit, shared, settings, run, start=start)
             try:
                 return self._results([fitting], lambda: watch(0, None), "fit a map")[0]
             except CancelledError:  # every worker that held the graph has died
@@ -80,7 +86,8 @@ class Remote:
         for _ in range(_TRIES):
             sent = self._send(partial(work, shared))
             starts = range(0, len(items), size)
-            batches = [self._executor.submit(_each, sent, items[first : first + size]) for first in starts]
+            submit = partial(self._executor.submit, _checked, _build(), _each, sent)
+            batches = [submit(items[first : first + size]) for first in starts]
             with suppress(CancelledError):
                 return [each for batch in self._results(batches, tick, "check a group") for each in batch]
         raise FitError(_LOSING)
@@ -107,6 +114,19 @@ class Remote:
     def close(self) -> None:
         self._client.close()
 
+    def _check_workers(self) -> None:
+        """Refuse a wrong cluster at once. Each task checks again, since workers can join later."""
+
+        def build() -> str:  # Dask sends a local function whole, so it runs where there is no Reseed
+            try:
+                from reseed.maps.remote import _build
+            except ImportError:
+                return "no Reseed, or an older one"
+            return _build()
+
+        for theirs in self._client.run(build, on_error="ignore").values():
+            _require_same(_build(), theirs)
+
     def _count_slots(self) -> int:
         try:
             self._client.wait_for_workers(1, timeout=_WORKER_WITHIN)
@@ -127,6 +147,25 @@ class Remote:
             self._sent[graph] = {
                 width: held for width, held in self._sent[graph].items() if held is not shared
             }
+
+
+@cache
+def _build() -> str:
+    """What decides a map on this machine. Two checkouts can share a version, so the code counts too."""
+    sources = sorted(Path(__file__).parents[1].rglob("*.py"), key=Path.as_posix)
+    code = hashlib.sha256("".join(path.read_text("utf-8") for path in sources).encode()).hexdigest()[:8]
+    return ", ".join([f"Reseed {__version__} ({code})", *(f"{name} {version(name)}" for name in _LIBRARIES)])
+
+
+def _require_same(ours: str, theirs: str) -> None:
+    """A worker's maps are cached under this machine's versions, so they must be those that it would make."""
+    if theirs != ours:
+        raise FitError(f"A Dask worker has {theirs}, but this machine has {ours}: install the same on both.")
+
+
+def _checked(ours: str, task: Callable[..., Any], *arguments: Any, **named: Any) -> Any:
+    _require_same(ours, _build())
+    return task(*arguments, **named)
 
 
 def _each(work: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
