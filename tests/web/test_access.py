@@ -1,17 +1,24 @@
 import os
+import re
+import shlex
 import socket
 import subprocess
 import sys
+import threading
 from pathlib import Path
 from types import SimpleNamespace
 
 import psutil
 import pytest
+import requests
+from waitress.adjustments import Adjustments
 
 from reseed.errors import InputError
 from reseed.web.app import create_app
+from reseed.web.server import accounts
 from reseed.web.server.access import Access
 from reseed.web.server.addresses import network_urls, own_url
+from reseed.web.server.serve import Server, listen
 from reseed.web.state.hub import Hub
 
 TOKEN = "a-token-for-tests"
@@ -31,6 +38,28 @@ def local(hub):
 @pytest.fixture(scope="module")
 def shared(hub):
     return create_app(hub, access=Access(TOKEN)).server
+
+
+@pytest.fixture
+def serve(hub, monkeypatch):
+    """Starts a real server on loopback."""
+    monkeypatch.setattr("reseed.precompile.in_background", lambda: None)
+    started = []
+
+    def start(**options):
+        started.append(server := Server(hub, listen("127.0.0.1", 0), **options))
+        threading.Thread(target=server.run, daemon=True).start()
+        return server
+
+    yield start
+    for server in started:
+        server.stop()
+
+
+def get(url, **options):
+    with requests.Session() as session:
+        session.trust_env = False  # or a proxy might be asked
+        return session.get(url, timeout=60, **options)
 
 
 def chosen(rule):
@@ -137,6 +166,73 @@ def test_another_site_may_link_to_a_page_but_not_fetch_from_it(local):
     for mode, status in ("navigate", 200), ("no-cors", 403):
         headers = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Mode": mode}
         assert local.test_client().get("/", headers=headers).status_code == status
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="Only root can be another user.")
+def test_another_account_is_refused_on_loopback_unless_it_has_the_printed_token(serve, program, caplog):
+    def as_nobody(port, path):
+        request = f"GET {path} HTTP/1.0\\r\\nHost: localhost\\r\\n\\r\\n"
+        script = f"exec 3<>/dev/tcp/127.0.0.1/{port}; printf '{request}' >&3; cat <&3"
+        return subprocess.check_output([program("bash"), "-c", script], user=65_534, cwd="/", text=True)
+
+    own, shared = serve(), serve(access=Access(TOKEN))
+    assert get(f"{own.url}_reseed/reading").json()["data"] == "noise"
+    refusal = as_nobody(own.port, "/_reseed/reading")
+    [token] = re.findall(r"join=(\S+)", caplog.text)
+    assert ("403" in refusal[:15], "another account" in refusal, token in refusal) == (True, True, False)
+    assert " 303 " in as_nobody(own.port, f"/?join={token}")
+    assert " 303 " in as_nobody(shared.port, f"/?join={TOKEN}")  # as a proxy asks
+
+
+@pytest.mark.parametrize(
+    ("sockets", "is_own"),
+    [
+        ([(8050, 5000, 1000), (5000, 8050, 1000)], True),
+        ([(8050, 5000, 1000), (5000, 8050, 1001)], False),
+        ([(8050, 5000, 1000), (5000, 9000, 1000), (5000, 8050, 1001)], False),
+        ([(8050, 0, 1000)], False),  # the client has hung up
+        ([], True),  # the system does not tell
+    ],
+)
+def test_linux_is_asked_whose_the_far_socket_is(monkeypatch, sockets, is_own):
+    monkeypatch.setattr(accounts, "_sockets", lambda: sockets)
+    monkeypatch.setattr(os, "geteuid", lambda: 1000, raising=False)
+    monkeypatch.setattr("platform.release", lambda: "6.1")
+    assert accounts._by_socket_table(5000, 8050) is is_own
+
+
+def test_other_systems_are_asked_about_the_accounts_own_processes(monkeypatch):
+    monkeypatch.setattr(psutil, "pids", lambda: [os.getpid()])
+    with (
+        socket.create_server(("127.0.0.1", 0)) as server,
+        socket.create_connection(server.getsockname()) as own,
+    ):
+        ports = own.getsockname()[1], server.getsockname()[1]
+        assert accounts._by_own_processes(*ports)
+        users = iter(["owner"])
+        monkeypatch.setattr(psutil.Process, "username", lambda process: next(users, "other"))
+        assert not accounts._by_own_processes(*ports)
+
+
+@pytest.mark.parametrize(
+    ("headers", "secure"),
+    [
+        ({"X-Forwarded-Proto": "https"}, True),
+        ({"Host": "course.test", "Sec-Fetch-Site": "none"}, True),
+        ({"Host": "course.test"}, False),
+        ({"Sec-Fetch-Site": "none"}, False),
+    ],
+)
+def test_behind_an_https_proxy_the_cookie_is_secure(serve, headers, secure):
+    welcome = get(Access(TOKEN).link(serve(access=Access(TOKEN)).url), headers=headers, allow_redirects=False)
+    assert ("Secure" in welcome.headers["Set-Cookie"].split("; ")) == secure
+
+
+def test_the_manuals_waitress_line_takes_a_whole_class():
+    manual = (Path(__file__).parents[2] / "docs" / "class.md").read_text("utf-8").replace("\\\n", " ")
+    options, _ = Adjustments.parse_args(shlex.split(re.search("waitress-serve (--.*)", manual)[1]))
+    given = Adjustments(**{name: value for name, value in options.items() if name not in ("help", "call")})
+    assert (given.connection_limit >= 6 * 200, given.asyncore_use_poll) == (True, True)
 
 
 def test_the_environment_keeps_a_token_over_restarts(monkeypatch):

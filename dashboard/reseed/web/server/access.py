@@ -1,4 +1,4 @@
-"""Who may use a server: this machine's own browsers, or anyone who has its token."""
+"""Who may use a server: the browsers of the account that runs it, or anyone who has its token."""
 
 import ipaddress
 import os
@@ -15,7 +15,7 @@ _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that is misread on a projec
 
 @dataclass(frozen=True)
 class Access:
-    """Without a token, only this machine is served, and only under a loopback name.
+    """Without a token, only this account on this machine is served, and only under a loopback name.
 
     With one, every request needs it, and may come from anywhere under any name, as through a proxy.
     Either way the page may be framed by another origin, but no other origin may send it requests.

@@ -4,18 +4,26 @@ import hashlib
 import hmac
 import html
 import json
+import logging
 from collections.abc import Iterable
+from typing import Any
 from urllib.parse import quote, urlencode, urlsplit
+from weakref import WeakKeyDictionary
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from werkzeug import Request, Response
 from werkzeug.utils import redirect
 
+from reseed.web.server import accounts
 from reseed.web.server.access import JOIN, Access, is_loopback
 
 _NOT_LOCAL = (
     "This Reseed server answers only on its own machine, at localhost. To serve others, start it with "
     "--host 0.0.0.0; under another web server or behind a proxy, set RESEED_TOKEN."
+)
+_NOT_OWN = (
+    "This Reseed server belongs to another account on this machine. If you started it, type the token "
+    "that it has printed. Behind a proxy, set RESEED_TOKEN."
 )
 _NOT_JOINED = (
     "This Reseed server needs its join link. Ask whoever started it for the link or the token, "
@@ -38,7 +46,11 @@ class Gate:
     """WSGI middleware. `prefix` is the path under which browsers see the app."""
 
     def __init__(self, app: WSGIApplication, access: Access, prefix: str) -> None:
-        self._app, self._token, self._prefix = app, access.token or "", prefix
+        self._app, self._prefix, self._is_private = app, prefix, not access.token
+        # A private server has a token too, for an owner whose browser runs under another account.
+        self._token = access.token or Access.with_new_token().token or ""
+        self._token_is_printed = False
+        self._own: WeakKeyDictionary[Any, bool] = WeakKeyDictionary()  # by connection
         # A browser shares cookies between the ports of a host, so each token has a cookie of its own.
         self._cookie = f"reseed-{hashlib.sha256(self._token.encode()).hexdigest()[:12]}"
 
@@ -53,14 +65,37 @@ class Gate:
         """A refusal, a welcome, or None to let the request through."""
         if _is_from_other_origin(request):
             return _refusal(request, _OTHER_ORIGIN)
-        if not self._token:
-            return None if _is_local(request) else _refusal(request, _NOT_LOCAL)
+        if self._is_private and not _is_local(request):
+            return _refusal(request, _NOT_LOCAL)
+        if self._is_private and self._is_own(request.environ):
+            return None
         joined = self._matches(request.cookies.get(self._cookie, ""))
         if request.method == "GET" and JOIN in request.args:
             if joined or self._matches(request.args[JOIN].strip()):
                 return self._welcome(request)
             return _refusal(request, _WRONG_TOKEN, _FORM)
-        return None if joined else _refusal(request, _NOT_JOINED, _FORM)
+        if joined:
+            return None
+        if self._is_private and not self._token_is_printed:
+            self._token_is_printed = True
+            logging.getLogger(__name__).warning(
+                "Reseed refused another account on this machine. If that was you, add ?%s=%s to the address.",
+                JOIN,
+                self._token,
+            )
+        return _refusal(request, _NOT_OWN if self._is_private else _NOT_JOINED, _FORM)
+
+    def _is_own(self, environ: WSGIEnvironment) -> bool:
+        """Looked up once for each of waitress's connections. A Unix socket has no ports, and its own mode."""
+        ports = [str(environ.get(name)) for name in ("REMOTE_PORT", "SERVER_PORT")]
+        if not all(map(str.isdecimal, ports)):
+            return True
+        connection = getattr(environ.get("waitress.client_disconnected"), "__self__", None)
+        if connection is None:
+            return accounts.is_own(*map(int, ports))
+        if connection not in self._own:
+            self._own[connection] = accounts.is_own(*map(int, ports))
+        return self._own[connection]
 
     def _matches(self, given: str) -> bool:
         return hmac.compare_digest(given.encode(errors="replace"), self._token.encode())
@@ -79,7 +114,7 @@ class Gate:
             path=self._prefix,
             httponly=True,
             samesite="None" if framed else "Lax",
-            secure=framed or request.is_secure,
+            secure=framed or _is_https(request),
             partitioned=framed,
         )
         return response
@@ -87,11 +122,23 @@ class Gate:
 
 def _is_local(request: Request) -> bool:
     """The Host header gives away a web page whose own name was made to point at this machine."""
+    return _names_loopback(request) and is_loopback(request.remote_addr or "localhost")  # or a Unix socket
+
+
+def _names_loopback(request: Request) -> bool:
     try:
-        host = urlsplit(f"//{request.headers.get('Host', 'localhost')}").hostname or ""
+        return is_loopback(urlsplit(f"//{request.headers.get('Host', 'localhost')}").hostname or "")
     except ValueError:
         return False
-    return is_loopback(host) and is_loopback(request.remote_addr or "localhost")  # a Unix socket has none
+
+
+def _is_https(request: Request) -> bool:
+    """As the browser sees it. A proxy may not say, but Sec-Fetch-Site goes only over HTTPS or to loopback."""
+    return (
+        request.is_secure
+        or request.headers.get("X-Forwarded-Proto", "").startswith("https")
+        or ("Sec-Fetch-Site" in request.headers and not _names_loopback(request))
+    )
 
 
 def _is_from_other_origin(request: Request) -> bool:
@@ -105,6 +152,6 @@ def _is_from_other_origin(request: Request) -> bool:
 
 
 def _refusal(request: Request, sentence: str, form: str = "") -> Response:
-    if request.path.startswith("/_"):  # asked by a script
+    if request.path.startswith("/_") or request.accept_mimetypes.best == "application/json":  # a script asks
         return Response(json.dumps({"error": sentence}), 403, mimetype="application/json")
     return Response(_PAGE.format(sentence=html.escape(sentence), form=form), 403, mimetype="text/html")

@@ -43,6 +43,7 @@ class Server:
             sockets=[listener],
             _dispatcher=self._threads,
             connection_limit=_CONNECTIONS,
+            clear_untrusted_proxy_headers=False,  # the gate reads the scheme, and only to guard its cookie
             max_request_body_size=MOST_REQUEST_BYTES,  # refused from the header, before any is stored
             outbuf_overflow=1 << 30,  # an answer that waited in a temporary file would fail on a full disk
             inbuf_overflow=PIECE_BYTES + 1,  # and so would a request, before the app could say why
