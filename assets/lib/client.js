@@ -4,7 +4,7 @@ import { Signal, sleep } from "reseed/lib/change.js";
 /** @type {Facts} A report has no server, and so no facts. */
 export const facts = JSON.parse(document.getElementById("reseed-facts")?.textContent ?? "{}");
 
-/** @type {Signal<boolean>} True when the server stops answering, and false when it is back. */
+/** @type {Signal<string>} Why the server does not serve this page, and "" when it does again. */
 export const away = new Signal();
 let watching = false;
 
@@ -33,6 +33,7 @@ export async function request(path, body, options = {}) {
     throw new Refusal(`${cause}The Reseed server is not answering. Is it still running?`, 0);
   });
   if (response.ok) return response;
+  if (response.status === 403) watchForServer();
   const { error } = await response.json().catch(() => ({}));
   throw new Refusal(
     error ?? `The server, or a proxy before it, failed (${response.status}).`,
@@ -47,16 +48,27 @@ export async function ask(...question) {
   return isJson ? response.json() : new Float32Array(await response.arrayBuffer());
 }
 
-/** After a failure: whether the server is away. If so, `away` says when it is back. */
+/** Why the server does not serve this page, or "". One that was restarted may want a new token. */
+async function trouble() {
+  /** @type {RequestInit} */
+  const options = { cache: "no-store", headers: { Accept: "application/json" } };
+  const response = await fetch(`${facts.root}assets/icon.svg`, options).catch(() => null);
+  if (!response || response.status >= 500)
+    return "The Reseed server is not answering. This page goes on when it is back.";
+  const { error } = response.status === 403 ? await response.json().catch(() => ({})) : { error: "" };
+  return error ? `${error} Then reload this page.` : "";
+}
+
+/** After a failure: whether the server is away. If so, `away` says why, and when it is back. */
 export async function watchForServer() {
-  const answers = () =>
-    fetch(`${facts.root}assets/icon.svg`, { cache: "no-store" }).then(
-      ({ status }) => status < 500,
-      () => false,
-    );
-  if (watching || (await answers()) || watching) return watching;
-  away.emit((watching = true));
-  while (!(await answers())) await sleep(2000);
-  away.emit((watching = false));
+  let sentence = watching ? "" : await trouble();
+  if (watching || !sentence) return watching;
+  watching = true;
+  for (let said = ""; sentence; sentence = await trouble()) {
+    if (sentence !== said) away.emit((said = sentence));
+    await sleep(2000);
+  }
+  watching = false;
+  away.emit("");
   return true;
 }

@@ -50,7 +50,7 @@ export function showHeader() {
 /** The address of this view for someone else: it lets them in, and names this machine as they know it. */
 export function shareLink() {
   const link = new URL(location.href);
-  link.hash = encode(view.get());
+  link.hash = encode({ data: facts.data, ...view.get() }); // the next server may start with other data
   if (facts.token) link.searchParams.set("join", facts.token);
   if (facts.networkUrl && /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/.test(link.hostname))
     link.host = new URL(facts.networkUrl).host;
@@ -64,7 +64,6 @@ handle({
   store: (stores) => Object.keys(stores).forEach((id) => dash_clientside.set_props(id, { data: stores[id] })),
   explores: (next) => location.assign(facts.root + encode(next)),
   async share() {
-    view.set({ data: view.get().data ?? facts.data }, "replace");
     try {
       await navigator.clipboard.writeText(shareLink());
       toast("The link to this view is copied.");

@@ -2,7 +2,7 @@
 import { afterPaint, batched, same } from "reseed/lib/change.js";
 import { away, facts, request, watchForServer } from "reseed/lib/client.js";
 import { byId } from "reseed/lib/dom.js";
-import { recall, remember } from "reseed/lib/storage.js";
+import { recall } from "reseed/lib/storage.js";
 import { randomName } from "reseed/lib/text.js";
 import "reseed/pages/compare/maps.js";
 import "reseed/pages/compare/neighbors.js";
@@ -17,8 +17,9 @@ import "reseed/shell/drops.js";
 import { followFrame } from "reseed/shell/frame.js";
 import { showHeader } from "reseed/shell/header.js";
 import "reseed/shell/names.js";
-import { showAdvice } from "reseed/shell/open.js";
+import "reseed/shell/open.js";
 import { panels } from "reseed/shell/panel.js";
+import { become, knownVisitor } from "reseed/shell/visitor.js";
 import { apply, tellColors } from "reseed/state/effects.js";
 import { only, ROWS } from "reseed/state/link.js";
 import { local, packedView, refresh, view } from "reseed/state/view.js";
@@ -26,8 +27,8 @@ import "reseed/stage/selecting.js";
 
 window.reseed = { ...components, apply, changed };
 document.documentElement.classList.toggle("no-uploads", !facts.uploads);
-const holder = { visitor: remember("visitor", recall("visitor", randomName())), tab: randomName() };
-local.set({ ...holder, "hide-takeaways": recall("hide-takeaways", false) });
+become(knownVisitor());
+local.set({ tab: randomName(), "hide-takeaways": recall("hide-takeaways", false) });
 tellColors();
 followAddress();
 followFrame();
@@ -52,16 +53,19 @@ function pressAgain({ id, property, value }) {
   if (byId(id)?.checkVisibility()) dash_clientside.set_props(id, { [property]: value + 1 });
 }
 
-away.on((isAway) => {
-  document.documentElement.classList.toggle("away", isAway);
-  if (isAway) return;
+away.on((sentence) => {
+  document.documentElement.classList.toggle("away", Boolean(sentence));
+  byId("away")?.replaceChildren(sentence);
+  if (sentence) return;
   refresh.emit();
   if (unanswered) pressAgain(unanswered);
   unanswered = undefined;
 });
 addEventListener(
   "pagehide",
-  () => byId("progress") && request("cancel", holder, { keepalive: true }).catch(() => {}),
+  () =>
+    byId("progress") &&
+    request("cancel", only(local.get(), ["visitor", "tab"]), { keepalive: true }).catch(() => {}),
 );
 addEventListener("pageshow", ({ persisted }) => persisted && refresh.emit());
 
@@ -80,7 +84,7 @@ export const hooks = {
     if (!started) {
       started = true;
       view.changed.on(batched(mirror, afterPaint));
-      setTimeout(() => (mirror(), showAdvice()));
+      setTimeout(mirror);
     }
     if (error) panels.get(inputs[0].id)?.fail();
     if (error && (await watchForServer())) return;

@@ -20,6 +20,10 @@ const SHOWS_ANY_DATA = ["", "compare"]; // the pages that need not be left to se
  */
 /** @type {Attempt} The one that the open dialog would try again. */
 let attempt = { options: {} };
+/** @type {Attempt | undefined} One that the server answered with a choice to make. */
+let asking;
+/** Whether the Open dialog is open for a second space, whatever file it ends up with. */
+let forSecond = false;
 /** @type {AbortController | undefined} */
 let running;
 
@@ -73,29 +77,27 @@ async function read(dialog, own, files) {
   row.remove();
   if (stop.signal.aborted) return void (files && own.source && discard(own.source));
   if (!status.refusal) return show(dialog, own, status);
-  if (dialog === "open" || status.choices) attempt = own;
+  if (dialog === "open") attempt = own;
+  asking = status.choices ? own : undefined;
   local.set({ refused: { ...own, ...status } });
 }
 
 /** @param {string} dialog @param {Attempt} own @param {any} about */
 function show(dialog, own, about) {
   if (own.second) return apply({ second: about.data });
-  const { data, title, labelled, advised, shape, carried, note } = about;
+  const { data, title, labelled, shape, carried, note } = about;
   const others = attempts().filter((other) => other.data !== data);
   remember("origins", [{ ...own, data }, ...others].slice(0, MOST_ATTEMPTS));
   const corrected = others.filter(({ source }) => source === own.source).map((other) => `${other.data}`);
   listData({ value: data, label: title }, dialog === "reading" ? [`${view.get().data}`] : corrected);
   if (note) toast(note);
-  if (!SHOWS_ANY_DATA.includes(pageName) && !(pageName === "words" && labelled)) {
-    remember("advise", advised && data);
+  if (!SHOWS_ANY_DATA.includes(pageName) && !(pageName === "words" && labelled))
     return apply({ explores: { data } });
-  }
   // The same data again restores a link that the server had lost, with all its settings.
   if (view.get().data === data) refresh.emit();
   else if (carried) view.reset(carried.view);
   else openData(data);
   if (carried) return showReading(about, { again: true, lost: carried.lost, dropped: own.dropped });
-  if (advised) return showReading(about);
   byId("open").close();
   toast(`Opened ${shorten(title, 60)}: ${plural(shape[0], "row")} of ${plural(shape[1], "number")}. ${note}`);
 }
@@ -103,13 +105,14 @@ function show(dialog, own, about) {
 /** @param {any} about @param {object} outcome Of reading it again. */
 function showReading(about, outcome = {}) {
   const origin = about.origin ?? attempts().find(({ data }) => data === about.data);
-  attempt = origin ?? { options: {} };
+  [attempt, asking] = [origin ?? { options: {} }, undefined];
   local.set({ refused: null, reading: { origin, ...outcome } });
   openDialog("reading");
   byId("reading").scrollTop = 0;
 }
 
-function showChooser() {
+function showChooser(second = false) {
+  [forSecond, asking] = [second, undefined];
   local.set({ refused: null });
   openDialog("open");
   byId("open-choose").focus();
@@ -117,8 +120,8 @@ function showChooser() {
 
 /** @param {NamedFile[]} files @param {Attempt} [beside] The vectors that these are the labels of. */
 export function openFiles(files, beside) {
-  const second = Boolean(byId("second")?.open);
-  if (!beside) showChooser();
+  const second = Boolean(byId("second")?.open || (byId("open").open && forSecond));
+  if (!beside) showChooser(second);
   const title = files.length === 1 ? files[0].name : plural(files.length, "file");
   const own = {
     title,
@@ -130,13 +133,13 @@ export function openFiles(files, beside) {
   read(beside ? "reading" : "open", own, files);
 }
 
-/** @param {Patch | null} change Null forgets all corrections. */
-function reread(change) {
-  const options = change ? withOptions(attempt.options, change) : {};
-  const dropped = Object.keys(attempt.options).filter(
-    (name) => change && !(name in { ...options, ...change }),
-  );
-  read(byId("reading").open ? "reading" : "open", { ...attempt, options, dropped });
+/** @param {Patch | null} change Null forgets all corrections. @param {Element} [control] The one that asked for it. */
+function reread(change, control) {
+  // A refusal's choices go on from what was refused. The form shows, and so changes, the reading in force.
+  const from = (control?.closest(".notice[role=alert]") && asking) || attempt;
+  const options = change ? withOptions(from.options, change) : {};
+  const dropped = Object.keys(from.options).filter((name) => change && !(name in { ...options, ...change }));
+  read(byId("reading").open ? "reading" : "open", { ...from, options, dropped });
 }
 
 /** Remove a recent file. @param {string} data */
@@ -170,22 +173,16 @@ async function readsSecond(options) {
   const about = await aboutData(view.get().data).catch(() => ({}));
   const origin = about.origin ?? attempts().find(({ data }) => data === about.data);
   if (!origin) return apply({ local: { unpaired: "This browser did not send the file: choose it again." } });
-  showChooser();
+  showChooser(true);
   read("open", { ...origin, options: { ...origin.options, ...options }, second: true });
-}
-
-/** Advice on a file that was opened on another page follows it here. */
-export function showAdvice() {
-  if (recall("advise") && recall("advise") === view.get().data) showCurrent();
-  remember("advise", null);
 }
 
 handle({
   readsSecond,
-  showChooser,
+  showChooser: () => showChooser(),
   reread,
   forget,
-  reopen: (own) => read("open", own),
+  reopen: (own) => read("open", { ...own, second: forSecond }),
   showReading: showCurrent,
   choose: (what) =>
     what === "labels"
@@ -195,7 +192,7 @@ handle({
 
 onAny("submit", "[data-corrects]", (form, event) => {
   event.preventDefault();
-  reread(changeOf(form));
+  reread(changeOf(form), form);
 });
 
 onAny("keydown", "[data-corrects] select", (select, event) => {
@@ -204,6 +201,10 @@ onAny("keydown", "[data-corrects] select", (select, event) => {
   select.form.requestSubmit();
 });
 
-/** Closing a dialog cancels its work. @param {any} event */
-const closed = ({ target }) => !target.open && target.querySelector(".progress") && running?.abort();
+/** Closing a dialog cancels its work, and drops the corrections that were not sent. @param {any} event */
+function closed({ target }) {
+  if (target.open) return;
+  if (target.querySelector(".progress")) running?.abort();
+  target.querySelector("form.corrections")?.reset();
+}
 document.addEventListener("close", closed, true);

@@ -2,7 +2,7 @@
 import { shorten } from "reseed/lib/text.js";
 import { packRows, unpackRows } from "reseed/state/rows.js";
 
-const VERSION = 1; // links are kept for ever: a change of format needs a new number and a migration
+const VERSION = 2; // links are kept for ever: a change of format needs a new number and a migration
 const TEXT = ["data", "method", "metric", "color", "map"]; // written as they are; any other value is JSON
 /** The keys that say which rows are swept, and how. When one changes, a selection no longer holds. */
 export const ROWS = ["data", "subset", "metric", "perplexities", "seeds", "map", "inside", "against"];
@@ -12,7 +12,8 @@ export const only = (view, keys) =>
   Object.fromEntries(Object.entries(view).filter(([key]) => keys.includes(key)));
 
 /** @param {View} view What other pages get. A selection among the noise twin's points stays behind. */
-export const shared = (view) => only(view, view.origin?.twin ? ROWS : [...ROWS, "selection", "origin"]);
+export const shared = (view) =>
+  only(view, [...ROWS, "groups", ...(view.origin?.twin ? [] : ["selection", "origin"])]);
 
 /** @param {View} view */
 export function encode(view) {
@@ -28,14 +29,15 @@ export function encode(view) {
 }
 
 /**
- * A part that cannot be read is left out, and `problem` says so.
+ * A part that cannot be read is left out, and `problem` says so. An `old` link counts rows as version 1 did.
  * @param {string} hash @param {string} path The page's, without the server's prefix.
- * @returns {{view: View, problem?: string}}
+ * @returns {{view: View, problem?: string, old?: boolean}}
  */
 export function decode(hash, path = "") {
   const [view, parts] = [/** @type {Patch} */ ({}), new URLSearchParams(hash.slice(1))];
   if (!parts.has("v")) return { view };
   let problem = Number(parts.get("v")) > VERSION ? "This link was made by a newer Reseed." : undefined;
+  const old = parts.get("v") === "1";
   parts.delete("v");
   for (const [key, text] of parts) {
     try {
@@ -49,7 +51,7 @@ export function decode(hash, path = "") {
     : /^compare/.test(path)
       ? fromOldCompare(view)
       : view;
-  return { view: tidy(renamed), problem };
+  return { view: tidy(renamed), problem, old };
 }
 
 /** Without empty keys, and with no origin unless there is a selection. @param {Patch} view @returns {View} */

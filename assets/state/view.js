@@ -28,6 +28,7 @@ export const view = {
       ...current,
       ...("selection" in patch && { origin: null, versus: null, row: null }),
       ...(["data", "subset", "map"].some(changes) && { inside: null }),
+      ...(["data", "subset", "map", "inside", "against"].some(changes) && { groups: null }),
       ...(ROWS.some(changes) && { zoom: null, row: null }),
       ...patch,
       ...(typeof patch.selection === "string" && { selection: unpackRows(patch.selection) }),

@@ -3,9 +3,13 @@
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import numpy as np
 import pytest
 
+import reseed
 from browser.waiting import expect
+from reseed.names.marks import Mark
+from reseed.names.store import NameStore
 from reseed.web.server.access import Access
 from reseed.web.state.hub import Hub
 
@@ -31,7 +35,7 @@ def test_share_gives_a_link_that_lets_a_classmate_into_the_same_view(visit, clas
     page = visit(ACCESS.link("") + VIEW, at=classroom, permissions=["clipboard-read", "clipboard-write"])
     shows_pca(page)
     assert page.url == classroom.url + VIEW
-    assert page.evaluate("document.cookie") == ""
+    assert ACCESS.token not in page.evaluate("document.cookie")
     page.click("#share")
     expect(page.locator("#toast")).to_contain_text("copied")
     link = page.evaluate("navigator.clipboard.readText()")
@@ -53,6 +57,44 @@ def test_a_visitor_without_the_link_can_type_the_token(visit, classroom):
         page.keyboard.press("Enter")
         expect(page.locator("body")).to_contain_text(then)
     shows_pca(page)
+
+
+def test_a_page_that_is_no_longer_let_in_says_why(visit, classroom):
+    page = visit(ACCESS.link("assets/icon.svg"), at=classroom).context.new_page()  # Dash logs each refusal
+    page.goto(classroom.url + VIEW)
+    shows_pca(page)
+    page.context.clear_cookies()  # which is how a server with a new token sees it
+    page.evaluate("reseed.apply({ view: { selection: [1, 2, 3] } })")
+    expect(page.locator("#away")).to_contain_text("needs its join link")
+    expect(page.locator("#toast")).not_to_contain_text("failed on that")
+    page.context.request.get(ACCESS.link(classroom.url))
+    expect(page.locator("#away")).to_be_hidden()
+
+
+def test_a_student_is_the_same_on_another_port_and_by_their_code_anywhere(visit, classroom, start_server):
+    def code_on(page):
+        page.evaluate("reseed.apply({ opens: 'names' })")
+        expect(page.locator(".own-code code")).to_be_visible()
+        return page.locator(".own-code code").inner_text()
+
+    shows_pca(page := visit(ACCESS.link("") + VIEW, at=classroom))
+    code = code_on(page)
+    store = NameStore(page.evaluate("JSON.parse(localStorage['reseed-visitor'])"))
+    store.change(reseed.load("noise"), lambda names: names.merged("", [Mark(np.arange(9), "Mine")]))
+    moved = page.context.new_page()
+    moved.goto(start_server(Hub("noise"), access=ACCESS).url + VIEW)
+    shows_pca(moved)
+    assert code_on(moved) == code
+    moved.evaluate("localStorage.clear()")
+
+    shows_pca(other := visit(ACCESS.link("") + VIEW, at=classroom))
+    assert code_on(other) != code
+    other.get_by_label("Your earlier code").fill(code)
+    other.keyboard.press("Enter")
+    expect(other.locator("#names")).to_contain_text("Mine")
+    other.reload()
+    shows_pca(other)
+    assert code_on(other) == code
 
 
 def test_with_uploads_off_no_control_offers_them(visit, classroom):

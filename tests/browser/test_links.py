@@ -9,8 +9,11 @@ from browser.test_explore import settled
 from browser.test_open import choose
 from browser.waiting import expect
 from linked_files import BY_KEY, LINES
+from reseed.present.packing import pack_rows, unpack_rows
 from reseed.web.state.hub import Hub
+from reseed.web.state.view import fragment
 from samples import blobs, figure_of
+from stored.test_release import CASES, STORED
 
 VECTORS, GROUPS = blobs([60, 60, 60])
 COLUMNS = pd.DataFrame(figure_of(GROUPS), columns=["x", "y"]).assign(**{"a & b=é#": GROUPS})
@@ -101,3 +104,33 @@ def test_a_link_to_a_file_that_is_now_read_differently_opens_whole_with_that_fil
     choose(page, tmp_path / "glove.txt")
     expect(page.locator("[data-tab=members]")).to_have_text("3 members")
     assert key in page.url
+
+
+def test_share_leaves_the_view_as_it_is_and_sends_all_of_it(visit, own):
+    inside = [{"name": "a part", "rows": pack_rows(np.arange(60, 180))}]
+    view = {"seeds": [0, 1], "inside": inside, "selection": "AQID", "row": 3, "zoom": {"map": [0, 0, 0.5]}}
+    page = visit(fragment(view), at=own, permissions=["clipboard-read", "clipboard-write"])
+    expect(page.locator(".crumbs")).to_contain_text("a part")
+    before = page.evaluate("[probe.view.get(), location.href]")
+    page.click("#share")
+    expect(page.locator("#toast")).to_contain_text("copied")
+    assert page.evaluate("[probe.view.get(), location.href]") == before
+    other = visit(page.evaluate("navigator.clipboard.readText()").removeprefix(own.url), at=own)
+    expect(other.locator(".crumbs")).to_contain_text("a part")
+    assert other.evaluate("probe.view.get()") == before[0] | {"data": own.hub.spaces.default}
+
+
+def test_a_link_of_version_1_is_renumbered_once_its_file_is_there(visit, own):
+    link = CASES["blanks"]["links"][1]
+    address = "#v=1&" + fragment(link["view"] | {"seeds": [0, 1]}).partition("&")[2]
+    page = visit(address, at=own, refusals=True)
+    expect(page.locator("main")).to_contain_text("open the file again")
+    assert page.url.endswith(address)
+    choose(page, STORED / "files" / "birds.csv")
+    for _ in range(2):  # the address that it becomes is not renumbered again
+        expect(page.locator(".crumbs")).to_contain_text("b (30)")
+        page.wait_for_function("probe.map().picture?.selection?.length")
+        selected = page.evaluate("probe.view.get().selection.map((point) => probe.labels()[point])")
+        assert selected == [link["mapped"][point] for point in unpack_rows(link["view"]["selection"])]
+        assert "#v=2&" in page.url
+        page.reload()

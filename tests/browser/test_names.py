@@ -8,6 +8,7 @@ from browser.test_explore import settled
 from browser.test_export import download
 from browser.test_open import choose
 from browser.waiting import expect
+from reseed.names.store import NameStore
 from reseed.web.state.hub import Hub
 from reseed.web.state.view import fragment
 from samples import blobs, messages
@@ -84,6 +85,25 @@ def test_two_tabs_follow_each_other_and_do_not_overwrite(visit, own):
     expect(other.locator("#names .own-all")).to_contain_text("First")
     other.get_by_role("button", name="Save").click()
     expect(page.locator("#clusters .cluster").first).to_contain_text("Second")
+
+
+def test_changes_made_while_a_save_is_under_way_are_all_saved(visit, own):
+    page = visit(fragment(SWEEP | {"selection": "AQID", "method": "pca"}), at=own)
+    expect(page.locator("#map .caption")).to_contain_text("PCA")
+    page.evaluate("reseed.apply({ opens: 'names' })")
+    expect(page.get_by_label("Name for")).to_be_visible()
+    page.evaluate(
+        """() => {
+          const form = document.querySelector("form.naming");
+          for (const [name, tags] of [["First", "a"], ["Second", "b"], ["Second", "b"]]) {
+            [form.elements.name.value, form.elements.tags.value] = [name, tags];
+            form.requestSubmit();
+          }
+        }"""
+    )
+    expect(page.locator("#names")).to_be_hidden()
+    names = NameStore().read(own.hub.spaces.get(own.hub.spaces.default))
+    assert (sorted(mark.title for mark in names.marks), len(names.steps)) == (["Second", "a", "b"], 2)
 
 
 def test_exported_names_are_loaded_again(visit, own, tmp_path):

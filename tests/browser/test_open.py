@@ -156,3 +156,14 @@ def test_a_shared_link_shows_a_classmate_the_reading_but_not_the_upload(visit, s
     other.get_by_role("button", name="How it was read").click()
     expect(other.locator("#reading")).to_contain_text("--label-column")
     expect(other.locator("#reading form")).to_have_count(0)
+
+
+def test_after_a_second_space_is_refused_the_next_file_is_still_the_second(visit, small):
+    page = visit("compare#v=2&seeds=[0,1]", at=small, refusals=True)
+    page.wait_for_function("probe.slots().length")
+    page.evaluate("reseed.apply({ showsSecond: true })")
+    drop(page, {"empty.csv": ""})
+    expect(page.locator("#open")).to_contain_text("Could not open empty.csv")
+    drop(page, {"second.csv": table().head(12).assign(a=0.5).to_csv(index=False)})
+    page.wait_for_function("probe.view.get().against")
+    assert "data" not in page.evaluate("probe.view.get()")

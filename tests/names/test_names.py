@@ -23,8 +23,12 @@ from reseed.names.identity import read_from
 from reseed.names.marks import Mark, Names
 from reseed.names.store import NameStore
 from reseed.web.app import create_app
+from reseed.web.pages import find_pages
+from reseed.web.pages.explore.inside import breadcrumb, map_only_these
 from reseed.web.server.access import Access
 from reseed.web.state.hub import Hub
+from reseed.web.state.view import ViewState
+from reseed.web.state.visit import Visit
 from samples import blobs
 from tabs import Tab
 
@@ -167,8 +171,8 @@ for i in itertools.count():
 
 def test_names_and_undo_outlive_the_server_and_stay_out_of_the_cache(tab, data_folder):
     give(tab, name="Alpha")
-    assert [json.loads(path.read_text())["version"] for path in data_folder.glob("names/*.json")] == [1]
-    storing._read.cache_clear()
+    assert [json.loads(path.read_text())["version"] for path in data_folder.glob("names/*.json")] == [2]
+    storing._READ.clear()
     again = Tab(started(), **SWEEP).wait()
     assert "Alpha" in again.text("clusters")
     assert change(again, undo=True)["said"] == "Undone: name “Alpha”."
@@ -185,6 +189,60 @@ def test_each_visitor_of_a_class_has_their_own(tab):
     assert "Ann's" not in seen
     assert "Teacher's" not in seen
     assert saved() == [("Teacher's", FIRST)]
+
+
+def test_a_student_gets_their_names_back_with_their_code():
+    client = started(Access.with_new_token())
+    ann, later = (Tab(client, visitor=who, **SWEEP).wait().select(FIRST, all=True) for who in ("ann", "new"))
+    give(ann, name="Ann's")
+    [code] = re.findall(r"\w{4}-\w{4}-\w{4}", ann.text("clusters"))
+    assert "Ann's" not in later.text("clusters")
+    for wrong in ("", code[:4], "0000-0000-0000"):
+        assert "under that code" in change(later, code=wrong)["error"]
+    later.local["visitor"] = change(later, code=f" {code.upper()} ")["visitor"]
+    give(later, tags="again")
+    assert all(text in tab.text("names-body") for text in ("Ann's", "again", code) for tab in (ann, later))
+
+
+def test_a_link_to_an_inner_view_holds_no_name_of_the_users_but_the_page_shows_it(tab):
+    give(tab, name="Secret", tags="Hidden")
+    visit = Visit(Hub(SPACE), find_pages()[""], "", ViewState(tab.view), ViewState(tab.local))
+    does = json.loads(html.unescape(re.search('data-does="(.*?)"', str(map_only_these(visit)))[1]))
+    assert not re.search("Secret|Hidden", json.dumps(does))
+    inner = replace(visit, view=ViewState(tab.view | does["view"]))
+    assert "Secret (60)" in str(breadcrumb(inner))
+
+
+def test_the_page_says_how_many_rows_an_edit_took_away(tab):
+    give(tab, name="Alpha")
+    edited = Tab(create_app(Hub(SPACE.take(np.arange(149, 1, -1)))).server.test_client(), **SWEEP).wait()
+    assert all(
+        text in edited.text("clusters") for text in ("Alpha", "2 rows that you named or tagged could not")
+    )
+
+
+def test_a_removal_names_its_mark_and_so_may_follow_another_change(tab):
+    give(tab, name="Alpha", tags="one, two")
+    keys = {mark.title: mark.key for mark in NameStore().read(SPACE).marks}
+    assert [change(tab, remove=keys[title])["said"] for title in ("one", "Alpha")][
+        1
+    ] == "Saved: remove “Alpha”."
+    assert "nothing was removed" in change(tab, remove=keys["one"])["error"]
+    assert saved() == [("two", FIRST)]
+
+
+@pytest.mark.parametrize("rows", [FIRST, FIRST[3:]])
+def test_loading_an_older_file_keeps_a_newer_name_and_says_so(tab, rows):
+    older = Names((Mark(np.array(rows), "Old", "Lost note"), Mark(np.arange(60, 110), "Beta")))
+    give(tab, name="New")
+    content = exported_form(older, SPACE)
+    source = tab.client.post("/_reseed/uploads", json={"files": [{"name": "n.json", "size": len(content)}]})
+    tab.client.put(f"/_reseed/uploads/{source.json['source']}/0/0", data=content)
+    assert "Kept your “New” where the file has “Old”" in change(tab, load=source.json)["said"]
+    assert [(one.name, one.note) for one in NameStore().read(SPACE).marks] == [
+        ("New", "Lost note"),
+        ("Beta", ""),
+    ]
 
 
 def test_a_class_cannot_fill_the_disk(monkeypatch):
@@ -233,7 +291,7 @@ def test_text_past_a_limit_is_refused_whole(tab):
 
 
 def test_they_follow_a_file_through_a_correction_and_no_other_file(tmp_path):
-    for name, vectors in ("a.csv", VECTORS), ("b.csv", VECTORS[::-1]):
+    for name, vectors in ("a.csv", VECTORS), ("b.csv", VECTORS + 1):
         pd.DataFrame(vectors).add_prefix("v").to_csv(tmp_path / name, index=False)
 
     def opened(name, **options):
@@ -273,7 +331,7 @@ def test_the_saved_sample_of_version_1_is_found_and_can_be_undone(data_folder):
 
 @pytest.mark.parametrize(
     ("content", "sentence"),
-    [("{", "damaged"), ("[]", "damaged"), ('{"format": "reseed-names", "version": 2}', "newer Reseed")],
+    [("{", "damaged"), ("[]", "damaged"), ('{"format": "reseed-names", "version": 3}', "newer Reseed")],
 )
 def test_a_file_that_cannot_be_read_is_never_overwritten(tab, data_folder, content, sentence):
     give(tab, name="Alpha")

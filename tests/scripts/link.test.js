@@ -21,7 +21,7 @@ test("a view survives its link", () => {
     selection: [2, 9],
     origin: ORIGIN,
   };
-  assert.deepEqual(decode(encode(chosen)), { view: chosen, problem: undefined });
+  assert.deepEqual(decode(encode(chosen)), { view: chosen, problem: undefined, old: false });
   assert.equal(encode({}), "");
 });
 
@@ -29,7 +29,7 @@ test("a damaged part is left out and named, and a newer link is said to be one",
   const { view: read, problem } = decode("#v=1&seeds=[1,&seed=2&selection=%%%");
   assert.deepEqual(read, { seed: 2 });
   assert.match(problem, /“seeds” was left out/);
-  assert.match(decode("#v=2").problem, /newer/);
+  assert.match(decode("#v=3").problem, /newer/);
 });
 
 test("other pages get the rows and the selection with its map, and none of this page's keys", () => {

@@ -1,21 +1,16 @@
 """Files and their links over a restart, which is here a new hub on the same data folder."""
 
-import ast
 import io
 import json
-import re
 import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-import reseed
 from linked_files import BY_KEY, WORDS
-from reseed.external.coordinates import without_options
 from reseed.lessons.catalog import catalog
 from reseed.lessons.recipe import Data
-from reseed.present.wording import for_the_page
 from reseed.sources import load
 from reseed.web.app import create_app
 from reseed.web.server.access import Access
@@ -23,6 +18,7 @@ from reseed.web.state.bounded_store import Gone
 from reseed.web.state.hub import Hub
 from reseed.web.state.lesson_data import lesson_name
 from reseed.web.uploads import recent
+from reseed.web.uploads.own import opened_at
 from reseed.web.uploads.reopening import keep_paths
 from tabs import Tab
 
@@ -154,16 +150,54 @@ def test_a_class_that_keeps_files_lists_each_visitors_own(data_folder):
     assert copies(data_folder) == []
 
 
-def test_equal_data_from_another_file_does_not_open_that_file_to_a_classmate():
+def test_equal_data_in_a_classmates_file_is_kept_apart():
+    server = Started(ACCESS, keep_files=True)
+    anns, bobs = server.open(), server.open(content=CSV.replace(b"\n", b"\r\n"), visitor="bob")
+    assert "error" in server.post("reads", "ann", source=f"recent:{bobs}")
+    server.post("recent/remove", "bob", data=bobs)
+    assert "t.csv" in server.listed("ann")
+    assert len(Started(ACCESS, keep_files=True).hub.spaces.get(anns)) == 3
+
+
+def test_a_classmate_never_sees_the_name_of_anothers_labels_file():
+    np.save(array := io.BytesIO(), np.eye(3))
+    server = Started(ACCESS)
+    anns, _ = (
+        server.read(server.upload({"a.npy": array.getvalue(), f"{who}.txt": b"p\nq\nr\n"}), who)["data"]
+        for who in ("ann", "bob")
+    )
+    assert server.client.get(f"/_reseed/reading?data={anns}").json["title"] == "a.npy + ann.txt"
+
+
+def test_a_removed_upload_is_served_no_longer_unless_a_classmate_has_it_too():
     server = Started(ACCESS, keep_files=True)
     data = server.open()
-    assert server.open(content=CSV + b"\n", visitor="bob") == data
-    assert "error" in server.post("reads", "ann", source=f"recent:{data}")
+    server.open(visitor="bob")
+    study = server.hub.open(
+        {"data": server.open("big.csv", b"x,y\n" + b"".join(b"%d.5,0.%d\n" % (i * i, i) for i in range(20)))}
+    )
+    for who, status in ("ann", 200), ("bob", 410):
+        server.post("recent/remove", who, data=data)
+        assert server.client.get(f"/_reseed/reading?data={data}").status_code == status
+    server.post("recent/remove", data=study.data)
+    with pytest.raises(Gone):
+        server.hub.find(study.name)
+
+
+def test_following_an_older_link_does_not_take_the_corrections_out_of_the_list():
+    first = Started()
+    plain, corrected = first.open(), first.open(label_column="code")
+    (second := Started()).hub.spaces.get(plain)
+    assert [entry.data for entry in second.hub.recent.listed("")] == [corrected]
+
+
+def test_a_files_key_is_of_its_bytes_and_corrections_and_never_changes():
+    assert Started().open(label_column="code") == "f91f84c63c009e5cb0a81426"
 
 
 def test_a_file_opened_by_its_path_is_not_copied_and_is_refused_once_changed(tmp_path, data_folder):
     (path := tmp_path / "t.csv").write_bytes(CSV)
-    hub = Hub(space := load(path, label_column="code"))
+    hub = Hub(space := opened_at(load(path, label_column="code"), [path], {"label_column": "code"}))
     keep_paths(hub.recent, [path], data := hub.spaces.default, space, {"label_column": "code"})
     assert Started().hub.spaces.get(data).labels == ["a1", "b2", "c3"]
     assert copies(data_folder) == []
@@ -217,17 +251,6 @@ def test_a_teachers_file_opens_only_while_a_lesson_names_it(tmp_path, monkeypatc
     for name in (lesson_name(Data(str(tmp_path / "private.csv"))), "lesson-", "lesson-W10", "lesson-é"):
         with pytest.raises(Gone):
             spaces.get(name)
-
-
-def test_no_sentence_of_a_reader_names_an_option_on_the_page():
-    found = []
-    for folder in ("sources", "external"):
-        for path in (Path(reseed.__file__).parent / folder).rglob("*.py"):
-            for node in ast.walk(ast.parse(path.read_text())):
-                if isinstance(node, ast.Constant) and re.search(r"(?i)\bthe \w+ option\b", str(node.value)):
-                    found += [for_the_page(node.value), without_options(f"Cause. {node.value}.")]
-    assert len(found) > 10
-    assert [text for text in found if re.search(r"\w option\b|_column", text)] == []
 
 
 @pytest.mark.parametrize("key", BY_KEY)

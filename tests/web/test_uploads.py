@@ -119,7 +119,7 @@ def test_a_refusal_carries_its_choices(client):
 def test_every_correction_has_a_control(client, hub):
     shown = client.get("/_reseed/reading", query_string={"data": read(client, upload(client))["data"]}).json
     names = {field["name"] for field in [*shown["fields"], *form_fields(None)]}
-    assert names | {"member", "entry"} == {option.name for option in fields(Corrections)}
+    assert names | {"member", "entry", "category_columns"} == {option.name for option in fields(Corrections)}
     assert shown["origin"]["source"] == f"recent:{shown['data']}"
 
 

@@ -42,7 +42,7 @@ def run(arguments: argparse.Namespace) -> None:
     from reseed.web.server.serve import Server, listen
     from reseed.web.state.against import STARTED_WITH
     from reseed.web.state.hub import Hub
-    from reseed.web.uploads.own import corrections_in, own_file
+    from reseed.web.uploads.own import corrections_in, opened_at, own_file
     from reseed.web.uploads.reopening import keep_paths
 
     prefix = proxy_prefix(arguments.prefix)
@@ -53,7 +53,9 @@ def run(arguments: argparse.Namespace) -> None:
         access = Access.from_environment(needs_token=shared or proxied)
         space = read_source(arguments)
         warn(*space.warnings)
-        plain = arguments.source in BUILT_IN and not arguments.labels and not space.reading.standardize
+        if paths := _paths(arguments):
+            opened_at(space, paths, options := corrections_in(vars(arguments)))
+        plain = arguments.source in BUILT_IN and not arguments.labels and not arguments.prepare
         own = arguments.source if plain else space
         uploads = uploads_allowed() and not arguments.no_uploads
         hub = Hub(
@@ -70,8 +72,7 @@ def run(arguments: argparse.Namespace) -> None:
         server = Server(hub, listener, prefix, access)
         if not access.token:  # others may not see other sheets
             server.hub.own_file = own_file(arguments.source, arguments.labels, vars(arguments))
-        if paths := _paths(arguments):
-            options = corrections_in(vars(arguments))
+        if paths:
             warn(*filter(None, [keep_paths(hub.recent, paths, hub.spaces.default, space, options)]))
         if threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that uploads are removed

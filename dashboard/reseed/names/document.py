@@ -1,8 +1,9 @@
 """Names as JSON. The saved file and the exported one share a format, so either can be loaded."""
 
+import base64
 import json
-from collections import Counter
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -11,20 +12,25 @@ import numpy as np
 
 from reseed._util.arrays import Ints
 from reseed.errors import InputError
-from reseed.names.identity import keys_of
-from reseed.names.marks import LONGEST, Mark, Names, Step
+from reseed.names import version_1
+from reseed.names.fingerprints import BYTES, Fingerprints
+from reseed.names.marks import LONGEST, NO_ROWS, Mark, Names, Step
+from reseed.names.sheet import Sheet
 from reseed.space import Space
 
-FORMAT, VERSION = "reseed-names", 1
+FORMAT, VERSION = "reseed-names", 2
+LONGEST_LABEL = 100  # characters
+_MOST_LABELS = 500_000
+_MOST_ROWS = 10**8  # so that a damaged number asks for no memory
 
 
 class Damaged(InputError):
     """A file that no version of Reseed wrote."""
 
 
-def saved_form(names: Names, space: Space) -> bytes:
+def saved_form(sheet: Sheet) -> bytes:
     """With the steps that can be undone, and with no text of the rows."""
-    samples: dict[bytes, int] = {}
+    names, samples = sheet.names, dict[bytes, int]()
     undo = [
         {
             "what": step.what,
@@ -34,110 +40,122 @@ def saved_form(names: Names, space: Space) -> bytes:
         for step in names.steps
     ]
     marks = [_record(mark, samples) for mark in names.marks]
-    return _encoded(space, samples, revision=names.revision, marks=marks, undo=undo)
+    return _encoded(sheet, samples, revision=names.revision, marks=marks, undo=undo)
 
 
 def exported_form(names: Names, space: Space) -> bytes:
-    """With each row's label, by which it can be found in other data."""
+    """With the start of each row's label, for whoever reads it. Rows that the space lacks are left out."""
+    present = [replace(mark, away=NO_ROWS, among_away=NO_ROWS) for mark in names.marks if len(mark.rows)]
     samples: dict[bytes, int] = {}
-    marks, labels = [_record(mark, samples) for mark in names.marks], space.labels
-    for record in marks if labels else ():
-        record["labels"] = labels and [labels[row] for row in record["rows"]]
-    return _encoded(space, samples, marks=marks)
+    marks = [_record(mark, samples) for mark in present]
+    if (labels := space.labels) and sum(len(mark.rows) for mark in present) <= _MOST_LABELS:
+        for record in marks:
+            record["labels"] = [labels[row][:LONGEST_LABEL] for row in record["rows"]]
+    return _encoded(Sheet.blank(space).holding(Names(tuple(present)), space), samples, marks=marks)
 
 
-def read_saved(content: bytes, n: int) -> Names:
+def read_sheet(content: bytes, space: Space, *, asked: bool = False) -> Sheet | None:
+    """A file's names in the row numbers of `space`, or None if they are of other data. See `Sheet.on`."""
     with _checked():
-        document = _document(content)
-        _require(document["total_rows"] == n)
-        samples = [_rows(rows, n) for rows in document["samples"]]
-        steps = [
-            Step(
-                _text(step["what"]),
-                tuple((int(one["place"]), _mark(one, samples, n)) for one in step["removed"]),
-                int(step["added"]),
-            )
-            for step in document.get("undo", [])
-        ]
-        marks = tuple(_mark(record, samples, n) for record in document["marks"])
-        return Names(marks, tuple(steps), _text(document.get("revision", "")))
+        document = json.loads(content)
+        _require(document["format"] == FORMAT)
+        if document["version"] > VERSION:
+            raise InputError("These names were saved by a newer Reseed: upgrade to open them.")
+        sheet = _sheet(document)
+        labels = version_1.labels_in(document) if document["version"] == 1 else None
+    if labels is not None:
+        return version_1.migrated(sheet, labels, space, asked=asked)
+    return sheet.on(space, asked=asked)
 
 
 def read_for(content: bytes, space: Space) -> tuple[list[Mark], int]:
-    """A file's marks on the rows of this space, and how many of its rows were not found there."""
-    with _checked():
-        document = _document(content)
-        n, records, labels = int(document["total_rows"]), document["marks"], space.labels
-        samples = [_rows(rows, n) for rows in document["samples"]]
-        marks = [_mark(record, samples, n) for record in records]
-        theirs = {
-            row: _text(label)
-            for record in records
-            if "labels" in record
-            for row, label in zip(record["rows"], record["labels"], strict=True)
-        }
-        same_key = set(document["keys"]) & set(keys_of(space))
-    if n == len(space) and (
-        same_key or (theirs and labels and all(_text(labels[row]) == label for row, label in theirs.items()))
-    ):
-        return marks, 0
-    places = _places(theirs, labels or ())
-    if not places:
+    """The marks of a file that the user gave, on the rows of this space, and how many rows were not found."""
+    if (sheet := read_sheet(content, space, asked=True)) is None:
         raise InputError(
-            "These names were given to other data, and no label tells which rows here are theirs: "
-            "open that data, and load them there."
+            "These names were given to other data, and no id, label or value tells which rows here are "
+            "theirs: open that data, and load them there."
         )
-    found = [np.unique([places[row] for row in mark.rows.tolist() if row in places]) for mark in marks]
-    moved = [
-        replace(mark, rows=rows, among=None) for mark, rows in zip(marks, found, strict=True) if len(rows)
-    ]
-    return moved, len(theirs) - len(places)
-
-
-def _places(theirs: dict[int, str], labels: Sequence[str]) -> dict[int, int]:
-    """A label that several rows share, on either side, tells nothing."""
-    ours = list(map(_text, labels))
-    here, there, rows = (
-        Counter(ours),
-        Counter(theirs.values()),
-        {label: row for row, label in enumerate(ours)},
-    )
-    return {row: rows[label] for row, label in theirs.items() if here[label] == there[label] == 1}
+    found = [replace(mark, away=NO_ROWS, among_away=NO_ROWS) for mark in sheet.names.marks if len(mark.rows)]
+    return found, sheet.names.rows_away
 
 
 def _record(mark: Mark, samples: dict[bytes, int]) -> dict[str, Any]:
     record = {field: text for field in LONGEST if (text := getattr(mark, field))}
     if mark.among is not None:
-        record["sample"] = samples.setdefault(mark.among.astype(np.int64).tobytes(), len(samples))
-    return record | {"rows": mark.rows.tolist()}
+        sample = np.concatenate([mark.among, mark.among_away]).astype(np.int64)
+        record["sample"] = samples.setdefault(sample.tobytes(), len(samples))
+    return record | {"rows": mark.rows.tolist()} | ({"away": mark.away.tolist()} if len(mark.away) else {})
 
 
-def _encoded(space: Space, samples: dict[bytes, int], **parts: Any) -> bytes:
-    head = {"format": FORMAT, "version": VERSION, "source": space.name, "total_rows": len(space)}
-    rows = [np.frombuffer(sample, np.int64).tolist() for sample in samples]
-    document = head | {"keys": keys_of(space), **parts, "samples": rows}
+def _encoded(sheet: Sheet, samples: dict[bytes, int], **parts: Any) -> bytes:
+    prints = sheet.prints
+    hashes = [
+        {"of": recipe, "hashes": _base64(own.astype("<u8").view("u1").reshape(-1, 8)[:, :BYTES].tobytes())}
+        for recipe, own in prints.hashes.items()
+    ]
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "source": sheet.source,
+        "total_rows": sheet.total,
+        "keys": sheet.keys,
+        "earlier_keys": sheet.earlier_keys,
+        **parts,
+        "samples": [np.frombuffer(sample, np.int64).tolist() for sample in samples],
+        "known_rows": _base64(zlib.compress(np.packbits(np.bincount(prints.rows)).tobytes())),
+        "fingerprints": hashes,
+    }
     return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
 
 
-def _document(content: bytes) -> dict[str, Any]:
-    document = json.loads(content)
-    _require(document["format"] == FORMAT)
-    if document["version"] > VERSION:
-        raise InputError("These names were saved by a newer Reseed: upgrade to open them.")
-    return document
+def _sheet(document: dict[str, Any]) -> Sheet:
+    total = int(document["total_rows"])
+    _require(0 < total < _MOST_ROWS)
+    samples = [np.split(rows, [np.searchsorted(rows, total)]) for rows in map(_rows, document["samples"])]
+
+    def mark(record: dict[str, Any]) -> Mark:
+        rows, away = _rows(record["rows"]), _rows(record.get("away", []))
+        among, among_away = samples[record["sample"]] if "sample" in record else (None, NO_ROWS)
+        name, note, tag = (_text(record.get(field, "")) for field in ("name", "note", "tag"))
+        _require(bool(tag) != bool(name or note) and (among is None or bool(np.isin(rows, among).all())))
+        _require(len(rows) + len(away) > 0 and rows.max(initial=0) < total <= away.min(initial=total))
+        return Mark(rows, name, note, tag, among, away, among_away)
+
+    steps = [
+        Step(
+            _text(step["what"]),
+            tuple((int(one["place"]), mark(one)) for one in step["removed"]),
+            int(step["added"]),
+        )
+        for step in document.get("undo", [])
+    ]
+    names = Names(tuple(map(mark, document["marks"])), tuple(steps), _text(document.get("revision", "")))
+    keys, earlier = (tuple(map(_text, document.get(part, []))) for part in ("keys", "earlier_keys"))
+    return Sheet(names, _text(document["source"]), total, keys, earlier, _fingerprints(document))
 
 
-def _mark(record: dict[str, Any], samples: list[Ints], n: int) -> Mark:
-    rows, among = _rows(record["rows"], n), samples[record["sample"]] if "sample" in record else None
-    name, note, tag = (_text(record.get(field, "")) for field in ("name", "note", "tag"))
-    _require(bool(tag) != bool(name or note) and (among is None or bool(np.isin(rows, among).all())))
-    return Mark(rows, name, note, tag, among)
+def _fingerprints(document: dict[str, Any]) -> Fingerprints:
+    if "known_rows" not in document:
+        return Fingerprints()
+    bits = zlib.decompressobj().decompress(base64.b64decode(document["known_rows"]), _MOST_ROWS // 8)
+    rows, hashes = np.flatnonzero(np.unpackbits(np.frombuffer(bits, "u1"))), {}
+    for one in document["fingerprints"]:
+        short = np.frombuffer(base64.b64decode(one["hashes"]), "u1").reshape(len(rows), BYTES)
+        recipe = (_text(one["of"][0]), *map(_text, one["of"][1:]))
+        hashes[recipe] = np.pad(short, ((0, 0), (0, 8 - BYTES))).view("<u8")[:, 0]
+    return Fingerprints(rows, hashes)
 
 
-def _rows(values: Any, n: int) -> Ints:
+def _rows(values: Any) -> Ints:
+    if values == []:
+        return NO_ROWS
     rows = np.array(values)
-    _require(rows.ndim == 1 and rows.dtype.kind == "i" and 0 <= rows.min() <= rows.max() < n)
+    _require(rows.ndim == 1 and rows.dtype.kind == "i" and 0 <= rows.min() <= rows.max() < _MOST_ROWS)
     return np.unique(rows).astype(np.int64)
+
+
+def _base64(content: bytes) -> str:
+    return base64.b64encode(content).decode()
 
 
 def _text(value: Any) -> str:
@@ -155,5 +173,13 @@ def _checked() -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        OverflowError,
+        RecursionError,
+        zlib.error,
+    ) as error:
         raise Damaged("This is not a file of Reseed's names, or it is damaged.") from error

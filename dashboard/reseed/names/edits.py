@@ -8,7 +8,7 @@ import numpy as np
 from reseed._util.arrays import Ints
 from reseed.errors import InputError
 from reseed.names.marks import Mark, Names
-from reseed.names.naming import Naming
+from reseed.names.naming import SAME, Naming
 from reseed.trust.verdict import Cluster
 
 
@@ -30,7 +30,7 @@ def described(
     names, rows = naming.names, np.sort(naming.rows[points]).astype(np.int64)
     group = naming.group_of(points, listed)
     before = {"name": group.name if group else "", "note": group.note if group else ""}
-    typed = {"name": " ".join(given["name"].split()), "note": given["note"].strip()}
+    typed = tidied(given)
     changes = {key: text for key, text in typed.items() if text not in (shown[key].strip(), before[key])}
     for key in changes:
         if before[key] != shown[key]:
@@ -49,23 +49,58 @@ def described(
     return names.merged(", ".join(deeds), marks, [group] if group and changes else [])
 
 
+def tidied(given: Mapping[str, str]) -> dict[str, str]:
+    """The name and the note of a form, as they are saved."""
+    return {"name": " ".join(given["name"].split()), "note": given["note"].strip()}
+
+
 def untagged(names: Names, tag: str, rows: Ints) -> Names:
     if (mark := names.tags.get(tag)) is None or len(left := np.setdiff1d(mark.rows, rows)) == len(mark.rows):
         return names
     return names.changed(f"take off the tag “{tag}”", [mark], [replace(mark, rows=left)])
 
 
-def without(names: Names, place: int) -> Names:
-    if not 0 <= place < len(names.marks):
-        raise InputError("There is no such name or tag.")
-    mark = names.marks[place]
+def without(names: Names, key: str) -> Names:
+    """Remove the mark that has this `Mark.key`."""
+    if (mark := next((mark for mark in names.marks if mark.key == key), None)) is None:
+        raise Stale("That name or tag has been changed or removed since, so nothing was removed.")
     return names.changed(f"remove “{mark.title[:60]}”", [mark], [])
+
+
+def loaded(names: Names, marks: Sequence[Mark], what: str) -> tuple[Names, list[tuple[str, str]]]:
+    """Add a file's marks. Where a group has a name or a note already, that stays.
+
+    Returns the names, and each text that stayed with the file's other text for it.
+    """
+    theirs = {mark.rows.tobytes() for mark in marks if not mark.tag}
+    own = {group.rows.tobytes(): group for group in names.groups}
+    # A group that was renamed in another map has nearly, and not exactly, the rows that it has in the file.
+    loose = [group for rows, group in own.items() if group.name and rows not in theirs]
+    added, stayed = [], []
+    for mark in marks:
+        alike = (group for group in loose if mark.name and _are_alike(group.rows, mark.rows))
+        if mark.tag or (group := own.get(mark.rows.tobytes()) or next(alike, None)) is None:
+            added.append(mark)
+            continue
+        added.append(replace(group, name=group.name or mark.name, note=group.note or mark.note))
+        texts = (group.name, mark.name), (group.note, mark.note)
+        stayed += [(mine, other) for mine, other in texts if mine and other and mine != other]
+    return names.merged(what, added), stayed
+
+
+def _are_alike(one: Ints, other: Ints) -> bool:
+    if min(len(one), len(other)) < SAME * max(len(one), len(other)):
+        return False
+    shared = len(np.intersect1d(one, other, assume_unique=True))
+    return shared >= SAME * (len(one) + len(other) - shared)
 
 
 def _regrouped(naming: Naming, group: Mark | None, rows: Ints) -> Mark:
     """The selection decides among the mapped rows. The group keeps those that are off the map."""
     among = np.sort(naming.rows).astype(np.int64)
-    if group is not None:
-        rows = np.union1d(rows, np.setdiff1d(group.rows, among))
-        among = np.arange(naming.total) if group.among is None else np.union1d(among, group.among)
-    return Mark(rows, among=among if len(among) < naming.total else None)
+    if group is None:
+        return Mark(rows, among=among if len(among) < naming.total else None)
+    rows = np.union1d(rows, np.setdiff1d(group.rows, among))
+    among = np.arange(naming.total) if group.among is None else np.union1d(among, group.among)
+    whole = len(among) == naming.total and not len(group.among_away)
+    return replace(group, rows=rows, among=None if whole else among)

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from functools import lru_cache
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -48,16 +49,25 @@ def keys_of(space: Space) -> tuple[str, ...]:
     Saved names are found by these, so what goes into them must never change.
     """
     if space not in _KEYS:
-        keys = [content_hash(space.stored)]
-        if digest := _FILES.get(space):
-            kept = (
-                digest,
-                space.reading.member,
-                len(space),
-                *(rows.astype("<i8") for _, rows in space.lineage),
-            )
-            keys.append(content_hash(*kept, space.reading.entry))
-            if space.labels:  # which tell that another entry, such as X for X_pca, is of the same items
-                keys.append(content_hash(*kept, "\n".join(space.labels).encode(errors="replace")))
-        _KEYS[space] = tuple(key[:KEY_LENGTH] for key in keys)
+        _KEYS[space] = (vector_key(space), *file_keys(space, space, space.reading.entry))
     return _KEYS[space]
+
+
+def vector_key(space: Space) -> str:
+    return content_hash(space.stored)[:KEY_LENGTH]
+
+
+def file_keys(space: Space, rows: Space, entry: str | None) -> list[str]:
+    """The keys of `rows`, had they been read from this entry of the file that `space` came from."""
+    if not (digest := _FILES.get(space)):
+        return []
+    kept = (digest, space.reading.member, len(rows), *(places.astype("<i8") for _, places in rows.lineage))
+    keys = [content_hash(*kept, entry)]
+    if rows.labels:  # which tell that another entry, such as X for X_pca, is of the same items
+        keys.append(content_hash(*kept, "\n".join(rows.labels).encode(errors="replace")))
+    return [key[:KEY_LENGTH] for key in keys]
+
+
+def visitor_id(visitor: str) -> str:
+    """What a class's server stores of a browser's secret. One that was given a code sends the id itself."""
+    return visitor[3:] if re.fullmatch("id-[0-9a-f]{32}", visitor) else content_hash(visitor)[:32]

@@ -1,7 +1,8 @@
 """What a user has said of a space's rows, and the changes that can be undone."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ COLUMNS = ("my_name", "my_tags", "my_note")
 LONGEST = {"name": 200, "tag": 60, "note": 5_000}  # characters
 MOST_MARKS = 2_000
 MOST_STEPS = 50
+NO_ROWS: Ints = np.empty(0, np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,15 +29,25 @@ class Mark:
     tag: str = ""
     among: Ints | None = None
     """The rows that were on the map when the group was picked, unless all were."""
+    away: Ints = field(default_factory=lambda: NO_ROWS)
+    """Its rows that only other versions of the data have, numbered past the end. `rows` may then be empty."""
+    among_away: Ints = field(default_factory=lambda: NO_ROWS)
+    """The same for `among`."""
 
     def __post_init__(self) -> None:
-        for field, most in LONGEST.items():
-            if (length := len(getattr(self, field))) > most:
-                raise InputError(f"A {field} takes at most {most:,} characters, not {length:,}.")
+        for kind, most in LONGEST.items():
+            if (length := len(getattr(self, kind))) > most:
+                raise InputError(f"A {kind} takes at most {most:,} characters, not {length:,}.")
 
     @property
     def title(self) -> str:
         return self.tag or self.name or self.note
+
+    @property
+    def key(self) -> str:
+        """Tells it from the others, and from what another tab may since have made of it."""
+        texts = ascii((self.name, self.note, self.tag)).encode()
+        return hashlib.sha256(texts + _packed_rows(self)).hexdigest()[:16]
 
 
 class Step(NamedTuple):
@@ -64,9 +76,15 @@ class Names:
         ordered = sorted(self.marks, key=lambda mark: mark.tag.casefold())
         return {mark.tag: mark for mark in ordered if mark.tag}
 
+    @property
+    def rows_away(self) -> int:
+        """How many of the marked rows this version of the data lacks."""
+        return len(np.unique(np.concatenate([NO_ROWS, *(mark.away for mark in self.marks)])))
+
     def changed(self, what: str, removed: Iterable[Mark], added: Iterable[Mark]) -> "Names":
         """One step. A mark without rows or without text is not added."""
-        gone, new = set(removed), [mark for mark in added if len(mark.rows) and mark.title]
+        gone = set(removed)
+        new = [mark for mark in added if len(mark.rows) + len(mark.away) and mark.title]
         if not gone and not new:
             return self
         marks = (*(mark for mark in self.marks if mark not in gone), *new)
@@ -97,7 +115,7 @@ class Names:
                 )
                 if (len(rows), name, note) == (len(old.rows), old.name, old.note):
                     continue
-                mark = replace(mark, rows=rows, name=name, note=note)
+                mark = replace(mark, rows=rows, name=name, note=note, away=old.away)
                 removed += [held[key]] if key in held else []
             added[key] = mark
         return self.changed(what, removed, added.values())
@@ -116,7 +134,11 @@ class Names:
 
 
 def _identity(mark: Mark) -> str | bytes:
-    return mark.tag or mark.rows.astype(np.int64).tobytes()
+    return mark.tag or _packed_rows(mark)
+
+
+def _packed_rows(mark: Mark) -> bytes:
+    return np.concatenate([mark.rows, mark.away]).astype(np.int64).tobytes()
 
 
 def _joined(n: int, texts: Iterable[tuple[Ints, str]], separator: str) -> np.ndarray:

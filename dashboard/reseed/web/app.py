@@ -6,6 +6,7 @@ from typing import Any
 from dash import Dash, Input, Output
 
 from reseed._util.paths import bundled
+from reseed.sources import BUILT_IN
 from reseed.web.layout import shell
 from reseed.web.layout.export_dialog import export_routes
 from reseed.web.layout.panel import register_panels
@@ -18,6 +19,7 @@ from reseed.web.server.name_routes import name_routes
 from reseed.web.server.picture_routes import picture_routes
 from reseed.web.state.framed import FramedHub, frame_routes
 from reseed.web.state.hub import Hub
+from reseed.web.state.old_links import counts_alike
 from reseed.web.state.spec import field_of
 from reseed.web.state.view import ViewState
 from reseed.web.state.visit import Visit
@@ -68,6 +70,9 @@ def create_app(
         "networkUrl": network_url,
         "uploads": hub.uploads.allowed,
         "data": hub.spaces.default,
+        "unchanged": [
+            name for name in hub.spaces.titles if name in BUILT_IN or counts_alike(hub.spaces.get(name))
+        ],
         "listed": [{"value": name, "label": title} for name, title in hub.spaces.titles.items()],
         "pages": {path: {"keeps": page.keeps, "ownData": page.own_data} for path, page in pages.items()},
     }

@@ -17,7 +17,7 @@ from reseed.present.panels.markup import does, plural, shorten
 from reseed.present.panels.names import chip, chips, tags_on
 from reseed.web.layout.controls import attributes, dialog
 from reseed.web.layout.panel import panel, say_why
-from reseed.web.state.named import list_of_selection, naming_of, naming_on, store_of, visitor_of
+from reseed.web.state.named import code_of, list_of_selection, naming_of, naming_on, store_of, visitor_of
 from reseed.web.state.visit import Visit
 
 _FILE = "names-file"
@@ -46,20 +46,25 @@ def name_button(visit: Visit) -> h.Node:
 
 
 def under_the_list(visit: Visit) -> h.Node:
-    """Nothing, until there is something to show or to undo."""
-    live = visit.main.live
+    """Nothing, until there is something to show or to undo, or a student may be looking for their names."""
+    live, store = visit.main.live, store_of(visit.hub, visitor_of(visit))
     try:
-        names = store_of(visit.hub, visitor_of(visit)).read(live.whole)
+        store.adopt(live.whole)
+        names = store.read(live.whole)
     except InputError as error:
         return h.div(".own-work")[_unreadable(error)]
     if not names.marks and not names.steps:
-        return None
+        asks = h.button(".quiet", does(opens="names"))["Named groups here before?"]
+        return visit.hub.shared and h.div(".own-work")[h.div(".own-head")[asks]]
     listed = (visit.main.clusters or []) if live.consensus is None else live.consensus
     return h.div(".own-work")[
         h.div(".own-head")[
             h.button(".quiet", does(opens="names"))[f"{_count(names)}…"], _undo(names, "Undo")
         ],
         chips(naming_on(live, names), listed, visit.main.choice),
+        _not_found(names),
+        visit.hub.shared
+        and h.p(".own-remark")["Note your code, to get these back: ", h.code[code_of(visit)]],
     ]
 
 
@@ -74,18 +79,42 @@ def names_body(visit: Visit) -> h.Node:
         if visit.selection is not None and can_name(visit):
             form = _form(visit, naming_of(visit, visit.picked.live), visit.selection)
         table = _table(naming_on(visit.main.live, names), visit.main.choice)
-    where = "on this server, for this browser alone" if visit.hub.shared else "on this computer"
+    where = "on this server, for you alone" if visit.hub.shared else "on this computer"
     last = names.steps[-1].what if names.steps else ""
     return [
         form or h.p(".muted")["Click a cluster or lasso some points, and then name or tag them here."],
         h.section(".own-all")[
-            bool(names.marks) and [h.h3[_count(names)], table],
+            bool(names.marks) and [h.h3[_count(names)], table, _not_found(names)],
             h.p(".muted")[f"They belong to the rows, whichever map shows them, and are saved {where}."],
             h.div(".offers")[
                 _undo(names, f"Undo: {shorten(last, 40)}"),
                 bool(names.marks) and h.button(does(download="names.json"))["Export"],
                 h.button(".needs-uploads", does(upload=_FILE))["Load a names file…"],
             ],
+        ],
+        visit.hub.shared and _code_form(visit),
+    ]
+
+
+def _not_found(names: Names) -> h.Node:
+    return (
+        bool(lost := names.rows_away)
+        and h.p(".own-remark", role="status")[
+            f"The file has changed: {plural(lost, 'row')} that you named or tagged could not be found in it."
+        ]
+    )
+
+
+def _code_form(visit: Visit) -> h.Element:
+    return h.form(".own-code.own-all", autocomplete="off")[
+        h.p[
+            "Your code is ",
+            h.code[code_of(visit)],
+            ". Keep it to yourself. In another browser, or if the server's address changes, type it here.",
+        ],
+        h.div(".offers")[
+            h.input(name="code", aria_label="Your earlier code", required=True, spellcheck="false"),
+            h.button(type="submit")["Get my names back"],
         ],
     ]
 
@@ -125,19 +154,17 @@ def _form(visit: Visit, naming: Naming, points: Ints) -> h.Element:
 
 
 def _table(naming: Naming, origin: Any) -> h.Element:
-    def line(place: int, mark: Mark) -> h.Element:
+    def line(mark: Mark) -> h.Element:
         kind = "tag" if mark.tag else "name" if mark.name else "note"
-        remove = does(names={"remove": place, "revision": naming.names.revision})
+        remove = does(names={"remove": mark.key})
         return h.li[
             chip(naming, mark, does(closes=True)),
             h.span(".muted", title=mark.note)[mark.note if mark.name and mark.note else kind],
             h.button(".quiet.icon", remove, aria_label=f"Remove the {kind} {shorten(mark.title, 60)}")["×"],
         ]
 
-    ordered = sorted(
-        enumerate(naming.names.marks), key=lambda pair: (not pair[1].tag, pair[1].title.casefold())
-    )
-    return h.ul(data_origin=json.dumps(origin))[[line(place, mark) for place, mark in ordered]]
+    ordered = sorted(naming.names.marks, key=lambda mark: (not mark.tag, mark.title.casefold()))
+    return h.ul(data_origin=json.dumps(origin))[map(line, ordered)]
 
 
 def _count(names: Names) -> str:

@@ -8,6 +8,7 @@ from dash import html
 
 from reseed.present.panels.markup import does, plural, shorten
 from reseed.present.wording import for_the_page, title_of
+from reseed.space.preparation import PREPARATIONS
 from reseed.web.layout.controls import attributes, dialog
 from reseed.web.layout.panel import Reply, panel, say_nothing
 from reseed.web.state.external_maps import UPLOADED
@@ -65,11 +66,14 @@ def recent_files(visit: Visit) -> h.Node:
     def line(entry: Entry) -> h.Element:
         title = " + ".join(filter(None, [entry.title, entry.labels_file]))
         opens = does(reopen=attempt_of(entry))
-        facts = [plural(entry.shape[0], "row"), *["corrected"] * bool(browsers_part(entry.options))]
+        facts = [f"{plural(entry.shape[0], 'row')} of {entry.shape[1]:,}"]
+        facts += ["corrected"] * bool(browsers_part(entry.options))
         if entry.map_of:
             opens = does(closes=True, explores={"data": entry.map_of, "map": UPLOADED + entry.data})
             facts = [f"a map of {plural(entry.shape[0], 'row')}"]
-        facts.append(time.strftime("%d %b, %H:%M", time.localtime(recent.last_used(entry))))
+        facts.append(
+            time.strftime("%d %b, %H:%M", time.localtime(recent.last_opened(entry, visitor_of(visit))))
+        )
         facts.append(entry.paths[0] if entry.paths else f"{max(0.1, recent.size(entry) / 10**6):,.1f} MB")
         return h.li(data_key=entry.data)[
             h.button(".quiet.file", opens, title=title)[shorten(title, 60)],
@@ -97,21 +101,7 @@ def reading(visit: Visit) -> h.Node:
     """The tab's `reading` has the `origin` from which this browser may have the data read `again`."""
     found, told = about(visit.space), visit.local.get("reading", dict, {})
     origin = field_of(told, "origin", dict, {})
-    advised = found["advised"] and bool(origin)
-    advice = h.div(".notice")[
-        h.b["The columns have very different scales"],
-        h.p["The largest will decide the map. Standardising gives each the same weight."],
-        h.div(".offers")[
-            h.button(".primary", does(reread={"standardize": True}), autofocus=True)[
-                "Standardise and map again"
-            ]
-        ],
-    ]
-    warnings = [
-        for_the_page(text, in_dialog=True)
-        for text in found["warnings"]
-        if not (advised and "standardize option" in text)
-    ]
+    warnings = [for_the_page(text, in_dialog=True) for text in found["warnings"]]
     facts = h.section[
         h.dl(".facts")[[[h.dt[heading], h.dd[text]] for heading, text in found["facts"]]],
         bool(warnings) and h.ul(".warnings", aria_label="Warnings")[[h.li[text] for text in warnings]],
@@ -122,7 +112,6 @@ def reading(visit: Visit) -> h.Node:
     form = corrections_form(found["fields"], options) if origin else _flags(found["fields"], visit.hub)
     return [
         bool(told.get("again")) and _outcome(told),
-        advised and advice,
         facts,
         bool(found["fields"]) and h.section(".correcting")[h.h3["Correct a guess"], form],
     ]
@@ -161,7 +150,7 @@ def _refusal(visit: Visit, with_form: bool) -> h.Node:
     return [
         h.div(".notice", role="alert", tabindex=-1, autofocus=True)[
             h.b[f"A choice is needed for {title}" if choices else f"Could not open {title}"],
-            h.p[for_the_page(field_of(refused, "refusal", str, ""), in_dialog=True)],
+            h.p[field_of(refused, "refusal", str, "")],
             bool(choices) and _choices(field_of(refused, "option", str, ""), choices),
             can_retry and h.div(".offers")[h.button(does(reread={}))["Try again"]],
         ],
@@ -174,10 +163,7 @@ def _refusal(visit: Visit, with_form: bool) -> h.Node:
 def _choices(option: str, choices: tuple[str, ...]) -> h.Element:
     text = option == "text_column"
     if len(choices) <= _MOST_BUTTONS:
-        ways: h.Node = [
-            h.button(does(reread={option: one}))[f"Embed “{shorten(one, 30)}”" if text else shorten(one, 50)]
-            for one in choices
-        ]
+        ways: h.Node = [h.button(does(reread={option: one}))[_wording(option, one)] for one in choices]
     else:
         ways = h.form(".offers", data_corrects=True)[
             h.select(name=option, aria_label=title_of(option), data_kind="text")[
@@ -188,6 +174,12 @@ def _choices(option: str, choices: tuple[str, ...]) -> h.Element:
     return h.div(".offers")[
         ways, text and h.button(does(reread={"corpus": True}))["Train word2vec on the text"]
     ]
+
+
+def _wording(option: str, choice: str) -> str:
+    if option == "prepare":
+        return PREPARATIONS.get(choice, choice).capitalize()
+    return f"Embed “{shorten(choice, 30)}”" if option == "text_column" else shorten(choice, 50)
 
 
 open_refusal = panel("open-refusal", keys=("refused",))(lambda visit: _refusal(visit, with_form=True))

@@ -17,9 +17,7 @@ def frame(hub: Hub, pages: Iterable[Page], root: str) -> html.Div:
     parts = [
         dcc.Location(id="location"),
         _header(hub, pages, root),
-        html.P(
-            "The Reseed server is not answering. This page goes on when it is back.", id="away", role="alert"
-        ),
+        html.P(id="away", role="alert"),
         html.Div(id="page"),
         dcc.Store(id="view"),
         dcc.Store(id="effects"),

@@ -113,7 +113,7 @@ class Hub:
 
     def _restore(self, data: str) -> Space | None:
         made = lesson_space(data)
-        return reopened(self.recent, data) if made is None else made
+        return reopened(self.recent, data, self.spaces.get) if made is None else made
 
     def _is_being_swept(self, data: str) -> bool:
         return any(live.data == data and self.jobs.is_wanted(live) for _, live in self._studies.items())

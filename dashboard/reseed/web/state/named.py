@@ -1,11 +1,13 @@
 """A visitor's names, as panels and routes read them."""
 
+import textwrap
 from typing import Any
 from urllib.parse import urlencode
 
 import pandas as pd
 
 from reseed.errors import InputError
+from reseed.names.identity import visitor_id
 from reseed.names.marks import Names
 from reseed.names.naming import Naming
 from reseed.names.store import NameStore
@@ -15,9 +17,16 @@ from reseed.web.state.hub import Hub
 from reseed.web.state.live import Live
 from reseed.web.state.visit import Visit
 
+CODE_LENGTH = 12
+
 
 def visitor_of(visit: Visit) -> str:
     return visit.local.get("visitor", str, "")[:64]
+
+
+def code_of(visit: Visit) -> str:
+    """What a student types to have their names again in another browser, or at another address."""
+    return "-".join(textwrap.wrap(visitor_id(visitor_of(visit))[:CODE_LENGTH], 4))
 
 
 def store_of(hub: Hub, visitor: str) -> NameStore:

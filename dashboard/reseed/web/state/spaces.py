@@ -1,7 +1,7 @@
 """The spaces that a server holds, by the names that browsers use for them."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
 from weakref import WeakKeyDictionary, WeakValueDictionary
@@ -10,11 +10,10 @@ import psutil
 
 from reseed._util.matrices import parts_of
 from reseed._util.memo import Memo
-from reseed.maps.cache import content_hash
 from reseed.sources import BUILT_IN, load
 from reseed.space import Space
 from reseed.web.state.bounded_store import BoundedStore, Gone
-from reseed.web.uploads.link_keys import key_of, under_earlier_key
+from reseed.web.uploads.link_keys import key_of, under_earlier_key, with_pictures
 
 MOST_SPACES = 2_000
 MOST_BYTES = min(4_000_000_000, psutil.virtual_memory().total // 6)
@@ -24,8 +23,8 @@ class Spaces:
     """A name is only ever a key here: it is never opened as a path or fetched as an address.
 
     The built-in sets and the space that the server was started with are listed for everybody. Any
-    other space goes by a hash of its title and content, so only someone with its link can open it,
-    and the link works again whenever the same file is opened again. Those that are not `in_use` make
+    other space goes by a hash of its files, or else of its content, so only someone with its link can open
+    it, and the link works again whenever the same file is opened again. Those that are not `in_use` make
     room, and `release` hears of it. One that is not held is asked of `restore`.
     """
 
@@ -86,6 +85,17 @@ class Spaces:
             self._unlisted.put(name, space)
             return space
 
+    def discard(self, names: Collection[str]) -> None:
+        """Stop serving these spaces, under any of their names."""
+        held = self._unlisted.items()
+        vectors = [space.stored for name, space in held if name in names]
+        for name, space in held:
+            if any(space.stored is stored for stored in vectors):
+                self._unlisted.discard(name)
+        for name, space in list(self._pictured.items()):
+            if any(space.stored is stored for stored in vectors):
+                self._pictured.pop(name, None)
+
     def _under_earlier_key(self, name: str) -> Space | None:
         held = [self._own, *(space for _, space in self._unlisted.items())]
         found = (under_earlier_key(space, name) for space in held if space is not None)
@@ -97,7 +107,7 @@ class Spaces:
         if space.pictures is None:
             return name
         self._pictured[name] = space
-        return content_hash(name, space.pictures.store.digest, space.pictures.items)[:24]
+        return with_pictures(name, space)
 
 
 def title_in_menu(space: Space) -> str:
@@ -107,5 +117,6 @@ def title_in_menu(space: Space) -> str:
 def weight(space: Space) -> int:
     """Roughly the bytes that a space keeps in use."""
     held = sum(part.nbytes for part in parts_of(space.stored))
+    held += sum(part.nbytes for part in parts_of(space.prepared)) if space.preparation else 0
     held += space.pictures.store.weight if space.pictures else 0
     return held + len(space) * 100 * (1 + len(space.metadata.columns))

@@ -1,14 +1,16 @@
 """The file that the server was started with, which the page may have read again."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
 from reseed.names.identity import named_file, read_from
+from reseed.prepare.text.models import BUILT_IN
 from reseed.sources import Corrections, load
 from reseed.space import Space
+from reseed.web.uploads.link_keys import linked_by
 
 _FOLDER = "picture_folder"
 
@@ -21,8 +23,17 @@ class OwnFile:
     """Those that it was started with."""
 
     def read(self, **options: Any) -> Space:
-        space = load(self.path, self.labels, **owners_part(self.options) | options)
-        return read_from(replace(space, name=f"{space.name} (corrected)"), self.path)
+        options = owners_part(self.options) | options
+        space = load(self.path, self.labels, **options)
+        paths = [self.path, *filter(None, [self.labels])]
+        return opened_at(replace(space, name=f"{space.name} (corrected)"), paths, options)
+
+
+def opened_at(space: Space, paths: Sequence[Path], options: Mapping[str, Any]) -> Space:
+    """Tell names and links which file, and perhaps which labels file, a space was read from."""
+    if not all(map(named_file, paths)):
+        return space
+    return linked_by(read_from(space, paths[0]), {path.name: path for path in paths}, options)
 
 
 def own_file(source: str, labels: str | None, arguments: Mapping[str, Any]) -> OwnFile | None:
@@ -45,8 +56,13 @@ def corrections_in(arguments: Mapping[str, Any]) -> dict[str, Any]:
 
 def owners_part(options: Mapping[str, Any]) -> dict[str, Any]:
     """What holds for every reading of the same path, and is never sent to a browser or taken from one."""
-    return {name: value for name, value in options.items() if name == _FOLDER}
+    return {name: value for name, value in options.items() if _is_owners(name, value)}
 
 
 def browsers_part(options: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if name != _FOLDER}
+    return {name: value for name, value in options.items() if not _is_owners(name, value)}
+
+
+def _is_owners(name: str, value: Any) -> bool:
+    """Any text model but the built-in ones is a path or a download."""
+    return name == _FOLDER or (name == "text_model" and value not in BUILT_IN)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from reseed.errors import Cancelled, InputError
+from reseed.present.wording import for_the_page
 from reseed.sources import ChoiceNeeded
 from reseed.space import Space
 from reseed.web.state.bounded_store import BoundedStore
@@ -56,10 +57,11 @@ class Read:
             self._status = {"data": data, "note": keep(data, space)}
         except Cancelled:
             self._status = {"refusal": "Reading was cancelled."}
-        except ChoiceNeeded as error:
-            self._status = {"refusal": str(error), "option": error.option, "choices": error.choices}
         except InputError as error:
-            self._status = {"refusal": str(error)}
+            offer = (
+                {"option": error.option, "choices": error.choices} if isinstance(error, ChoiceNeeded) else {}
+            )
+            self._status = {"refusal": for_the_page(str(error), in_dialog=True), **offer}
         except Exception:
             logging.getLogger(__name__).exception("Reading a file failed")
             self._status = {"refusal": "Reseed failed on this file. The server's log has the details."}

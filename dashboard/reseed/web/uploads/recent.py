@@ -8,6 +8,7 @@ import json
 import os
 import re
 import shutil
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
@@ -17,13 +18,12 @@ from typing import Any
 from filelock import FileLock
 
 from reseed._util.paths import data_root
-from reseed._util.saving import save
+from reseed._util.saving import patiently, replacing, save
 from reseed.errors import InputError
-from reseed.maps.cache import content_hash
-from reseed.names.identity import file_digest
+from reseed.names.identity import file_digest, visitor_id
 from reseed.web.state.bounded_store import Gone
 
-FORMAT, VERSION = "reseed-recent", 1
+FORMAT, VERSION = "reseed-recent", 2
 MOST_BYTES = 2 * 10**9  # of copies
 MOST_ENTRIES = 300
 _LOCK_SECONDS = 120  # another server may be copying a large file
@@ -45,8 +45,10 @@ class Entry:
     labels_file: str | None = None
     map_of: str = ""
     """For a map made elsewhere, the data set that it shows."""
-    visitors: list[str] = field(default_factory=list)
-    """On a class server, a hash for each browser that opened it."""
+    opened: dict[str, float] = field(default_factory=dict)
+    """When each visitor last chose this reading, by `visitor_id`, or "" for the machine's user."""
+    old_numbers: bool = False
+    """Whether `shape`, and the rows of a map, leave out the rows that Reseed 0.1 dropped."""
 
     @property
     def files(self) -> tuple[Any, ...]:
@@ -73,21 +75,25 @@ class RecentFiles:
         if not self.on or not re.fullmatch("[0-9a-f]{24}", data):
             return None
         with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
-            stored = json.loads(self._path(data).read_bytes())
+            stored = json.loads(patiently(self._path(data).read_bytes))
+            if stored["version"] == 1:
+                stored = _from_version_1(stored, self._path(data).stat().st_mtime)
             if (stored.pop("format"), stored.pop("version")) == (FORMAT, VERSION):
-                entry = Entry(**stored)
+                entry = Entry(**stored | {"opened": {who: float(t) for who, t in stored["opened"].items()}})
                 if entry.data == data and all(re.fullmatch(r"\w{64}", one) for one in entry.copies.values()):
                     return entry
         return None
 
     def own(self, data: str, visitor: str) -> Entry | None:
         """Anyone with a link sees its data, but only those who sent the files may have them read again."""
-        entry = self.find(data)
-        return entry if entry and self._is_theirs(entry, visitor) else None
+        entry = self.find(data) if visitor or not self.shared else None
+        return entry if entry and self._who(visitor) in entry.opened else None
 
     def listed(self, visitor: str) -> list[Entry]:
-        """The last reading of each file, the latest first."""
-        own = [entry for entry in self._entries() if self._is_theirs(entry, visitor)]
+        """The reading of each file that the visitor chose last, the latest first. A link chooses nothing."""
+        entries = self._entries() if visitor or not self.shared else []
+        own = [entry for entry in entries if self._who(visitor) in entry.opened]
+        own.sort(key=lambda entry: -self.last_opened(entry, visitor))
         latest = {entry.files: entry for entry in reversed(own)}
         return [entry for entry in own if latest[entry.files] is entry]
 
@@ -107,10 +113,9 @@ class RecentFiles:
                     for name, path in files.items():
                         self._copy(path, self.copy_of(entry.copies[name]))
                     before = self.find(entry.data)
-                    # Other files can give the same data, and hold more that is not for earlier visitors.
-                    earlier = before.visitors if before and before.files == entry.files else []
-                    visitors = {*earlier, *[_hashed(visitor)] * self.shared}
-                    self._write(replace(entry, visitors=sorted(visitors)))
+                    # A map's name is a hash of its points, which other files can give too.
+                    earlier = before.opened if before and before.files == entry.files else {}
+                    self._write(replace(entry, opened=earlier | {self._who(visitor): time.time()}))
                 finally:
                     self._make_room()
         except (OSError, InputError) as error:
@@ -118,39 +123,48 @@ class RecentFiles:
             return f"It could not be kept among the recent files ({cause})."
         return ""
 
-    def last_used(self, entry: Entry) -> float:
-        try:
-            return self._path(entry.data).stat().st_mtime
-        except OSError:
-            return 0
+    def last_opened(self, entry: Entry, visitor: str) -> float:
+        return entry.opened[self._who(visitor)]
+
+    def visitors(self) -> set[str]:
+        return {who for entry in self._entries() for who in entry.opened}
 
     def touch(self, entry: Entry) -> None:
-        with suppress(OSError):
+        """It has been used, so other entries make room first."""
+        with suppress(OSError, InputError):
+            if entry.old_numbers:  # version 1 kept `opened` as the file's time, which is about to change
+                with self._locked():
+                    self._write(self.find(entry.data) or entry)
             os.utime(self._path(entry.data))
 
-    def remove(self, data: str, visitor: str) -> list[str]:
-        """Forget every reading of a file, and the maps opened for them. Returns their names."""
+    def remove(self, data: str, visitor: str) -> tuple[list[str], list[str]]:
+        """Take every reading of a file out of a visitor's list, with the maps opened for them.
+
+        Returns the names of those readings, and the names of all that is now gone because nobody else has it.
+        """
         if (chosen := self.own(data, visitor)) is None:
             raise Gone("That is no longer among the recent files.")
+        gone, who = [], self._who(visitor)
         try:
             with self._locked():
                 entries = self._entries()
-                readings = [one for one in entries if one.files == chosen.files]
+                readings = [one for one in entries if one.files == chosen.files and who in one.opened]
                 for entry in readings:
-                    if others := [one for one in entry.visitors if one != _hashed(visitor)]:
-                        self._write(replace(entry, visitors=others))
+                    if others := {one: when for one, when in entry.opened.items() if one != who}:
+                        self._write(replace(entry, opened=others))
                         continue
                     for one in (entry, *(one for one in entries if one.map_of == entry.data)):
                         self._path(one.data).unlink(missing_ok=True)
+                        gone.append(one.data)
                 self._make_room()
         except OSError as error:
             raise InputError(
                 f"It could not be removed ({error.strerror or 'the folder is in use'})."
             ) from error
-        return [entry.data for entry in readings]
+        return [entry.data for entry in readings], gone
 
-    def _is_theirs(self, entry: Entry, visitor: str) -> bool:
-        return not self.shared or (bool(visitor) and _hashed(visitor) in entry.visitors)
+    def _who(self, visitor: str) -> str:
+        return visitor_id(visitor) if self.shared else ""
 
     def _path(self, data: str) -> Path:
         return self._folder / f"{data}.json"
@@ -179,8 +193,8 @@ class RecentFiles:
 
     def _copy(self, path: Path, copy: Path) -> None:
         if not copy.exists() or file_digest(copy) != copy.name:
-            link_or_copy(path, partial := copy.with_suffix(".part"))
-            partial.replace(copy)
+            with replacing(copy) as partial:
+                link_or_copy(path, partial)
 
     def _make_room(self) -> None:
         """The oldest entries go, and then each copy that none mentions, even one that a kill cut short."""
@@ -213,5 +227,7 @@ def _size(path: Path) -> int:
         return 0
 
 
-def _hashed(visitor: str) -> str:
-    return content_hash(visitor)[:32]
+def _from_version_1(stored: dict[str, Any], written: float) -> dict[str, Any]:
+    """It listed a class's `visitors`, and had no time but the file's own."""
+    opened = dict.fromkeys(stored.pop("visitors") or [""], written)
+    return stored | {"version": 2, "opened": opened, "old_numbers": True}

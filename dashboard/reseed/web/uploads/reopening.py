@@ -2,7 +2,7 @@
 
 import json
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,13 +10,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from reseed._util.arrays import Ints
 from reseed.errors import InputError
 from reseed.maps.cache import content_hash
-from reseed.names.identity import file_digest, named_file, read_from
+from reseed.names.identity import file_digest
 from reseed.sources import load
+from reseed.sources.as_released import as_released
 from reseed.space import Space
 from reseed.web.state.bounded_store import Gone
-from reseed.web.uploads.own import OwnFile, owners_part
+from reseed.web.uploads.link_keys import keys_then
+from reseed.web.uploads.own import OwnFile, opened_at, owners_part
 from reseed.web.uploads.recent import Entry, RecentFiles
 from reseed.web.uploads.uploads import Upload, read_files
 
@@ -44,10 +47,9 @@ class RecentFile:
         if not self.entry.paths:
             self.check_finished()
             return read_files(self.paths, **options)
-        source, *labels = map(Path, self.entry.paths)
+        paths = list(map(Path, self.entry.paths))
         options |= owners_part(self.entry.options)
-        space = replace(load(source, *labels, **options), name=self.entry.title)
-        return read_from(space, source) if named_file(source) else space
+        return opened_at(replace(load(*paths, **options), name=self.entry.title), paths, options)
 
 
 Source = Upload | OwnFile | RecentFile
@@ -84,8 +86,11 @@ def keep_map(recent: RecentFiles, name: str, paired: Space, data: str) -> None:
             recent.keep(_entry(name, paired, map_of=data), {paired.name: path})
 
 
-def reopened(recent: RecentFiles, data: str) -> Space | None:
-    """A link names rows by number, so it is refused if they may no longer be the same."""
+def reopened(recent: RecentFiles, data: str, space_of: Callable[[str], Space]) -> Space | None:
+    """A link names rows by number, so it is refused if they may no longer be the same.
+
+    `space_of` gives the data set that a map shows.
+    """
     if (entry := recent.find(data)) is None:
         return None
     file = RecentFile(recent, entry)
@@ -97,12 +102,32 @@ def reopened(recent: RecentFiles, data: str) -> Space | None:
         space = _map(file) if entry.map_of else file.read(**entry.options)
     except InputError as error:
         raise Gone(f"{entry.title} could not be read again. {error}") from error
-    if list(space.shape) != entry.shape:
-        raise Gone(
-            f"This Reseed reads {entry.title} differently than when this link was made: open it again."
-        )
+    if entry.map_of and entry.old_numbers:
+        _, rows = as_linked(recent, entry.map_of, space_of(entry.map_of))
+        space = replace(space, metadata=space.metadata.apply(lambda old: rows[old]))
+    elif entry.old_numbers:
+        then, rows = as_linked(recent, data, space)
+        space = then if rows[0] < 0 else space  # its links and names are of rows that are now columns
+    elif len(space) != entry.shape[0]:
+        raise _read_differently(space)
     recent.touch(entry)
     return space
+
+
+def as_linked(recent: RecentFiles, data: str, space: Space) -> tuple[Space, Ints]:
+    """A space as it was read when links of version 1 called it `data`, and each row's number in `space`."""
+    entry, first = recent.find(data), None
+    for then, rows in as_released(space, entry.shape[0] if entry and entry.old_numbers else None):
+        if data in keys_then(then):
+            return then, rows
+        first = first or (then, rows)
+    if first is None:
+        raise _read_differently(space)
+    return first
+
+
+def _read_differently(space: Space) -> Gone:
+    return Gone(f"This Reseed reads {space.name} differently than when this link was made: open it again.")
 
 
 def _map(file: RecentFile) -> Space:

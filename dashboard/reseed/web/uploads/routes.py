@@ -9,6 +9,7 @@ from reseed.errors import InputError
 from reseed.web.server.requests import blueprint, body
 from reseed.web.state.bounded_store import Gone
 from reseed.web.state.hub import Hub
+from reseed.web.state.old_links import upgraded
 from reseed.web.state.spec import field_of, list_of
 from reseed.web.uploads.carrying import carried
 from reseed.web.uploads.form import about, parse_options
@@ -95,9 +96,16 @@ def reading_routes(hub: Hub) -> Blueprint:
         view, lost = carried(hub, field_of(body(), "view", dict, {}), field_of(body(), "data", str, ""))
         return {"view": view, "lost": lost}
 
+    @routes.post("/upgrade")
+    def upgrade() -> dict[str, Any]:
+        view, lost = upgraded(hub, field_of(body(), "view", dict, {}))
+        return {"view": view, "lost": lost}
+
     @routes.post("/recent/remove")
     def remove() -> dict[str, Any]:
-        return {"removed": hub.recent.remove(field_of(body(), "data", str, ""), _visitor())}
+        readings, gone = hub.recent.remove(field_of(body(), "data", str, ""), _visitor())
+        hub.spaces.discard(gone)
+        return {"removed": readings}
 
     @routes.get("/reads/<name>")
     def status(name: str) -> dict[str, Any]:

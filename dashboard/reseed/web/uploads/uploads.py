@@ -16,6 +16,7 @@ from reseed.sources import open_upload
 from reseed.space import Space
 from reseed.web.state.bounded_store import BoundedStore
 from reseed.web.uploads.folders import Folder, remove_abandoned
+from reseed.web.uploads.link_keys import linked_by
 from reseed.web.uploads.recent import link_or_copy
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ _IDLE_SECONDS = 120  # after this, an unfinished upload counts as abandoned
 def read_files(paths: Mapping[str, Path], **options: Any) -> Space:
     space = open_upload(paths, **options)
     held = paths.get(space.name) or max(paths.values(), key=lambda path: path.stat().st_size)
-    return read_from(space, held)
+    return linked_by(read_from(space, held), paths, options)
 
 
 class Upload:

@@ -3,13 +3,16 @@
 from typing import Any
 
 import htpy as h
+import numpy as np
 
 from reseed.maps.settings import FEWEST_ROWS
 from reseed.present.packing import pack_rows
 from reseed.present.panels.markup import does, shorten
-from reseed.web.state.inside import MOST_STEPS, steps_of
-from reseed.web.state.named import named_verdict
+from reseed.web.state.external_maps import open_view
+from reseed.web.state.inside import MOST_STEPS, Step, steps_of
+from reseed.web.state.named import naming_of
 from reseed.web.state.spec import highest_perplexity
+from reseed.web.state.view import ROWS
 from reseed.web.state.visit import Visit
 
 _OF_ONE_SWEEP = ("perplexities", "perplexity", "seed", "clumps")
@@ -17,13 +20,13 @@ _OF_ONE_SWEEP = ("perplexities", "perplexity", "seed", "clumps")
 
 
 def map_only_these(visit: Visit) -> h.Node:
-    cluster, study, steps = named_verdict(visit), visit.main.study, steps_of(visit.view.raw)
+    cluster, study, steps = visit.verdict, visit.main.study, steps_of(visit.view.raw)
     if not cluster or visit.picked.choice.get("twin") or len(steps) == MOST_STEPS:
         return None
     if not FEWEST_ROWS <= (n := len(cluster.members)) < len(study.space):
         return None
     step = {
-        "name": shorten(cluster.name, 60),
+        "name": shorten(cluster.name, 60),  # Reseed's name, since links never hold the user's
         "rows": pack_rows(cluster.members),
         "back": visit.view.only(*_OF_ONE_SWEEP, "origin"),
     }
@@ -42,7 +45,8 @@ def breadcrumb(visit: Visit) -> h.Node:
     steps, outer = steps_of(visit.view.raw), visit.main.study.picked_from
     if not steps or not outer:
         return None
-    names = [f"All {len(outer[0].space):,}", *(f"{shorten(s.name, 40)} ({len(s.points):,})" for s in steps)]
+    names = [f"All {len(outer[0].space):,}"]
+    names += [f"{shorten(_name(visit, steps[:i], s), 40)} ({len(s.points):,})" for i, s in enumerate(steps)]
     crumbs = []
     for depth, step in enumerate(steps):
         back = back if isinstance(back := step.raw.get("back"), dict) else {}
@@ -50,3 +54,15 @@ def breadcrumb(visit: Visit) -> h.Node:
         change |= {"inside": [one.raw for one in steps[:depth]] or None, "selection": pack_rows(step.points)}
         crumbs.append(h.button(".quiet", does(view=change))[names[depth]])
     return h.nav(".crumbs", aria_label="Inside")[crumbs, h.b(aria_current="location")[names[-1]]]
+
+
+def _name(visit: Visit, before: list[Step], step: Step) -> str:
+    """The visitor's own name or tag for a step's rows, or else the name in the link."""
+    view = visit.view.only(*ROWS, "method", "tuning") | {"inside": [one.raw for one in before] or None}
+    live, _ = open_view(visit.hub, view)
+    naming = naming_of(visit, live)
+    group = naming.group_of(step.points, live.consensus or [])
+    tags = (
+        tag for tag, one in naming.names.tags.items() if np.array_equal(naming.points(one.rows), step.points)
+    )
+    return (group and group.name) or next((f"Tagged “{tag}”" for tag in tags), step.name)
