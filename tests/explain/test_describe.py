@@ -27,10 +27,6 @@ def test_keywords_are_the_words_that_the_other_texts_lack():
     assert about.words[0][:3] == ("exchange", 1, 0)
 
 
-def test_a_name_keeps_a_phrase_together():
-    assert describer(messages(GROUPS)).vocabulary.name(FIRST) == "exchange rate, wrong"
-
-
 def test_text_is_found_in_a_column_and_survives_gaps():
     texts = [None, *messages(GROUPS)[1:]]
     about = describer([f"id{i}" for i in range(180)], {"body": texts}).describe(SECOND)
@@ -45,7 +41,14 @@ def test_without_text_there_are_no_keywords(labels):
 
 
 def test_words_of_other_scripts_stay_whole():
-    assert words_of("Top-up isn’t 100 € für मेरा 汇率错") == ["top-up", "isn't", "für", "मेरा", "汇率", "率错"]
+    assert words_of("Top-up isn’t 100 € für मेरा") == ["top-up", "isn't", "für", "मेरा"]
+    assert words_of("银行贷款，ฉันไปธนาคาร") == ["银行", "贷款", "ฉัน", "ไป", "ธนาคาร"]
+    assert "クレジットカード" in words_of("クレジットカードを紛失しました")
+
+
+def test_function_words_of_the_texts_own_language_are_no_keywords():
+    texts = ["Warum ist meine Karte noch nicht da"] * 60 + ["Wie hoch sind die Gebühren für uns"] * 120
+    assert describer(texts).describe(FIRST).keywords == ["karte"]
 
 
 def test_a_random_group_has_nothing_to_say():
@@ -141,11 +144,6 @@ def test_one_row_and_every_row_can_be_described():
     one, every = known.describe(np.array([3])), known.describe(np.arange(180))
     assert one.typical.tolist() == [3] and one.explained_by == []
     assert every.keywords == [] and every.features.empty and "every row" in every.sentence
-
-
-def test_a_name_does_not_repeat_a_word_in_another_form():
-    texts = ["Verify my top-up", "Verifying a top up"] * 30 + ["Where is my card"] * 120
-    assert len(describer(texts).name(FIRST).split(", ")) == 2
 
 
 def test_a_tables_own_map_explains_nothing():

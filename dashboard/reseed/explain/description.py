@@ -9,16 +9,18 @@ import numpy as np
 import pandas as pd
 
 from reseed._util.arrays import Floats, Ints
+from reseed._util.memo import Memo
 from reseed.errors import InputError
-from reseed.explain.columns import Categories, categorical_columns, divide
+from reseed.explain.columns import Categories, divide, explaining_columns
 from reseed.explain.features import Features, least_notable
 from reseed.explain.keywords import Keyword, Vocabulary
 from reseed.explain.members import typical_and_borderline
-from reseed.explain.naming import Namer
+from reseed.explain.naming import GroupNamer
 from reseed.explain.sentences import READING, explaining_numbers, findings
 from reseed.explain.texts import texts_of
 from reseed.pictures.decoding import names_picture
 from reseed.space import Space, columns_of
+from reseed.space.categories import Scale
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,6 +68,7 @@ class Describer:
 
     def __init__(self, space: Space, points: Floats) -> None:
         self._space, self._points = space, points
+        self._made: Memo[GroupNamer] = Memo(1)
 
     @cached_property
     def texts(self) -> Sequence[str] | None:
@@ -80,28 +83,31 @@ class Describer:
         return Features(self._space)
 
     @cached_property
-    def _columns(self) -> dict[str, Categories]:
-        return categorical_columns(self._space)
+    def _columns(self) -> dict[str, Categories | Scale]:
+        return explaining_columns(self._space)
 
     def name(self, rows: Ints) -> str:
         """A short name for one group, such as a lasso."""
         return self.names([rows])[0]
 
     def names(self, groups: Sequence[Ints], known: Iterable[tuple[Ints, str]] = ()) -> list[str]:
-        """A short name for each group of one list, in which any two are disjoint or one holds the other.
+        """A different short name for each group of one list. Groups may hold one another.
 
         `known` has groups that were named before, with their names. The same rows keep the same name.
         """
-        given = {rows.astype(np.int64).tobytes(): name for rows, name in known}
-        return [given.get(rows.astype(np.int64).tobytes()) or self._namer.name(rows) for rows in groups]
+        return self._namer.names(groups, known)
 
-    @cached_property
-    def _namer(self) -> Namer:
-        return Namer(self._points, self.telling_labels, self._space.metadata, self._keywords)
+    def name_beside(self, rows: Ints, members: Ints) -> str | None:
+        """A name for the few rows beyond a group's border, if they have one that is not the group's own."""
+        return self._namer.beside(rows, members)
 
-    def _keywords(self, rows: Ints) -> str | None:
-        keywords = self.vocabulary and self.vocabulary.name(rows)
-        return keywords or (self._space.genes and ", ".join(self.features.markers(rows))) or None
+    @property
+    def _namer(self) -> GroupNamer:
+        def make() -> GroupNamer:
+            classes = {title: one for title, one in self._columns.items() if isinstance(one, Categories)}
+            return GroupNamer(self._space, self._points, self.telling_labels, classes, lambda: self.features)
+
+        return self._made.get(None, make)
 
     @cached_property
     def telling_labels(self) -> Sequence[str] | None:

@@ -5,11 +5,18 @@ from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
+from icu4py.breakers import WordBreaker
 
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Chinese characters
-_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e"  # \w lacks them
-_LETTER = rf"(?:[^\W{_UNSPACED}]|[{_MARKS}])"
-_WORD = re.compile(rf"([{_UNSPACED}]+)|({_LETTER}+(?:['-]{_LETTER}+)*)")
+from reseed.prepare.text.language import languages_of
+
+# Thai, Lao, Burmese, Khmer, kana and Chinese characters
+_UNSPACED = "\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30ff\u3400-\u9fff"
+_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"  # \w lacks them
+_LETTERS = rf"(?:[^\W{_UNSPACED}]+|[{_MARKS}]+)++"
+_WORD = re.compile(rf"([{_UNSPACED}]+)|({_LETTERS}(?:['-]{_LETTERS})*)")
+_TOKEN = re.compile(rf"[ -]?(?:[{_UNSPACED}]+|(?:[A-Z]\.){{2,}}|{_LETTERS}(?:['&]{_LETTERS})*)|[^ ]")
+_HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_MARKUP = re.compile(r"https?://\S+|www\.\S+|</?[a-zA-Z][^<>]{0,200}>|&#?\w{2,6};")
 _LONGEST_WORD = 30
 _READ_UP_TO = 5_000  # characters of each text
 _SAMPLE = 300
@@ -17,14 +24,40 @@ _PROSE_WORDS, _SENTENCE_WORDS = 2.5, 5
 
 
 def words_of(text: str) -> list[str]:
-    """In lower case, without numbers. A script that has no spaces gives each pair of characters."""
+    """In lower case, without numbers. A script that has no spaces is divided with ICU's dictionaries."""
     words: list[str] = []
-    for run, word in _WORD.findall(text[:_READ_UP_TO].lower().replace("’", "'")):
+    for run, word in _WORD.findall(_plain(text).lower()):
         if run:
-            words += [run[start : start + 2] for start in range(max(1, len(run) - 1))]
-        elif 1 < len(word) <= _LONGEST_WORD and not word.replace("-", "").isdigit():
+            words += filter(is_word, WordBreaker(run, "und"))
+        elif is_word(word):
             words.append(word)
     return words
+
+
+def tokens_of(text: str) -> list[str]:
+    """The words as they are written, each with the space or hyphen before it, and the punctuation."""
+    tokens = _TOKEN.findall(text := _plain(text))
+    if text.isascii() or not _HAS_UNSPACED.search(text):
+        return tokens
+    return [
+        part for one in tokens for part in (WordBreaker(one, "und") if _HAS_UNSPACED.search(one) else [one])
+    ]
+
+
+def is_word(token: str) -> bool:
+    """Not a number, punctuation, a lone letter or a long code."""
+    if len(token) == 1:
+        return token >= "\u3400" and token.isalpha()  # one Chinese character can be a word
+    return len(token) <= _LONGEST_WORD and any(map(str.isalpha, token))
+
+
+def _plain(text: str) -> str:
+    return _MARKUP.sub("\n", text[:_READ_UP_TO]).replace("’", "'")
+
+
+def languages_in(texts: Sequence[str]) -> list[str]:
+    """The ISO codes of the texts' languages, commonest first."""
+    return languages_of([words_of(text) for text in texts[:: max(1, len(texts) // _SAMPLE)] if text])
 
 
 def is_prose(cells: Sequence[Any], *, may_repeat: bool = True) -> bool:

@@ -16,7 +16,7 @@ _ENGLISH = """
     was we we're were what what's when where where's whether which while who whose why will with would you
     you're your
 """
-ENGLISH_FUNCTION_WORDS = frozenset(_ENGLISH.split())
+_ENGLISH_WORDS = frozenset(_ENGLISH.split())
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
 _OTHER_SCRIPT = re.compile(r"[^\W\d_\x00-\u02ff\u1e00-\u1eff]")  # letters that are not Latin
 _OTHER_SCRIPT_SHARE = 0.2  # of a text's letters; a formula has a few Greek ones
@@ -39,19 +39,21 @@ def is_foreign(text: str) -> bool:
     }
     accented = sum(not word.isascii() for word in plain)
     signs = 2 * accented + max(_votes(plain).values(), default=0)
-    return signs >= 2 and signs > 2 * len(ENGLISH_FUNCTION_WORDS.intersection(map(str.lower, words)))
+    return signs >= 2 and signs > 2 * len(_ENGLISH_WORDS.intersection(map(str.lower, words)))
 
 
-def function_words(texts: Sequence[Sequence[str]]) -> frozenset[str]:
-    """Those of English, and of each other language that some of the texts are in. A text is its words."""
-    languages = Counter(
-        language
-        for words in texts
-        if is_foreign(" ".join(words))
-        for language, _ in _votes(sorted(set(words))).most_common(1)
-    )
-    used = [language for language, count in languages.items() if count >= _LANGUAGE_SHARE * len(texts)]
-    return ENGLISH_FUNCTION_WORDS | stopwordsiso.stopwords(used)
+def languages_of(texts: Sequence[Sequence[str]]) -> list[str]:
+    """The ISO codes of the languages that some of the texts are in, commonest first. A text is its words."""
+    languages: Counter[str] = Counter()
+    for words in texts:
+        votes = _votes(sorted(set(words))) if is_foreign(" ".join(words)) else Counter(["en"])
+        languages.update(language for language, _ in votes.most_common(1))
+    return [language for language, count in languages.most_common() if count >= _LANGUAGE_SHARE * len(texts)]
+
+
+def function_words(languages: Sequence[str]) -> frozenset[str]:
+    """Those of some languages, and of English, which turns up among any."""
+    return _ENGLISH_WORDS | stopwordsiso.stopwords([language for language in languages if language != "en"])
 
 
 def _votes(words: Iterable[str]) -> Counter[str]:
@@ -64,7 +66,7 @@ def _votes(words: Iterable[str]) -> Counter[str]:
 def _languages_of_words() -> dict[str, list[str]]:
     languages = defaultdict(list)
     for language in sorted(stopwordsiso.langs() - {"en"}):
-        for word in stopwordsiso.stopwords(language) - ENGLISH_FUNCTION_WORDS:
+        for word in stopwordsiso.stopwords(language) - _ENGLISH_WORDS:
             if len(word) > 1 or not word.isascii():
                 languages[word].append(language)
     return dict(languages)
