@@ -69,7 +69,7 @@ def test_files_stay_sparse(tmp_path):
 
 def test_narrow_or_standardised_data_become_dense():
     assert not is_sparse(reseed.load(SPARSE[:, :WIDTH]).stored)
-    ours, theirs = (reseed.load(data, standardize=True).stored for data in (SPARSE, DENSE))
+    ours, theirs = (reseed.load(data, standardize=True).prepared for data in (SPARSE, DENSE))
     np.testing.assert_array_equal(ours, theirs)
 
 

@@ -13,6 +13,7 @@ from scipy import sparse
 
 import reseed
 from reseed._util import room
+from reseed.explain.features import Features
 from reseed.sources import open_upload
 from sources.example import GROUPS, VECTORS, WORDS, assert_example
 
@@ -91,11 +92,11 @@ def test_every_part_arrives(tmp_path, opened, kind):
     np.testing.assert_array_equal(sparse.csr_array(space.genes.values).toarray(), COUNTS)
 
 
-def test_genes_follow_dropped_and_taken_rows(tmp_path):
+def test_genes_follow_taken_rows(tmp_path):
     pca = VECTORS.copy()
     pca[0] = np.nan
     part = as_h5ad(cells(sparse.csr_matrix(COUNTS), pca), tmp_path).take([4, 2])
-    np.testing.assert_array_equal(part.genes.values.toarray(), COUNTS[[5, 3]])
+    np.testing.assert_array_equal(part.genes.values.toarray(), COUNTS[[4, 2]])
 
 
 @pytest.mark.parametrize("opened", [as_h5ad, as_zarr, as_object])
@@ -106,6 +107,43 @@ def test_raw_gives_the_genes_once_x_is_cut_down(tmp_path, opened):
     space = opened(data[:, :6].copy(), tmp_path)
     assert (space.reading.entry, space.dimension_names) == ("X", tuple(GENES[:6]))
     assert (space.genes.entry, space.genes.names) == ("raw", tuple(GENES))
+
+
+@pytest.mark.parametrize("opened", [as_h5ad, as_zarr, as_object])
+def test_the_space_behind_the_files_own_map_is_mapped(tmp_path, opened):
+    data = cells(pca=VECTORS[::-1])
+    data.obsm["X_scVI"], data.uns["neighbors"] = VECTORS, {"params": {"use_rep": "X_scVI"}}
+    space = opened(data, tmp_path)
+    assert_example(space)
+    assert "from which the file's own neighbours were found" in space.warnings[0]
+    assert space.index.tolist() == WORDS
+    data.uns["neighbors"]["params"]["use_rep"] = "X_deleted"
+    assert opened(data, tmp_path).reading.entry == "X_pca"
+
+
+@pytest.mark.parametrize("opened", [as_h5ad, as_object])
+@pytest.mark.parametrize("heading", ["feature_name", "gene_symbols", "Symbol", "gene_short_name"])
+def test_genes_go_by_their_symbols_and_answer_to_their_ids(tmp_path, opened, heading):
+    ids, data = [f"ENSG{number:011}.2" for number in range(80)], cells()
+    data.var_names = ids
+    data.raw = data  # which has the ids alone
+    data = data[:, :60].copy()
+    data.var[heading] = pd.Categorical([None, *GENES[1:60]])
+    space = opened(data, tmp_path)
+    assert space.genes.names == (ids[0], *GENES[1:60], *ids[60:])
+    features = Features(space)
+    np.testing.assert_array_equal(features.values(ids[5]), features.values("gene5"))
+
+
+def test_symbols_are_not_replaced_by_a_column_of_descriptions(tmp_path):
+    data = cells()
+    data.var["gene_name"] = [f"protein {number}" for number in range(80)]
+    assert as_h5ad(data, tmp_path).genes.names == tuple(GENES)
+
+
+def test_a_backed_file_without_x(tmp_path):
+    cells(None).write_h5ad(tmp_path / "cells.h5ad")
+    assert_example(reseed.load(anndata.read_h5ad(tmp_path / "cells.h5ad", backed="r")))
 
 
 def test_no_x_at_all(tmp_path):

@@ -51,12 +51,12 @@ def test_tables(data):
 
 
 @pytest.mark.parametrize("value", [np.nan, -np.inf, 1e300])
-def test_bad_rows_are_dropped_or_refused(value):
+def test_a_row_that_is_not_finite_keeps_its_place(value):
     data = VECTORS.copy()
     data[3, 1] = value
-    assert as_space(data, WORDS).labels == WORDS[:3] + WORDS[4:]
-    with pytest.raises(reseed.InputError, match=r"Row 3 .*too large for float32.*reseed.load"):
-        as_space(data, drop_bad_rows=False)
+    space = as_space(data, WORDS)
+    assert (space.labels, space.unmapped.tolist()) == (WORDS, [3])
+    assert "1 row with a value that is missing (NaN), infinite or too large" in space.warnings[0]
 
 
 def test_the_callers_data_is_left_alone():
@@ -83,7 +83,7 @@ def test_what_is_not_vectors(refusal, data, cause):
 
 
 def test_zero_vectors_are_kept_and_explained():
-    space = as_space([[0, 0], [1, 2], [2, 1]])
+    space = as_space([[0, 0, 0, 0], [1, 2, 0, 1], [2, 1, 1, 0]])
     assert len(space) == 3
     assert "cosine 0" in space.warnings[0]
 

@@ -15,6 +15,8 @@ from reseed.space.subset import sample_of
 
 GENES, COMPONENTS = 2_000, 50
 _MOST_CELLS = 20_000  # that the genes and components are learnt from
+_DEPTHS = 48  # at which the effect of depth is worked out; it is interpolated between them
+_MANY_COUNTS = 25  # from this mean on, a Poisson count is nearly normal
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,9 +25,12 @@ class Counts(Preparation):
     """What each row is scaled to add up to, or None if the values are logarithms already."""
     genes: Ints
     """The columns that are kept, rising."""
-    means: Floats
     components: Floats | None
     """A column for each principal component, or None if the genes are too few to need any."""
+    log_depths: Floats
+    """Logarithms of a row's total, rising."""
+    centers: Floats
+    """Where the average cell would land at each of those depths. Each row is measured from its own."""
     width: int
     of_genes: bool
 
@@ -52,9 +57,14 @@ class Counts(Preparation):
 
     def apply(self, stored: Matrix, metadata: pd.DataFrame) -> Floats:
         blocks = (_logged(block, self.total)[:, self.genes] for block in row_blocks(stored))
-        if self.components is None:
-            return np.vstack([dense(block) for block in blocks]) - self.means
-        return np.vstack([block @ self.components for block in blocks]) - self.means @ self.components
+        points = np.vstack(
+            [dense(one) if self.components is None else one @ self.components for one in blocks]
+        )
+        with np.errstate(divide="ignore", invalid="ignore"):
+            log_depths = np.log(row_totals(stored))
+        for column, center in zip(points.T, self.centers.T, strict=True):
+            column -= np.interp(log_depths, self.log_depths, center)
+        return points
 
 
 def learn(stored: Matrix, *, of_genes: bool) -> Counts:
@@ -73,9 +83,29 @@ def learn(stored: Matrix, *, of_genes: bool) -> Counts:
     variances = column_variances(logged)
     genes = np.sort(np.argsort(-variances, kind="stable")[:GENES])
     logged = logged[:, genes]
-    means = np.ravel(logged.mean(axis=0, dtype=np.float64)).astype(np.float32)
-    reduces = len(genes) > COMPONENTS and variances.any()
-    return Counts(total, genes, means, _components(logged) if reduces else None, stored.shape[1], of_genes)
+    components = _components(logged) if len(genes) > COMPONENTS and variances.any() else None
+    depths = row_totals(sample)
+    log_depths = np.linspace(np.log(depths.min() / 4), np.log(depths.max() * 4), _DEPTHS)
+    centers = np.tile(np.ravel(logged.mean(axis=0, dtype=np.float64)), (_DEPTHS, 1))
+    if total is not None:
+        shares = (1 / depths) @ sample[:, genes] / len(depths)
+        expected = np.array([_expected_log(depth * shares, total / depth) for depth in np.exp(log_depths)])
+        nearest = np.abs(np.log(depths)[:, None] - log_depths).argmin(axis=1)
+        centers += expected - np.bincount(nearest, minlength=_DEPTHS) / len(depths) @ expected
+    centers = centers if components is None else centers @ components
+    return Counts(total, genes, components, log_depths, centers, stored.shape[1], of_genes)
+
+
+def _expected_log(means: Floats, scale: float) -> Floats:
+    """The mean of log(1 + scale x) for Poisson counts x with these means.
+
+    Scaling does not undo depth: a shallow cell has more zeros, so its logarithms are lower on average. Left
+    in, that becomes the first component, and one kind of cell from two runs makes two islands.
+    """
+    counts, few = np.arange(1, 3 * _MANY_COUNTS), np.minimum(means, _MANY_COUNTS)[:, None]
+    exact = (np.exp(-few) * np.cumprod(few / counts, axis=1)) @ np.log1p(scale * counts)
+    nearly = np.log1p(scale * means) - scale**2 * means / (2 * (1 + scale * means) ** 2)
+    return np.where(means < _MANY_COUNTS, exact, nearly)
 
 
 def _have_counts(stored: Matrix) -> Mask:

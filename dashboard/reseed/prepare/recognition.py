@@ -29,7 +29,7 @@ _COORDINATE = re.compile(r"([xyz]|lat(itude)?|lon(g(itude)?)?|lng|easting|northi
 NARROW = 64  # columns; most tables of measurements have fewer, and most embeddings more
 _WIDEST_NAMED = 500  # columns; more headings than this name things of one kind, such as words or genes
 _UNEVEN = 10  # a column with a tenth of another's spread has a hundredth of its say
-_UNEVEN_IF_WIDE, _UNEVEN_IF_SIGNED = 100, 1_000
+_FEWEST_PIXELS = 16
 _FEWEST_UNNAMED_GENES, _LEAST_UNNAMED_TOTAL = 1_000, 500
 _FEWEST_GENES = 10
 
@@ -65,7 +65,7 @@ def kind_of(space: Space, *, with_categories: bool = False) -> str:
         return "standardize"
     if headings == "names" and width <= _WIDEST_NAMED:
         return "none" if _share_one_unit(values) or (width > NARROW and filled < 0.5) else "standardize"
-    return "standardize" if _differ_in_units(values) else "none"
+    return "standardize" if _are_measurements(values) else "none"
 
 
 def holds_genes(space: Space) -> bool:
@@ -89,7 +89,7 @@ def _kind_of_genes(sample: Matrix) -> str:
         return "counts" if are_counts(sample) or share_filled(sample) < 0.9 else "none"
     if width >= _FEWEST_GENES and are_counts(sample) and not (values % 1).any():
         return "counts"
-    return "standardize" if width <= NARROW and _differ_in_units(dense(sample)) else "none"
+    return "standardize" if width <= NARROW and _are_measurements(dense(sample)) else "none"
 
 
 def _is_count_matrix(sample: Matrix) -> bool:
@@ -108,7 +108,7 @@ def _kind_of_headings(names: tuple[str, ...]) -> str:
     """It is "model" for PC1 or pixel7, "names" where each has its own, and "" where they say nothing."""
     if not names or all(map(_COORDINATE.fullmatch, names)):
         return ""
-    stems = Counter(re.sub(r"\d+", "0", name) for name in names)
+    stems = Counter(re.sub(r"\d+|(?<=[\W_])[xyzXYZ]$", "0", name) for name in names)
     stem, count = stems.most_common(1)[0]
     if 2 * count <= len(names) or "0" not in stem:
         return "names"
@@ -124,29 +124,35 @@ def _share_one_unit(values: Floats) -> bool:
     return len(totals) > 2 and known.min() >= 0 and any(np.allclose(totals, n, rtol=0.01) for n in (1, 100))
 
 
-def _differ_in_units(values: Floats) -> bool:
-    """Whether columns without names have scales that no embedding or picture has.
+def _are_measurements(sample: Floats) -> bool:
+    """Whether columns without names have scales, or gaps, that no embedding or picture has.
 
     Sizes, counts and prices keep to one side of zero, whereas a model's dimensions straddle it.
     """
-    values = np.ma.masked_invalid(values)
-    complete = np.flatnonzero(~np.ma.getmaskarray(values).any(axis=1))
-    if len(complete) > 2 and (far := far_rows(values.data[complete])):  # a sentinel is no scale
-        values[complete[far.rows]] = np.ma.masked
-    spreads = values.astype(np.float64).std(axis=0).filled(0)
-    varying = spreads > 0
-    if np.count_nonzero(varying) < 2 or _share_one_unit(values.filled(np.nan)):
+    values = np.ma.masked_invalid(sample.astype(np.float64))
+    blanks = np.ma.getmaskarray(values).mean(axis=1)
+    if (blanks == 0).sum() > 2 and (far := far_rows(sample, without=np.flatnonzero(blanks))):
+        values[far.rows] = np.ma.masked  # a sentinel is no scale
+    values = values[:, values.std(axis=0).filled(0) > 0]
+    if values.shape[1] < 2 or _share_one_unit(sample):
         return False
-    spreads, low, high = spreads[varying], values.min(axis=0)[varying], values.max(axis=0)[varying]
-    one_sided = np.asarray((low >= 0) | (high <= 0))
-    if len(spreads) >= 16 and low.min() >= 0 and np.ma.median(high) > high.max() / 2:  # pixels share a range
-        return False
-    small = np.quantile(spreads, 0.25, method="lower")
-    if 2 * np.count_nonzero(one_sided) < len(spreads):
-        return bool(one_sided[spreads.argmax()] and spreads.max() > _UNEVEN_IF_SIGNED * small)
-    if len(spreads) > NARROW:  # a network's activations are never negative either, and a few are large
-        return bool(np.quantile(spreads, 0.9) > _UNEVEN_IF_WIDE * small)
-    return bool(spreads.max() > _UNEVEN * small)
+    spreads, means, low, high = (
+        np.asarray(f(axis=0)) for f in (values.std, values.mean, values.min, values.max)
+    )
+    one_sided, widest = (low >= 0) | (high <= 0), spreads.argmax()
+    uneven, narrow = spreads / np.quantile(spreads, 0.25, method="lower"), len(spreads) <= NARROW
+    if one_sided.mean() < 0.5:
+        # Principal components come widest first, and an autoencoder's idle dimensions lie beside centred ones.
+        unordered = (spreads > _UNEVEN * np.minimum.accumulate(spreads)).any()
+        if narrow and unordered and abs(means[widest]) > spreads[widest] / 4:
+            return bool(uneven[widest] > _UNEVEN**2)
+        return bool(one_sided[widest] and uneven[widest] > _UNEVEN**3)
+    if narrow and ((blanks > 0) & (blanks < 1)).any():  # a model gives all of a row, or none
+        return True
+    if len(spreads) >= _FEWEST_PIXELS and low.min() >= 0 and np.median(high) > high.max() / 2:
+        return False  # pixels share one range, though those at the border hardly vary
+    # A network's activations are never negative either, and a few of the many are large.
+    return bool(uneven[widest] > _UNEVEN if narrow else np.quantile(uneven, 0.9) > _UNEVEN**2)
 
 
 def is_pairwise(vectors: Matrix) -> str | None:
