@@ -81,11 +81,12 @@ def test_a_space_is_made_and_changed_as_before():
     assert ours == pytest.approx(theirs, abs=1e-6)
 
 
-def test_the_callers_matrix_is_untouched_and_bad_rows_are_dropped():
+def test_the_callers_matrix_is_untouched_and_a_bad_row_stays():
     given = sparse.csr_array(([1, 0, 2, np.nan, 3], [7, 2, 7, 1, 5], [0, 3, 3, 4, 5]), (4, 2_000), np.float32)
     space = reseed.load(given)
     assert given.indices.tolist() == [7, 2, 7, 1, 5]
-    assert (space.stored.data.tolist(), space.stored.indptr.tolist()) == ([3, 3], [0, 1, 1, 2])
+    np.testing.assert_array_equal(space.stored.data, [3, np.nan, 3])
+    assert (space.stored.indptr.tolist(), space.unmapped.tolist()) == ([0, 1, 1, 2, 3], [2])
     assert "row 3" in space.warnings[0]
 
 

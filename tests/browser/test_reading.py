@@ -143,6 +143,28 @@ def test_no_tick_stands_beside_a_failure(opened):
     expect(opened.locator("#reading .done")).to_have_count(0)
 
 
+def test_the_right_separator_follows_a_wrong_one(opened):
+    untick(opened)
+    opened.get_by_label("Separator").select_option(label="semicolon")
+    opened.get_by_role("button", name="Read again").click()
+    expect(opened.locator("#reading-refusal .notice")).to_be_visible()
+    opened.get_by_label("Separator").select_option(label="comma")
+    read_again(opened)
+    expect(opened.locator("#reading-refusal .notice")).to_have_count(0)
+
+
+def test_edits_that_were_not_sent_are_gone_when_the_dialog_opens_again(opened):
+    untick(opened, "v4")
+    opened.get_by_label("Preparation").select_option('"standardize"')
+    opened.keyboard.press("Escape")
+    untick(opened)
+    expect(opened.get_by_label("v4", exact=True)).to_be_checked()
+    expect(opened.get_by_label("Preparation")).to_have_value('"none"')
+    opened.get_by_label("Preparation").select_option('"standardize"')
+    read_again(opened)
+    expect(opened.locator("#reading dl")).to_contain_text("The 5 columns are standardised")
+
+
 def test_no_two_entries_of_the_menu_read_alike(page, tmp_path):
     np.save(tmp_path / "a.npy", VECTORS[:14])
     for word, name in ("p", "one.txt"), ("q", "two.txt"), ("r", "two.txt"):
@@ -155,13 +177,12 @@ def test_no_two_entries_of_the_menu_read_alike(page, tmp_path):
 
 
 def test_messages_name_the_controls(page, tmp_path):
-    (tmp_path / "uneven.csv").write_text(TABLE.head(20).assign(v0=VECTORS[:20, 0] * 1e4).to_csv(index=False))
-    choose(page, tmp_path / "uneven.csv")
-    expect(page.locator("#notes")).to_contain_text("“Standardise” under How it was read")
-    page.keyboard.press("Escape")
+    TABLE.head(20).assign(year=2020 + np.arange(20) % 3).to_csv(tmp_path / "dated.csv", index=False)
+    choose(page, tmp_path / "dated.csv")
+    expect(page.locator("#notes")).to_contain_text("“Vector columns” under How it was read")
     np.savez(tmp_path / "two.npz", left=VECTORS[:15], right=VECTORS[:17])
     choose(page, tmp_path / "two.npz")
-    expect(page.locator("#open .notice")).to_contain_text("Choose one of left, right")
+    expect(page.locator("#open .notice")).to_contain_text("set “Sheet or array” to one of left, right")
 
 
 def test_enter_chooses_files_and_exports_the_report(page):

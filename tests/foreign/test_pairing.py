@@ -80,14 +80,11 @@ def test_files_are_read(tmp_path, name, save):
     np.testing.assert_allclose(paired(tmp_path / name, NAMED).points, XY, rtol=1e-6)
 
 
-def test_order_allows_for_dropped_rows_and_then_a_subset():
+def test_order_allows_for_a_subset_with_rows_that_cannot_be_mapped():
     holed = VECTORS.copy()
     holed[[3, 50], 0] = np.nan
-    loaded = reseed.load(holed)
-    kept = np.delete(XY, [3, 50], axis=0)
-    for given in (XY, kept):
-        np.testing.assert_array_equal(paired(given, loaded).points, kept)
-        np.testing.assert_array_equal(paired(given, loaded.take([60, 2, 4])).points, XY[[62, 2, 5]])
+    part = reseed.load(holed).take([60, 3, 4])
+    np.testing.assert_array_equal(paired(XY, part).points, [XY[60], [np.nan] * 2, XY[4]])
 
 
 def test_a_subset_by_mask_keeps_its_labels_and_its_places():

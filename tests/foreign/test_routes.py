@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import reseed
-from reseed.external.coordinates import without_options
+from reseed.external.coordinates import file_coordinates
 from reseed.web.app import create_app
 from reseed.web.layout.settings_dialog import fill_form
 from reseed.web.state import live
@@ -79,16 +79,13 @@ def test_a_name_is_never_a_path_and_a_map_fits_only_its_own_data(client, tmp_pat
         assert cause in Tab(client, **view).problem()
 
 
-@pytest.mark.parametrize(
-    ("said", "kept"),
-    [
-        ("Line 6 is too long: mend it, or set the separator option.", "Line 6 is too long: mend it."),
-        ("Read '1,234' as 1.234. If that is wrong, set the decimal option.", "Read '1,234' as 1.234."),
-        ("The text is not utf-8: correct the encoding option.", "The text is not utf-8."),
-    ],
-)
-def test_a_maps_file_gets_no_advice_on_options_which_it_cannot_take(said, kept):
-    assert without_options(said) == kept
+def test_a_maps_file_gets_no_advice_on_options_which_it_cannot_take(tmp_path):
+    (tmp_path / "map.csv").write_text("x,y\n1.5,2.5\n3.5,4.5,5.5\n6.5,7.5\n")
+    with pytest.raises(reseed.InputError, match="separator option"):
+        reseed.load(tmp_path / "map.csv")
+    with pytest.raises(reseed.InputError, match=r"In the map map\.csv: The row on line 3") as refused:
+        file_coordinates(tmp_path / "map.csv", "map.csv")
+    assert "option" not in str(refused.value)
 
 
 def test_the_dialog_names_the_control_that_would_free_a_maps_columns():

@@ -132,6 +132,12 @@ def unit_rows(vectors: Matrix) -> Matrix:
     return scaled
 
 
+def row_totals(matrix: Matrix) -> Floats:
+    """In float64."""
+    with np.errstate(invalid="ignore"):
+        return np.concatenate([np.ravel(block.sum(axis=1, dtype=np.float64)) for block in row_blocks(matrix)])
+
+
 def row_bytes(matrix: Matrix) -> np.ndarray:
     """One value for each row, which is equal for equal rows and can be sorted."""
     if is_sparse(matrix):
@@ -144,7 +150,7 @@ def row_bytes(matrix: Matrix) -> np.ndarray:
 def column_variances(matrix: Matrix) -> Floats:
     if not is_sparse(matrix):
         return matrix.var(axis=0, dtype=np.float64)
-    _, means, squares = column_sums(matrix) / matrix.shape[0]
+    _, means, squares = sum(map(column_sums, row_blocks(matrix)), np.zeros(1)) / matrix.shape[0]
     return np.maximum(squares - means**2, 0)
 
 

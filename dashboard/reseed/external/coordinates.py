@@ -19,11 +19,10 @@ from reseed.sources.memory import python_space
 from reseed.sources.opening import open_file
 from reseed.sources.table.columns import as_texts
 from reseed.space import Space, columns_of
-from reseed.space.reading import Advice, listing
+from reseed.space.reading import Advice, listing, without_options
 
 _AXIS = re.compile(r"(?P<first>[xyz])[\W_]+(?P<rest>\D+)|(?P<stem>.*?)(?P<last>[xyz]|\d+|one|two)", re.S)
 _TWO_AXES = (["x", "y"], ["0", "1"], ["1", "2"], ["one", "two"])
-_OPTION_CLAUSE = re.compile(r"(, or|[:.]) ((?!, or |[:.] ).)*\b[Tt]he \w+ option\b.*?(?=\.( |$))")
 _KEEP_TWO = "keep only the map's two columns, and its labels"
 
 
@@ -84,11 +83,6 @@ def column_names(text: str, space: Space) -> list[str]:
     return next((names for names in splits if known.issuperset(names)), [])
 
 
-def without_options(sentence: str) -> str:
-    """A reader's advice to set an option is of no use for a file that takes none."""
-    return f"{sentence.fact}." if isinstance(sentence, Advice) else _OPTION_CLAUSE.sub("", sentence)
-
-
 def _own_columns(space: Space, names: list[str]) -> Coordinates:
     if len(names) != 2 or names[0] == names[1]:
         raise InputError(f"A map needs two different columns, not {listing(names)}.")
@@ -143,7 +137,9 @@ def _keyed(name: str, table: Space) -> Coordinates:
         if column.dtype.kind != "f":
             keys.setdefault(heading, as_texts(column))
     # What the reader says of its choice of dimensions is overruled here.
-    kept = [text for text in table.warnings if not re.search("vector_columns|entry", text)]
+    kept = [
+        text for text in table.warnings if not {"vector_columns", "entry"} & {*getattr(text, "options", ())}
+    ]
     notes = [f"In {name}: {without_options(text)}" for text in kept]
     return Coordinates(
         name, _float32(points), keys, (*notes, *([f"Took {taken} of {name}."] if taken else []))

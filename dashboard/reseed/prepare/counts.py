@@ -7,9 +7,17 @@ import pandas as pd
 
 from reseed._util.arrays import Floats, Ints, Mask
 from reseed._util.imports import IMPORTING
-from reseed._util.matrices import Matrix, column_variances, dense, row_blocks, values_of
+from reseed._util.matrices import (
+    Matrix,
+    column_variances,
+    dense,
+    row_blocks,
+    row_totals,
+    rows_per_block,
+    values_of,
+)
 from reseed.errors import InputError
-from reseed.space.genes import are_counts, log_normalized, median_total, row_totals
+from reseed.space.genes import are_counts, log_normalized, median_total
 from reseed.space.preparation import Preparation
 from reseed.space.subset import sample_of
 
@@ -68,14 +76,14 @@ class Counts(Preparation):
 
 
 def learn(stored: Matrix, *, of_genes: bool) -> Counts:
-    if (values_of(stored) < 0).any():
+    if any((values_of(block) < 0).any() for block in row_blocks(stored)):
         raise InputError(
             "Counts cannot be negative, and some of these values are: choose another preparation."
         )
     cells = sample_of(np.flatnonzero(_have_counts(stored)), _MOST_CELLS, 0)
-    if not len(cells):
-        raise InputError("No row has any counts: choose other columns, or another preparation.")
-    sample = stored if len(cells) == stored.shape[0] else stored[cells]
+    if len(cells) < 2:
+        raise InputError("Fewer than two rows have any counts: choose other columns, or another preparation.")
+    sample = _sparse_rows(stored, cells)
     values = values_of(sample)
     logged_already = not are_counts(sample) and values.max() > 1
     total = None if logged_already else median_total(sample)
@@ -108,9 +116,17 @@ def _expected_log(means: Floats, scale: float) -> Floats:
     return np.where(means < _MANY_COUNTS, exact, nearly)
 
 
+def _sparse_rows(stored: Matrix, rows: Ints) -> Matrix:
+    """Counts that were stored dense are mostly zeros too, and would be copied several times over."""
+    with IMPORTING:
+        from scipy.sparse import csr_array, vstack
+
+    step = rows_per_block(stored)
+    return vstack([csr_array(stored[rows[at : at + step]]) for at in range(0, len(rows), step)], format="csr")
+
+
 def _have_counts(stored: Matrix) -> Mask:
-    with np.errstate(invalid="ignore"):
-        totals = row_totals(stored)
+    totals = row_totals(stored)
     return np.isfinite(totals) & (totals > 0)
 
 
@@ -124,6 +140,8 @@ def _components(logged: Matrix) -> Floats:
 
     if logged.shape[0] <= 2 * COMPONENTS:
         model = PCA(min(COMPONENTS, logged.shape[0] - 1), svd_solver="full").fit(dense(logged))
+    elif logged.shape[0] > GENES:  # the kept genes are seldom zero, and dense products are far quicker
+        model = PCA(COMPONENTS, svd_solver="covariance_eigh").fit(dense(logged))
     else:  # ARPACK centres sparse values without filling them in
         model = PCA(COMPONENTS, svd_solver="arpack", random_state=0).fit(logged)
     return np.ascontiguousarray(model.components_.T, np.float32)

@@ -9,10 +9,10 @@ from collections import Counter
 import numpy as np
 
 from reseed._util.arrays import Floats
-from reseed._util.matrices import Matrix, dense, sample_rows, share_filled, values_of
+from reseed._util.matrices import Matrix, dense, row_totals, sample_rows, share_filled, values_of
 from reseed.prepare import bits
 from reseed.space import Space
-from reseed.space.genes import are_counts, row_totals
+from reseed.space.genes import are_counts
 from reseed.space.outliers import far_rows
 from reseed.space.reading import ask
 
@@ -142,7 +142,7 @@ def _are_measurements(sample: Floats) -> bool:
     one_sided, widest = (low >= 0) | (high <= 0), spreads.argmax()
     uneven, narrow = spreads / np.quantile(spreads, 0.25, method="lower"), len(spreads) <= NARROW
     if one_sided.mean() < 0.5:
-        # Principal components come widest first, and an autoencoder's idle dimensions lie beside centred ones.
+        # Principal components come widest first, and an autoencoder's busy dimensions are centred.
         unordered = (spreads > _UNEVEN * np.minimum.accumulate(spreads)).any()
         if narrow and unordered and abs(means[widest]) > spreads[widest] / 4:
             return bool(uneven[widest] > _UNEVEN**2)

@@ -4,7 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -16,10 +16,10 @@ from reseed.errors import InputError
 from reseed.sources import limits
 from reseed.sources.corrections import Corrections, choose
 from reseed.sources.finishing import noted
-from reseed.sources.table import roles
 from reseed.sources.table.columns import as_texts
 from reseed.sources.table.model import Table
-from reseed.sources.table.to_space import examine_all, metadata_frame, pick_label, table_space
+from reseed.sources.table.other_columns import with_columns
+from reseed.sources.table.to_space import table_space
 from reseed.space import Space
 from reseed.space.sparse import stays_sparse
 
@@ -161,25 +161,6 @@ def _items_space(items: dict[str, Stored], total: int) -> Space:
     return Space(
         vectors, labels, warnings=[f"Took each of {len(items):,} arrays as one item's vector{rest}."]
     )
-
-
-def with_columns(space: Space, table: Table, corrections: Corrections) -> Space:
-    """Labels and metadata from a table that has a row for each vector."""
-    if not table.columns:
-        return space
-    columns = examine_all(table)
-    # Here no column is a dimension, so numbers that were stored as text are labels like any other.
-    columns |= {
-        name: replace(column, kind="text")
-        for name, column in columns.items()
-        if column.kind == "number" and table.header is None and isinstance(column.cells.iloc[0], str)
-    }
-    aside = roles.set_aside(list(columns.values()))
-    label = pick_label(columns, corrections, aside)
-    labels = label.texts() if label else None
-    rest = [column for column in columns.values() if column is not label or roles.is_category(labels or ())]
-    space = replace(space, labels=labels, metadata=metadata_frame(rest, aside))
-    return noted(space, columns=tuple(columns), label_column=label.name if label else None)
 
 
 def array_table(array: Any) -> Table:

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from reseed._util.matrices import is_sparse
 from reseed._util.watch import Progress
 from reseed.errors import InputError
 from reseed.sources.arrays import check_matrix, from_sparse, matrix_space
 from reseed.sources.corrections import Corrections
-from reseed.sources.formats import annotated
+from reseed.sources.formats import annotated, columnar
 from reseed.sources.formats.json_tables import document_space
 from reseed.sources.table.columns import as_texts
 from reseed.sources.table.model import Table
@@ -31,9 +32,11 @@ def python_space(data: Any, corrections: Corrections, progress: Progress | None 
         # A table of genes has its cells in columns, and a last row of totals is left out.
         turned = bool(space.genes) and not space.reading.vector_columns
         return replace(space, index=None if turned else data.index[: len(space)])
-    if hasattr(data, "obsm") and hasattr(data, "X"):
+    if hasattr(data, "obsm") and hasattr(data, "var_names"):
         return annotated.object_space(data, corrections)
-    if hasattr(data, "to_pandas"):  # Polars and Arrow
+    if hasattr(data, "__arrow_c_stream__") and hasattr(data, "columns"):  # a table of Polars or Arrow
+        return python_space(columnar.as_frame(pa.table(data)), corrections, progress)
+    if hasattr(data, "to_pandas"):
         return python_space(data.to_pandas(), corrections, progress)
     if hasattr(getattr(data, "wv", data), "index_to_key"):  # a gensim model or its KeyedVectors
         keyed = getattr(data, "wv", data)

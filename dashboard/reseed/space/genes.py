@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reseed._util.arrays import Floats, Ints
-from reseed._util.matrices import Matrix, rows_scaled, sample_rows, values_of
+from reseed._util.arrays import Ints
+from reseed._util.matrices import Matrix, row_totals, rows_scaled, sample_rows, values_of
 
 _LARGEST_LOG = 30  # no logarithm of a count, to any usual base, is larger
 
@@ -40,10 +40,6 @@ def are_counts(matrix: Matrix) -> bool:
     if not len(values) or values.min() < 0 or values.max() <= 1:
         return False
     return bool((values % 1 == 0).all() or values.max() > _LARGEST_LOG)
-
-
-def row_totals(counts: Matrix) -> Floats:
-    return np.ravel(counts.sum(axis=1, dtype=np.float64))
 
 
 def median_total(counts: Matrix) -> float:

@@ -14,11 +14,12 @@ import pandas as pd
 from reseed._util.imports import IMPORTING
 from reseed._util.matrices import in_rows, is_sparse
 from reseed.errors import InputError
-from reseed.sources.arrays import Stored, check_matrix, matrix_space, with_columns
+from reseed.sources.arrays import Stored, check_matrix, matrix_space
 from reseed.sources.corrections import Corrections, choose
 from reseed.sources.finishing import noted, warned
 from reseed.sources.table.columns import as_texts
 from reseed.sources.table.model import Table
+from reseed.sources.table.other_columns import with_columns
 from reseed.space import Space
 from reseed.space.genes import Genes
 from reseed.space.reading import Advice
@@ -160,7 +161,7 @@ def _space(parts: _Parts, corrections: Corrections) -> Space:
     )
     table = Table.of(parts.obs.rename_axis(str(index)))
     label = next(iter(table.columns)) if corrections.label_column is None else corrections.label_column
-    space = with_columns(space, table, Corrections(label_column=label))
+    space = with_columns(space, table, replace(corrections, label_column=label))
     if reason and wanted is None:
         space = warned(
             space, Advice(f"Took the vectors from {entry}, {reason}", ". {} can name another.", "entry")
@@ -247,5 +248,5 @@ def _with_genes(space: Space, parts: _Parts, widths: dict[str, int]) -> Space:
     try:
         values = _numbers(parts, entry)
     except InputError as error:
-        return warned(space, f"Left out the genes in {entry}, which only describe clusters. {error}")
+        return warned(space, f"Left out the genes in {entry}, which only describe clusters. " + str(error))
     return replace(space, genes=Genes(in_rows(values), names, entry, ids))

@@ -43,11 +43,14 @@ def about(space: Space) -> dict[str, Any]:
         "labelled": space.labels is not None,
         "facts": facts(space),
         "warnings": space.warnings,
-        "advised": False,
-        "fields": form_fields(space.reading, list(category_columns(space)))
-        if space.reading != Reading()
-        else [],
+        "fields": form_fields(space.reading, _categories(space)) if space.reading != Reading() else [],
     }
+
+
+def _categories(space: Space) -> list[str]:
+    """Those to offer as features. Beside a model's many dimensions, a category has no natural weight."""
+    is_table = space.shape[1] == len(space.reading.vector_columns) <= NARROW
+    return list(category_columns(space)) if is_table or space.reading.category_columns else []
 
 
 def form_fields(reading: Reading | None, categories: Sequence[str] = ()) -> list[dict[str, Any]]:
@@ -70,14 +73,8 @@ def form_fields(reading: Reading | None, categories: Sequence[str] = ()) -> list
 def _applies(name: str, reading: Reading | None, choices: Sequence[str]) -> bool:
     if reading is None:
         return name not in ("member", "entry", "category_columns")
-    if name in _COLUMN_OPTIONS:
+    if name in (*_COLUMN_OPTIONS, "category_columns"):
         return bool(choices)
-    if name == "category_columns":  # beside a model's dimensions, a category has no natural weight
-        return bool(reading.category_columns) or (
-            bool(choices)
-            and 0 < len(reading.vector_columns) <= NARROW
-            and (len(reading.vector_columns) > 1 or reading.prepare == "standardize")
-        )
     if name in ("member", "entry"):
         return len(choices) > 1
     if name == "corpus":
@@ -109,7 +106,7 @@ def _control(option: "Field[Any]", value: Any, own_choices: Sequence[str]) -> di
 def corrections_form(controls: list[dict[str, Any]], options: dict[str, Any]) -> h.Element:
     """`assets/shell/corrections.js` adds what the user changes in it to the `options` already in force."""
     key = json.dumps([options, [control["value"] for control in controls]])
-    return h.form(".corrections", data_corrects=True, data_key=key, data_options=json.dumps(options))[
+    return h.form(".corrections", data_corrects=True, data_key=key)[
         [_field(control, control["name"] in options) for control in controls],
         h.footer[
             bool(options) and h.button(does(reread=None), type="button")["Forget my choices"],
