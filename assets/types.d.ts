@@ -26,6 +26,8 @@ interface SharedView {
   map?: string;
   /** The selections that were mapped by themselves, each in the map of the one before. */
   inside?: { name: string; rows: string; back: object }[];
+  /** How many groups are listed. Without it, the study's first level is. */
+  groups?: number;
   selection?: number[];
   origin?: Origin;
 }
@@ -104,8 +106,13 @@ interface Scene {
   names?: Source;
   /** The study whose pictures its points have. */
   pictures?: string;
+  /** Those that colour the points, and are named. */
   clusters?: Source;
-  /** Its clusters are final, and so worth fetching before anyone looks. */
+  /** The groups of a finer level, which are named once the map is zoomed in. */
+  parts?: Source;
+  /** What only this map draws, which is outlined. */
+  clumps?: Source;
+  /** Its clumps are final, and so worth fetching before anyone looks. */
   judged?: boolean;
   column?: Source;
   annotations?: Source;
@@ -127,7 +134,6 @@ interface Scene {
   legend?: boolean | string;
   bare?: boolean | "until selected";
   colorAll?: boolean;
-  brief?: boolean;
   unlit?: boolean;
   unlabelled?: boolean;
   withZero?: boolean;
@@ -147,14 +153,24 @@ interface Points {
   centre: number[];
 }
 
+/** For the light theme and for the dark one. */
+type Color = [string, string];
+
 interface Cluster {
   name: string;
-  status: "trusted" | "flagged" | "checking";
   kind: "distinct" | "blended" | "unsupported" | "checking";
+  /** What stands before its name. */
+  sign: string;
   /** Whether it comes from all the maps. */
-  listed?: boolean;
-  color: number;
-  /** Its colour while a column's categories colour the points. */
+  listed: boolean;
+  named: boolean;
+  outlined: boolean;
+  /** Of its points: by its verdict, and whatever its verdict. `ink` is that of its name. */
+  color: Color;
+  fullColor: Color;
+  ink: Color;
+  symbol: string;
+  /** The colour that stands for it on the map as that is painted now. */
   tint?: string;
   rows: string;
   members: number[];
@@ -162,14 +178,17 @@ interface Cluster {
 
 interface Column {
   title: string;
+  /** The first is for the rows that have no other. */
+  swatches: { color: Color; symbol: string; label: string }[];
+  /** Each point's swatch, a byte each, in base64. */
+  painted: string;
+  /** The words at the two ends of a scale. */
+  ends?: [string, string];
   categories?: string[];
-  /** Each category's place in the palette. */
-  slots?: number[];
   codes?: number[];
+  /** A date is in milliseconds since 1970. */
   values?: (number | null)[];
-  range?: number[];
-  shares?: boolean;
-  shapes?: boolean;
+  unit?: "share" | "date";
 }
 
 interface Swatch {
@@ -202,6 +221,13 @@ interface Frame {
   toY: (y: number) => number;
 }
 
+/** A canvas over a map, and the room that is left on it for text. */
+interface Surface {
+  context: CanvasRenderingContext2D;
+  frame: Frame;
+  room: import("reseed/map/geometry.js").Room;
+}
+
 /** A point's number, or coordinates in Python's units. */
 type Place = number | Spot;
 
@@ -229,10 +255,12 @@ interface Picture {
   map: Points;
   paint: Paint;
   clusters?: Cluster[];
-  colorAll?: boolean;
-  brief?: boolean;
+  parts?: Cluster[];
+  clumps?: Cluster[];
   selection?: number[];
   chosen?: Cluster;
+  /** Whether the selection was picked from the list, where it may be a part that the map does not draw. */
+  isListed?: boolean;
   /** For the hover tip, and if `labelled` for writing beside points. */
   name?: (point: number) => string;
   labelled?: boolean;

@@ -24,7 +24,7 @@ const channels = {};
 
 /** Dots shrink as points grow many, and on a small map. @param {number} n @param {{width: number, height: number}} size */
 export function dotSize(n, { width, height }) {
-  const full = Math.max(2, Math.min(9, 190 / Math.sqrt(n)));
+  const full = Math.max(2, Math.min(9, 220 / Math.sqrt(n)));
   return Math.max(Math.min(full, 3.5), full * Math.min(1, Math.min(width, height) / FULL_SIZE));
 }
 

@@ -1,4 +1,4 @@
-// Plane geometry for maps, outlines, lassos and labels.
+// Plane geometry for maps, lassos and labels.
 
 /**
  * Rows of numbers as a map, centred and scaled alike on all axes to fit within -1 and 1.
@@ -20,54 +20,14 @@ export function fitted(numbers, dimensions = 2, withZero = false) {
   return { x, y, z, scale, centre: axes.map(({ middle }) => middle) };
 }
 
-const FEW = 200; // points, enough to stand for any number
-
-/** At most so many of the points, evenly spaced. @param {number[]} points */
-export function spaced(points, most = FEW) {
-  if (points.length <= most) return points;
-  return Array.from({ length: most }, (_, i) => points[Math.floor((i * points.length) / most)]);
+/** At most so many of the items, evenly spaced. @template T @param {T[]} items */
+export function spaced(items, most = 200) {
+  if (items.length <= most) return items;
+  return Array.from({ length: most }, (_, i) => items[Math.floor((i * items.length) / most)]);
 }
 
-/**
- * Sorting is slow, so this drops the points that lie well inside the hull of a few.
- * @param {Pick<Points, "x" | "y">} map @param {number[]} points
- */
-function outer({ x, y }, points) {
-  const corners = hull({ x, y }, spaced(points));
-  if (corners.length < 3) return [...points];
-  const sides = Float64Array.from(
-    corners.flatMap(([a, b], i) => {
-      const [c, d] = corners[(i + 1) % corners.length];
-      return [b - d, c - a, a * d - b * c];
-    }),
-  );
-  return points.filter((point) => {
-    for (let i = 0; i < sides.length; i += 3)
-      if (sides[i] * x[point] + sides[i + 1] * y[point] + sides[i + 2] < 1e-12) return true;
-    return false;
-  });
-}
-
-/**
- * The convex hull of some of a map's points (Andrew's monotone chain).
- * @param {Pick<Points, "x" | "y">} map @param {number[]} points @returns {Spot[]}
- */
-export function hull({ x, y }, points) {
-  const sorted = (points.length > FEW ? outer({ x, y }, points) : [...points]).sort(
-    (a, b) => x[a] - x[b] || y[a] - y[b],
-  );
-  /** @param {number} o @param {number} a @param {number} b */
-  const turn = (o, a, b) => (x[a] - x[o]) * (y[b] - y[o]) - (y[a] - y[o]) * (x[b] - x[o]);
-  /** @param {number[]} chain @param {number} point */
-  const half = (chain, point) => {
-    while (chain.length > 1 && turn(chain[chain.length - 2], chain[chain.length - 1], point) <= 0)
-      chain.pop();
-    chain.push(point);
-    return chain;
-  };
-  const corners = [...sorted.reduce(half, []).slice(0, -1), ...sorted.reduceRight(half, []).slice(0, -1)];
-  return (corners.length ? corners : sorted).map((point) => [x[point], y[point]]);
-}
+/** @param {number[]} values */
+export const median = (values) => Float64Array.from(values).sort()[values.length >> 1];
 
 /** @param {Spot[]} polygon @param {number} x @param {number} y */
 function isInside(polygon, x, y) {
@@ -104,7 +64,7 @@ export function nearest({ x, y }, { toX, toY }, [px, py], reach) {
   return best;
 }
 
-const CELL = 4; // pixels
+export const CELL = 4; // pixels
 
 /** Room for labels that do not collide. */
 export class Room {
@@ -117,37 +77,27 @@ export class Room {
   }
 
   /**
-   * Take a box if it is in view and free, and say whether it was.
+   * Whether a box is in view, and it and the margin around it are not taken.
+   * @param {number} left @param {number} top @param {number} w @param {number} h
+   */
+  isFree(left, top, w, h, margin = 0) {
+    if (left < 0 || top < 0 || left + w > this.width || top + h > this.height) return false;
+    const from = Math.floor(Math.max(0, left - margin) / CELL);
+    const to = Math.min(this.width, left + w + margin) / CELL;
+    for (let row = Math.floor(Math.max(0, top - margin) / CELL); row * CELL <= top + h + margin; row++)
+      for (let column = from; column <= to; column++) if (this.taken[row * this.columns + column]) return false;
+    return true;
+  }
+
+  /**
+   * Take a box if it is free, and say whether it was.
    * @param {number} left @param {number} top @param {number} w @param {number} h
    */
   claim(left, top, w, h, margin = 0) {
-    if (left < 0 || top < 0 || left + w > this.width || top + h > this.height) return false;
-    /** @param {number} pad */
-    const rows = (pad) => {
-      const from = Math.floor(Math.max(0, left - pad) / CELL);
-      const to = Math.floor(Math.min(this.width, left + w + pad) / CELL);
-      const found = [];
-      for (let row = Math.max(0, Math.floor((top - pad) / CELL)); row * CELL <= top + h + pad; row++)
-        found.push(this.taken.subarray(row * this.columns + from, row * this.columns + to + 1));
-      return found;
-    };
-    if (rows(margin).some((cells) => cells.includes(1))) return false;
-    for (const cells of rows(0)) cells.fill(1);
+    if (!this.isFree(left, top, w, h, margin)) return false;
+    const [from, to] = [left, left + w].map((x) => Math.floor(x / CELL));
+    for (let row = Math.floor(top / CELL); row * CELL <= top + h; row++)
+      this.taken.fill(1, row * this.columns + from, row * this.columns + to + 1);
     return true;
   }
-}
-
-const STRAY = 4; // times the median distance from the middle
-
-/**
- * A cluster from all the maps may have a few members far off in this one, which would stretch its outline.
- * @param {Pick<Points, "x" | "y">} map @param {number[]} members
- */
-export function withoutStrays({ x, y }, members) {
-  const median = (/** @type {number[]} */ values) => Float64Array.from(values).sort()[values.length >> 1];
-  const some = spaced(members);
-  const [midX, midY] = [x, y].map((axis) => median(some.map((i) => axis[i])));
-  const square = (/** @type {number} */ i) => (x[i] - midX) ** 2 + (y[i] - midY) ** 2;
-  const reach = STRAY ** 2 * median(some.map(square)) || Infinity;
-  return members.filter((i) => square(i) <= reach);
 }

@@ -1,14 +1,17 @@
 // The one map component: points under an overlay, with hover, click, lasso, zoom, and turning in 3-D.
 import { batched, memo } from "reseed/lib/change.js";
 import { css, el, fill, freshContext } from "reseed/lib/dom.js";
-import { shorten } from "reseed/lib/text.js";
+import { plural, shorten } from "reseed/lib/text.js";
 import { enclosed, nearest } from "reseed/map/geometry.js";
-import { drawName, drawOverlay } from "reseed/map/overlay.js";
+import { outlinePath } from "reseed/map/outline.js";
+import { drawName, drawOutline, drawOverlay } from "reseed/map/overlay.js";
 import { clusterOf } from "reseed/map/paint.js";
 import { loadPlotly, Plot } from "reseed/map/plot.js";
 import { flatten, scaffold } from "reseed/map/solid.js";
 
 const REACH = 9; // pixels from the pointer to a point that it is on
+const ON_A_POINT = 3; // pixels; so near, the pointer is on the point and not on a name over it
+const PARTS_FROM = 1.8; // times the size of the whole map, from which the groups' parts are named
 const DEGREES_PER_PIXEL = 0.5;
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -22,7 +25,7 @@ const TOOLS = {
   in: ["Zoom in", "M9 4v10M4 9h10"],
   out: ["Zoom out", "M4 9h10"],
   whole: ["Show the whole map", "M3 7V3h4M11 3h4v4M15 11v4h-4M7 15H3v-4"],
-  labels: ["Labels", "M4 14 9 3l5 11M6 10.5h6"],
+  labels: ["Labels of the rows, where there is room", "M4 14 9 3l5 11M6 10.5h6"],
   pictures: ["Pictures, when zoomed in", "M3 4h12v10H3zM3 12l4-4 3 3 2-2 3 3"],
 };
 /** @type {Record<string, number | null>} */
@@ -38,8 +41,15 @@ export class MapView {
   #shows = { labels: true, pictures: true };
   #angles = { turn: 30, tilt: 20 };
   #flat = memo();
-  /** @type {ReturnType<typeof drawOverlay>} */
-  #clusterAt = () => ({});
+  /** @type {import("reseed/map/overlay.js").Overlay} */
+  overlay = { names: [], at: () => ({}) };
+  /** @type {number[] | undefined} The points that are outlined while the visitor points at them. */
+  outlined;
+  /** Whether the map is zoomed in far enough to name the groups' parts. */
+  isClose = false;
+  /** Hears that `isClose` has changed. */
+  onClose = () => {};
+  #named = memo();
   /** @type {Spot[]} */
   #lasso = [];
   /** @type {number[]} */
@@ -102,6 +112,7 @@ export class MapView {
   show(picture) {
     if (picture && Boolean(picture.map.z) !== Boolean(this.picture?.map.depth))
       this.#tool = picture.map.z ? "turn" : "lasso";
+    if (picture?.map !== this.#given?.map) this.outlined = undefined;
     this.#given = picture;
     this.element.classList.toggle("blank", !picture);
     this.#draw();
@@ -111,6 +122,13 @@ export class MapView {
   mark(points) {
     if (`${points}` === `${this.#marked}`) return;
     this.#marked = points;
+    this.#drawMarks();
+  }
+
+  /** @param {number[] | undefined} points */
+  outline(points) {
+    if (points === this.outlined) return;
+    this.outlined = points;
     this.#drawMarks();
   }
 
@@ -155,8 +173,23 @@ export class MapView {
   }
 
   #drawOverlay() {
-    if (!this.plot.frame || !this.picture) return;
-    this.#clusterAt = drawOverlay(this.parts.overlay, this.picture, this.plot.frame);
+    const [{ frame, magnified }, { picture }] = [this.plot, this];
+    if (!frame || !picture) return;
+    if (this.isClose !== magnified >= PARTS_FROM) {
+      this.isClose = !this.isClose;
+      this.onClose();
+    }
+    // While the map is zoomed in or turned, names keep their places. The whole map always looks the same.
+    const moving = magnified !== 1 || picture.map.depth;
+    const fresh = this.#named([this.#given?.map], () => this.overlay) === this.overlay;
+    const covered = [this.parts.caption, this.parts.tools].map((part) => [
+      part.offsetLeft,
+      part.offsetTop,
+      part.offsetWidth,
+      part.offsetHeight,
+    ]);
+    const before = moving && !fresh ? this.overlay.names : [];
+    this.overlay = drawOverlay(this.parts.overlay, picture, frame, covered, before);
     this.#drawMarks();
   }
 
@@ -165,6 +198,7 @@ export class MapView {
     if (!frame || !map) return;
     const context = freshContext(this.parts.marks, frame);
     const spots = this.#marked.map((i) => /** @type {Spot} */ ([frame.toX(map.x[i]), frame.toY(map.y[i])]));
+    if (this.outlined) drawOutline(context, outlinePath(map, this.outlined, frame), css("text"));
     context.strokeStyle = context.fillStyle = css("text");
     spots.forEach((spot, i) => {
       context.lineWidth = i ? 1 : 2;
@@ -228,13 +262,14 @@ export class MapView {
     addEventListener("pointerup", release, gesture);
   }
 
-  /** What is at a spot: a tag's cluster, or else a point and the cluster that owns it. @param {Spot | null} spot */
+  /** What is at a spot: a name's cluster, or else a point and the cluster that owns it. @param {Spot | null} spot */
   #under(spot) {
     const [{ picture }, { frame }] = [this, this.plot];
     if (!spot || !picture || !frame) return { point: null, cluster: undefined };
-    const { tagged, around, pictured } = this.#clusterAt(spot);
-    const point = tagged ? null : (pictured ?? nearest(picture.map, frame, spot, REACH));
-    return { point, cluster: point === null ? (tagged ?? around) : clusterOf(picture.clusters, point) };
+    const { named, around, pictured } = this.overlay.at(spot);
+    const point = pictured ?? nearest(picture.map, frame, spot, named ? ON_A_POINT : REACH);
+    if (named || point === null) return { point, cluster: named ?? around };
+    return { point, cluster: clusterOf(picture.clumps, point) ?? clusterOf(picture.clusters, point) };
   }
 
   /** @param {Spot | null} spot */
@@ -242,6 +277,7 @@ export class MapView {
     const [{ point, cluster }, { tip, points }] = [this.#under(spot), this.parts];
     tip.hidden = point === null && !cluster;
     points.classList.toggle("over", !tip.hidden);
+    this.outline(cluster?.members);
     if (point !== this.#hovered) this.onHover((this.#hovered = point));
     if (tip.hidden || !spot || !this.picture) return;
     const { name, paint } = this.picture;
@@ -250,7 +286,7 @@ export class MapView {
       point !== null && this.#given?.thumbnails?.large(point),
       point !== null && el("b", {}, shorten(name?.(point) ?? `point ${point}`, 240)),
       value && el("div", {}, `${paint.title}: ${shorten(value, 120)}`),
-      cluster && el("div.muted", {}, `${shorten(cluster.name, 60)} · ${cluster.kind}`),
+      cluster && el("div.muted", {}, `${shorten(cluster.name, 60)} · ${cluster.kind} · ${plural(cluster.members.length, "row")}`),
     ]);
     /** @param {number} at @param {number} size @param {number} limit */
     const place = (at, size, limit) => `${Math.max(0, at + 14 + size > limit ? at - 14 - size : at + 14)}px`;

@@ -76,7 +76,7 @@ export const lastDrawn = new WeakMap();
 /**
  * Those that were drawn last time stay, so nothing flickers in a pan. Each is framed in its point's colour.
  * Returns a function that finds the point whose picture is at a spot, or nothing if none are drawn.
- * @param {{context: CanvasRenderingContext2D, frame: Frame, room: import("reseed/map/geometry.js").Room}} surface
+ * @param {Surface} surface
  * @param {Picture} picture @returns {((spot: Spot) => number | undefined) | undefined}
  */
 export function drawPictures({ context, frame, room }, { map, paint, selection, thumbnails }) {

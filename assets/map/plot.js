@@ -52,7 +52,7 @@ function rangesOf({ map, width, height }, zoom) {
   };
   const unit = zoom
     ? zoom[2] / Math.min(width, height)
-    : Math.max(half(map.x) / Math.max(1, width - 60), half(map.y) / Math.max(1, height - 80));
+    : Math.max(half(map.x) / Math.max(1, width - 44), half(map.y) / Math.max(1, height - 72));
   return [width, height].map((size, axis) => [-1, 1].map((side) => (zoom?.[axis] ?? 0) + side * unit * size));
 }
 
@@ -71,6 +71,7 @@ export class Plot {
   #pending;
   #sketch = el("canvas.sketch");
   #sketched = memo();
+  #whole = memo();
   #soonSketch = batched(() => this.#drawn && isSketched(this.#drawn.map) && this.#drawSketch());
 
   /** @param {any} element @param {() => void} onMove Called whenever points have moved on the screen. */
@@ -85,6 +86,13 @@ export class Plot {
   get #ranges() {
     const { xaxis, yaxis } = this.element._fullLayout ?? {};
     return this.#pending?.ranges ?? (xaxis && [xaxis.range, yaxis.range]);
+  }
+
+  /** How many times larger the map is drawn than when all of it is in sight. */
+  get magnified() {
+    if (!this.#zoom || !this.#drawn) return 1;
+    const drawn = this.#drawn;
+    return this.#whole([drawn], () => zoomOf(rangesOf(drawn, null))[2]) / this.#zoom[2];
   }
 
   /** @returns {Frame | null} Null before the first drawing. */

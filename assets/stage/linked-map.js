@@ -32,6 +32,7 @@ export class LinkedMap {
     picture: memo(),
     study: memo(),
     tints: memo(),
+    groups: memo(),
     thumbnails: memo(),
   };
 
@@ -46,6 +47,7 @@ export class LinkedMap {
     linkedMaps.set(this.slot, this);
     const showZoom = linkZoom(this.view, this.slot);
     drawing.on(() => (this.draw(), showZoom(sceneOf(this.slot)?.study)));
+    this.view.onClose = redraw;
     pointed.on(() => this.#mark());
     loadPlotly().then(redraw, () => {}); // the map says why not
   }
@@ -61,7 +63,8 @@ export class LinkedMap {
   #select(points, more, also) {
     const { picks, patch, listOrigin } = this.#scene;
     const packed = listOrigin && !more && packRows([...points].sort((a, b) => a - b));
-    const isListed = this.view.picture?.clusters?.some(({ listed, rows }) => listed && rows === packed);
+    const { clusters = [], parts = [] } = this.view.picture ?? {};
+    const isListed = [...clusters, ...parts].some(({ listed, rows }) => listed && rows === packed);
     const origin = isListed ? listOrigin : this.#scene.origin;
     if (!picks) view.set({ selection: points, origin: origin && { ...origin, ...more }, ...patch, ...also });
     else if (points.length) view.set({ [picks]: points[0] });
@@ -91,6 +94,8 @@ export class LinkedMap {
       axisTitles,
       origin,
       clusters: undefined,
+      parts: undefined,
+      clumps: undefined,
     };
     return (
       old && { map: old.map, scene: { ...scene, ...lettering }, warning: `Not ready yet: ${scene.caption}.` }
@@ -107,13 +112,18 @@ export class LinkedMap {
     if (!best) return void (wanted?.points?.sent || this.#once.picture([], () => this.view.show(null)));
     const { scene, map } = best;
     this.#scene = scene;
-    const [found, names, selection] = [clustersOf(scene), namesOf(scene), selectionIn(scene, map)];
+    const [names, selection] = [namesOf(scene), selectionIn(scene, map)];
+    // While another level is on its way the last one stays, so that the map does not flash grey.
+    const kept = this.#once.groups([scene.study, !scene.clusters], () => /** @type {{found?: Cluster[]}} */ ({}));
+    const found = (kept.found = clustersOf(scene.clusters) ?? (kept.found?.[0]?.listed ? kept.found : undefined));
     const [column, annotations] = [resource(scene.column, asItIs), resource(scene.annotations, asItIs)];
     const paint = this.#once.paint([map.x.length, column ?? found, scene.colorAll, theme()], () =>
       column ? columnPaint(column) : clusterPaint(map.x.length, found, scene.colorAll),
     );
-    const clusters = this.#once.tints([paint, found], () => (paint.legend ? tinted(found, paint) : found));
+    const clusters = this.#once.tints([paint, found, scene.colorAll], () => tinted(found, paint, scene.colorAll));
     const bare = this.still || scene.bare === true || (scene.bare && !selection);
+    const [parts, clumps] = bare ? [] : [this.view.isClose ? scene.parts : undefined, scene.clumps].map(clustersOf);
+    const packed = selection && packRows(selection);
     const thumbnails = this.#once.thumbnails([scene.pictures], () =>
       scene.pictures ? new Thumbnails(scene.pictures) : undefined,
     );
@@ -123,14 +133,15 @@ export class LinkedMap {
       paint,
       clusters: bare ? undefined : clusters,
       selection,
-      chosen: selection && clusters?.find(({ rows }) => rows === packRows(selection)),
+      parts,
+      clumps,
+      chosen: [clusters, parts, clumps].flat().find((one) => one && one.rows === packed),
+      isListed: Boolean(view.get().origin?.all),
       name: names?.name,
       labelled: names?.labelled && !scene.unlabelled,
       warning: best.warning,
       annotations,
       caption: scene.caption,
-      colorAll: scene.colorAll,
-      brief: scene.brief,
       thumbnails,
     };
     this.#once.picture([...Object.values(picture), `${scene.axisTitles}`, thumbnails?.version], () =>

@@ -33,9 +33,9 @@ export function sceneOf(slot) {
 export const pointsOf = (source, { dimensions, withZero }) =>
   resource(source, (numbers) => fitted(numbers, dimensions, withZero));
 
-/** @param {Scene} scene @returns {Cluster[] | undefined} */
-export const clustersOf = ({ clusters }) =>
-  resource(clusters, (/** @type {Cluster[]} */ all) =>
+/** @param {Source | undefined} source @returns {Cluster[] | undefined} */
+export const clustersOf = (source) =>
+  resource(source, (/** @type {Cluster[]} */ all) =>
     all.map((one) => ({ ...one, members: unpackRows(one.rows) })),
   );
 

@@ -4,7 +4,7 @@ import { handle } from "reseed/state/effects.js";
 import { packRows, unpackRows } from "reseed/state/rows.js";
 import { view } from "reseed/state/view.js";
 import { linkedMaps } from "reseed/stage/linked-map.js";
-import { drawn } from "reseed/stage/scenes.js";
+import { drawn, sceneOf } from "reseed/stage/scenes.js";
 import { paintThumbnails } from "reseed/stage/thumbnails.js";
 
 const ITEMS = "button, [role=button]";
@@ -37,7 +37,10 @@ function markChosen() {
   }
   const [row] = all(".rows [aria-pressed=true]");
   if (row !== revealed) revealer.disconnect();
-  if (row && row !== revealed) revealer.observe(row.parentNode);
+  if (row && row !== revealed) {
+    row.closest(".rows details")?.setAttribute("open", "");
+    revealer.observe(row.closest(".rows"));
+  }
   revealed = row;
 }
 
@@ -59,6 +62,7 @@ function neighbor(items, from, [right, down]) {
   };
   const [x, y] = middle(from);
   const ahead = items
+    .filter((item) => !item.closest(".parts:not([open])"))
     .map((item) => ({ item, dx: middle(item)[0] - x, dy: middle(item)[1] - y }))
     .filter(({ dx, dy }) => (right ? dx * right > 2 : Math.abs(dx) <= 2 && dy * down > 0));
   const column = (/** @type {number} */ dx) => Math.round(Math.abs(dx) / 5);
@@ -76,6 +80,24 @@ onAny("click", "[data-rows]", (item) =>
   }),
 );
 
+/** Outline a row of the list on every map of its points. @param {any} [item] */
+function outlineOnMaps(item) {
+  const points = item && unpackRows(item.dataset.rows);
+  for (const [slot, { view: map }] of linkedMaps) {
+    const { origin, unlit } = sceneOf(slot) ?? {};
+    map.outline(origin?.twin || unlit ? undefined : points);
+  }
+}
+
+onAny("pointerover", ".cluster", (item, { pointerType, relatedTarget }) => pointerType === "mouse" && !item.contains(relatedTarget) && outlineOnMaps(item));
+onAny("pointerout", ".cluster", (item, { relatedTarget }) => item.contains(relatedTarget) || outlineOnMaps());
+onAny("click", ".cluster", () => outlineOnMaps());
+
+// A menu closes after any click but the one that opens it.
+onAny("click", "body", (_, { target }) => {
+  for (const menu of all("details.popup[open]")) if (!menu.firstChild.contains(target)) menu.open = false;
+});
+
 onAny("keydown", "[data-arrows]", (group, event) => {
   const presses = event.target.matches("[role=button]") && ["Enter", " "].includes(event.key);
   const next = /** @type {any} */ (
@@ -89,7 +111,9 @@ onAny("keydown", "[data-arrows]", (group, event) => {
 onAny("keydown", "body", (_, { key, target }) => {
   const taken =
     target.closest("input, textarea, select, [role=dialog]") || document.querySelector("dialog[open]");
-  if (key === "Escape" && !taken)
+  const [menu] = all("details.popup[open]");
+  if (key === "Escape" && menu) menu.open = false;
+  else if (key === "Escape" && !taken)
     view.set(view.get().row === undefined ? { selection: null } : { row: null });
 });
 

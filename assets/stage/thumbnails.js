@@ -69,7 +69,7 @@ export function paintThumbnails() {
     const own = scene.maps?.[key] ?? {};
     const found = pointsOf(own.sketch ?? own.points, scene);
     const map = found?.x.length === (swept ?? large?.map.x)?.length ? found : undefined;
-    if (own.judged && scene.follows) clustersOf(own); // so that they are there when the slider comes by
+    if (own.judged && scene.follows) clustersOf(own.clumps); // so that they are there when the slider comes by
     const once = painted.get(canvas) ?? memo();
     painted.set(canvas, once);
     const low = once([map, large?.selection ?? large?.paint, size, theme()], () => {

@@ -1,0 +1,110 @@
+// Where a group's name stands: on its own points, and off every other point and name.
+// `export/placing.py` places the names of a figure in the same way.
+import { CELL, median, spaced } from "reseed/map/geometry.js";
+
+const MOST_COUNTED = 30000; // points; of more, an even sample stands for the rest
+const STRAYS = 0.05; // other groups' points that a name may cover, for each of its own
+const NEAR = 3; // cells around a name, in which most points must be its own
+const FURTHEST = 40; // cells from the middle of a group
+const MAY_HIDE = 0.25; // of a group's points; a name that hides more is better beside them
+
+/** @typedef {{width: number, height: number, cost: number}} Shape One way to write a name, and how much worse it is. */
+/** @typedef {(left: number, top: number, right: number, bottom: number) => number} Counter Of cells; the last two are outside. */
+
+/** Counts the points in any box, by a table of running sums. @param {Spot[]} cells @returns {Counter} */
+function counter(cells) {
+  let [x0, y0, x1, y1] = [Infinity, Infinity, -1, -1];
+  for (const [x, y] of cells)
+    [x0, y0, x1, y1] = [Math.min(x0, x), Math.min(y0, y), Math.max(x1, x), Math.max(y1, y)];
+  if (!cells.length) return () => 0;
+  const [columns, rows] = [x1 - x0 + 2, y1 - y0 + 2];
+  const sums = new Int32Array(columns * rows);
+  for (const [x, y] of cells) sums[(y - y0 + 1) * columns + x - x0 + 1] += 1;
+  for (let row = 1; row < rows; row++)
+    for (let i = row * columns + 1; i < (row + 1) * columns; i++)
+      sums[i] += sums[i - 1] + sums[i - columns] - sums[i - columns - 1];
+  /** @param {number} x @param {number} y */
+  const before = (x, y) =>
+    sums[Math.max(0, Math.min(rows - 1, y - y0)) * columns + Math.max(0, Math.min(columns - 1, x - x0))];
+  return (left, top, right, bottom) =>
+    before(right, bottom) - before(left, bottom) - before(right, top) + before(left, top);
+}
+
+/** The middle of a group, or of its densest piece if the middle is thin. @param {Spot[]} cells @param {Counter} own */
+function middleOf(cells, own) {
+  /** @param {number[]} cell */
+  const density = ([x, y]) => own(x - 6, y - 6, x + 7, y + 7);
+  const some = spaced(cells, 100);
+  const middle = [0, 1].map((axis) => median(some.map((cell) => cell[axis])));
+  const densest = some.reduce((best, cell) => (density(cell) > density(best) ? cell : best));
+  return 2 * density(middle) >= density(densest) ? middle : densest;
+}
+
+/** Finds places for names on one drawing of a map. Those that ask first get the best. */
+export class Placer {
+  /** @param {Pick<Points, "x" | "y">} map @param {Frame} frame @param {import("reseed/map/geometry.js").Room} room */
+  constructor(map, frame, room) {
+    this.map = map;
+    this.frame = frame;
+    this.room = room;
+    this.every = Math.ceil(map.x.length / MOST_COUNTED);
+    const length = Math.ceil(map.x.length / this.every);
+    this.all = counter(this.#cellsOf(Array.from({ length }, (_, i) => i * this.every)));
+  }
+
+  /** The cells of those points that are counted and in sight. @param {number[]} points */
+  #cellsOf(points) {
+    const { map, frame, every } = this;
+    /** @type {Spot[]} */
+    const cells = [];
+    for (const point of points) {
+      if (point % every) continue;
+      const [x, y] = [frame.toX(map.x[point]), frame.toY(map.y[point])];
+      if (x >= 0 && y >= 0 && x < frame.width && y < frame.height)
+        cells.push([Math.floor(x / CELL), Math.floor(y / CELL)]);
+    }
+    return cells;
+  }
+
+  /**
+   * Take the best free place for a group's name, if there is any.
+   * @template {Shape} S @param {number[]} members @param {S[]} shapes The best first.
+   * @param {Spot} [last] Where the name stood before the map moved. It stays near there, if it can.
+   * @returns {{shape: S, at: Spot} | undefined} `at` is the middle of the name.
+   */
+  place(members, shapes, last) {
+    const cells = this.#cellsOf(members);
+    if (!cells.length) return undefined;
+    const [own, { all, room }] = [counter(cells), this];
+    const [midX, midY] = last?.map((at) => at / CELL) ?? middleOf(cells, own);
+    const spread = median(spaced(cells, 100).map(([x, y]) => Math.hypot(x - midX, y - midY)));
+    const reach = Math.round(Math.min(FURTHEST, 2 * spread + 10));
+    let [best, least] = [/** @type {{shape: S, at: Spot} | undefined} */ (undefined), Infinity];
+    for (const shape of shapes) {
+      const [w, h] = [shape.width, shape.height].map((side) => Math.ceil(side / CELL));
+      const [homeX, homeY, core] = [Math.round(midX - w / 2), Math.round(midY - h / 2), (w - h) >> 1];
+      for (let down = -reach; down <= reach && shape.cost < least; down++)
+        for (let across = -reach; across <= reach; across++) {
+          let cost = shape.cost + Math.sqrt(across * across + down * down) / (last ? 3 : 5 + spread);
+          if (cost >= least) continue;
+          const [x, y] = [homeX + across, homeY + down];
+          const hidden = own(x, y, x + w, y + h);
+          const strays = all(x, y, x + w, y + h) - hidden;
+          if (strays > STRAYS * hidden) continue;
+          // The eye gives a name to the points around its middle, so those count apart from the rest.
+          const atMiddle = own(x + core - NEAR, y - NEAR, x + w - core + NEAR, y + h + NEAR);
+          if (3 * atMiddle <= 2 * all(x + core - NEAR, y - NEAR, x + w - core + NEAR, y + h + NEAR)) continue;
+          const ours = own(x - NEAR, y - NEAR, x + w + NEAR, y + h + NEAR);
+          const theirs = 1 - ours / all(x - NEAR, y - NEAR, x + w + NEAR, y + h + NEAR);
+          if (theirs >= 0.5) continue;
+          cost += (strays ? 2 : 0) + 3 * theirs + 4 * Math.max(0, hidden / cells.length - MAY_HIDE);
+          if (cost >= least || !room.isFree(x * CELL, y * CELL, w * CELL, h * CELL, 2)) continue;
+          [best, least] = [{ shape, at: [(x + w / 2) * CELL, (y + h / 2) * CELL] }, cost];
+        }
+    }
+    if (!best) return last && this.place(members, shapes);
+    const { at, shape } = best;
+    room.claim(at[0] - shape.width / 2, at[1] - shape.height / 2, shape.width, shape.height);
+    return best;
+  }
+}
