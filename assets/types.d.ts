@@ -186,7 +186,7 @@ interface Column {
   ends?: [string, string];
   categories?: string[];
   codes?: number[];
-  /** A date is in milliseconds since 1970. */
+  /** A date is in seconds since 1970. */
   values?: (number | null)[];
   unit?: "share" | "date";
 }

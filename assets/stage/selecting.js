@@ -18,7 +18,7 @@ drawn.on(markChosen);
 drawn.on(() => {
   const clusters = [...linkedMaps.values()].flatMap((map) => map.view.picture?.clusters ?? []);
   const tints = new Map(clusters.map(({ rows, tint }) => [rows, tint]));
-  for (const item of all(".cluster:not(.compare-tab *)"))
+  for (const item of all(".cluster"))
     item.style.setProperty("--tint", tints.get(item.dataset.rows) ?? "");
 });
 

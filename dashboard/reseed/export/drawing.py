@@ -1,62 +1,56 @@
 """Draw one map on matplotlib axes: its points, outlines, names and selection. Lengths are in points."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from contourpy import contour_generator
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
+from scipy.ndimage import gaussian_filter
+from scipy.spatial import KDTree
 
 from reseed._util.arrays import Floats, Ints
 from reseed.export import lettering
-from reseed.names.naming import with_sizes
-from reseed.present.colors import color_slots
-from reseed.present.paint import (
-    FLAGGED,
-    LINE,
-    LIT,
-    MUTED,
-    TEXT,
-    Paint,
-    Swatch,
-    cluster_color,
-    cluster_paint,
-    column_paint,
-)
+from reseed.export.placing import LEADING, Box, Room, wordings
+from reseed.present.colors import Color
+from reseed.present.paint import LINE, LIT, MUTED, TEXT, Paint, Swatch, cluster_paint, column_paint, look_of
 from reseed.present.panels.markup import SIGNS, kind_of
+from reseed.trust.owners import topmost
 from reseed.trust.verdict import Cluster
 
 DASHES: dict[str, Any] = {
     "distinct": "solid",
-    "blended": (0, (9, 2)),
-    "unsupported": (0, (4, 3)),
-    "checking": (0, (1, 3)),
+    "blended": (0, (8, 3)),
+    "unsupported": (0, (3, 3)),
+    "checking": (0, (1, 4)),
 }
+SELECTED = Swatch(Color(LIT, LIT), "diamond")
 EVERY_DOT_UP_TO = 5_000  # points; in a larger map a dot that another would hide is left out
-_MARGIN, _TAG_SIZE, _LABEL_SIZE = 4.5, 7.0, 6.0
-_ALL_NAMED_UP_TO, _LABELLED_UP_TO = 12, 200
-_AWAY = (4, 12, 24, 40, 70)  # how far a name may be from its outline
-_ANGLES = np.linspace(0, 2 * np.pi, 180, endpoint=False)
-_DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
-
-Box = tuple[float, float, float, float]
-"""Left, bottom, width and height."""
+_MARKERS = {"circle": "o", "square": "s", "diamond": "D", "x": "x"}
+_LABEL_SIZE, _LABELLED_UP_TO = 6.0, 200
+_MOST_OUTLINED = 1_500  # of a group's points; enough to show its shape
+_BLURS = 2.2, 14.0  # the least and the most by which points are blurred, to join them into one shape
+_STEPS = 2  # cells of the grid in one width of the blur
+_LEAST_AREA = 0.06  # of a group's largest piece; a smaller one is a few strays
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class Drawing:
     """What a figure shows. Only the first two columns of `layout` are drawn."""
 
     layout: Floats
-    clusters: Sequence[Cluster] = ()
+    groups: Sequence[Cluster] = ()
+    colors: Sequence[Color] = ()
+    """Those of the groups, at full strength."""
     _: KW_ONLY
-    home: Sequence[Cluster] | None = None
-    """The clusters of the sweep's first map, whose colours these inherit."""
+    clumps: Sequence[Cluster] = ()
+    """What this map alone draws, to be outlined."""
     color: "str | pd.Series[Any]" = "verdict"
     """"verdict", "cluster", or a column with one value for each point."""
     selection: Ints | None = None
@@ -65,46 +59,38 @@ class Scene:
     caption: str = ""
     axis_titles: Sequence[str] = ()
 
-    @property
-    def colors_every_cluster(self) -> bool:
-        return isinstance(self.color, str) and self.color == "cluster"
-
-    @cached_property
-    def slots(self) -> list[int]:
-        return color_slots(self.clusters, self.clusters if self.home is None else self.home, len(self.layout))
-
     @cached_property
     def paint(self) -> Paint:
         if isinstance(self.color, str):
-            return cluster_paint(len(self.layout), self.clusters, self.slots, self.colors_every_cluster)
+            return cluster_paint(len(self.layout), self.groups, self.colors, self.color == "cluster")
         return column_paint(self.color)
 
 
-def draw_map(axes: Axes, scene: Scene) -> None:
-    """The map at equal aspect and without ticks. Names are placed to suit the axes' present size."""
-    sheet = Sheet(axes, scene.layout, padding=22)
-    size = float(np.clip(0.3 * min(sheet.size) / np.sqrt(len(scene.layout)), 1.0, 5.5))
-    sheet.paint(scene.paint, size, alpha=1 if scene.selection is None else 0.35)
-    if scene.selection is not None:
-        few = len(scene.selection) < 300
-        sheet.dots(scene.selection, Swatch(LIT, "D"), max(size, 3.5 * few), rim=few)
-    room = _Room(sheet)
-    marked = []
-    for cluster, slot in zip(with_sizes(scene.clusters), scene.slots, strict=True):
-        # Beside a column's colours, a coloured outline would look like one of its categories.
-        plain = TEXT if cluster.trusted else FLAGGED
-        by_cluster = isinstance(scene.color, str)
-        color = cluster_color(cluster, slot, scene.colors_every_cluster) if by_cluster else plain
-        marked.append((cluster, color, _outline(sheet, cluster, color)))
-    all_named = scene.labels is not None and len(marked) <= _ALL_NAMED_UP_TO
-    for cluster, color, outline in sorted(
-        marked, key=lambda item: (not item[0].trusted, len(item[0].members))
-    ):
-        chosen = scene.selection is not None and np.array_equal(cluster.members, scene.selection)
-        _tag(sheet, room, cluster, color, outline, named=cluster.trusted or all_named or chosen)
-    _label_points(sheet, room, scene, size)
-    for title, axis in zip(scene.axis_titles, (axes.xaxis, axes.yaxis), strict=False):
+def draw_map(axes: Axes, drawing: Drawing) -> list[Cluster]:
+    """Draw the map at equal aspect and without ticks, with names placed to suit the axes' present size.
+
+    Returns:
+        The groups that had no room for their whole names.
+    """
+    sheet, selection = Sheet(axes, drawing.layout, padding=16), drawing.selection
+    size = float(np.clip(0.33 * min(sheet.size) / np.sqrt(len(drawing.layout)), 1.0, 5.5))
+    for group, color in zip(drawing.groups, drawing.colors, strict=True):
+        if group.trusted and isinstance(drawing.color, str):
+            sheet.outline(group.members, facecolor=to_rgba(color.light, 0.15 if selection is None else 0.06))
+        if selection is not None and np.array_equal(group.members, selection):
+            sheet.outline(group.members, edgecolor=LIT, linewidth=0.9, linestyle=DASHES[kind_of(group)])
+    for clump in (drawing.clumps[i] for i in sorted(topmost(drawing.clumps))):
+        sheet.outline(clump.members, edgecolor=MUTED, linewidth=0.6, linestyle=DASHES[kind_of(clump)])
+    sheet.paint(drawing.paint, size, alpha=1 if selection is None else 0.35)
+    if selection is not None:
+        few = len(selection) < 300
+        sheet.dots(selection, SELECTED, max(size, 3.5 * few), rim=few)
+    room = Room(sheet.spots, sheet.size)
+    unnamed = _name_groups(sheet, room, drawing)
+    _label_points(sheet, room, drawing, size)
+    for title, axis in zip(drawing.axis_titles, (axes.xaxis, axes.yaxis), strict=False):
         axis.set_label_text(lettering.shown(title), **lettering.style(title, 8, MUTED))
+    return unnamed
 
 
 class Sheet:
@@ -133,8 +119,8 @@ class Sheet:
     def dots(self, points: Ints, swatch: Swatch, size: float, alpha: float = 1, rim: bool = False) -> None:
         if len(points := self._unhidden(points, size)):
             # Mixed with white and not transparent, so that a crowd of faded dots stays faded.
-            color = tuple(1 - alpha * (1 - part) for part in to_rgba(swatch.color)[:3])
-            self.axes.add_line(marker(self._layout[points], color, swatch.marker, size, rim))
+            color = tuple(1 - alpha * (1 - part) for part in to_rgba(swatch.color.light)[:3])
+            self.axes.add_line(marker(self._layout[points], color, swatch.symbol, size, rim))
 
     def _unhidden(self, points: Ints, size: float) -> Ints:
         """Of the points in a square that one dot would cover, only the first."""
@@ -143,9 +129,33 @@ class Sheet:
         cells = (self.spots[points] / (0.7 * size)).astype(np.int64)
         return points[np.unique(cells[:, 0] << 32 | cells[:, 1], return_index=True)[1]]
 
+    def outline(self, points: Ints, **style: Any) -> None:
+        """Draw the points' shape: a contour of their density, which follows bends and leaves out strays."""
+        spots = self.spots[points[:: -(-len(points) // _MOST_OUTLINED)]]
+        thirds = KDTree(spots).query(spots, [min(4, len(spots))])[0]
+        cell = np.clip(np.median(thirds), *_BLURS) / _STEPS
+        low, high = spots.min(axis=0) - 4 * _STEPS * cell, spots.max(axis=0) + 5 * _STEPS * cell
+        counts, across, up = np.histogram2d(*spots.T, [np.arange(*ends, cell) for ends in zip(low, high, strict=True)])
+        density = gaussian_filter(counts, _STEPS) * 2 * np.pi * _STEPS**2  # 1 at a point that stands alone
+        loops: Any = contour_generator(across[1:] - cell / 2, up[1:] - cell / 2, density.T).lines(0.5)
+        # A hole runs the other way round, so its area is negative.
+        areas = [np.sum(loop[:-1, 0] * loop[1:, 1] - loop[1:, 0] * loop[:-1, 1]) for loop in loops]
+        for loop, area in zip(loops, areas, strict=True):
+            if area >= _LEAST_AREA * max(areas):
+                self.axes.add_patch(Polygon(self.in_data(loop), **{"facecolor": "none", "edgecolor": "none"} | style))
+
     def write(self, text: str, box: Box, style: dict[str, Any], **more: Any) -> None:
         x, y = self.in_data([box[0] + box[2] / 2, box[1] + box[3] / 2])
-        self.axes.text(x, y, text, ha="center", va="center_baseline", zorder=4, **style, **more)
+        self.axes.text(x, y, text, ha="center", va="center", zorder=4, **style, **more)
+
+    def halo(self, lines: Sequence[str], box: Box, size: float, bold: bool) -> None:
+        """Pale the points behind some lines of text. A stroke around the letters would turn them into shapes."""
+        for number, line in enumerate(lines):
+            half = max(0, lettering.width(line, size, bold) - size / 2) / 2
+            x, y = box[0] + box[2] / 2, box[1] + box[3] / 2 + LEADING * size * ((len(lines) - 1) / 2 - number)
+            ends = self.in_data([[x - half, y], [x + half, y]])
+            stroke = {"color": "white", "alpha": 0.8, "linewidth": 1.1 * size, "solid_capstyle": "round"}
+            self.axes.add_line(Line2D(*ends.T, linestyle="solid", marker="none", zorder=3, **stroke))
 
 
 def marker(places: Floats, color: Any, shape: str, size: float, rim: bool = False) -> Line2D:
@@ -154,7 +164,7 @@ def marker(places: Floats, color: Any, shape: str, size: float, rim: bool = Fals
         places[:, 0],
         places[:, 1],
         linestyle="none",
-        marker=shape,
+        marker=_MARKERS[shape],
         markersize=0.8 * size if shape == "x" else size,
         markerfacecolor=color,
         markeredgecolor="white" if rim else color,
@@ -164,100 +174,36 @@ def marker(places: Floats, color: Any, shape: str, size: float, rim: bool = Fals
     )
 
 
-class _Room:
-    """The places that text has taken, and how many points any other place would hide."""
-
-    def __init__(self, sheet: Sheet) -> None:
-        self._taken = np.zeros(np.ceil(sheet.size).astype(int), bool)
-        self._points = np.zeros(self._taken.shape, np.int32)
-        np.add.at(self._points, tuple(sheet.spots.astype(int).T), 1)
-
-    def is_free(self, box: Box) -> bool:
-        left, bottom, width, height = box
-        across, up = self._taken.shape
-        inside = left >= 0 and bottom >= 0 and left + width <= across and bottom + height <= up
-        return inside and not self._taken[self._cells(box)].any()
-
-    def hidden_by(self, box: Box) -> int:
-        return int(self._points[self._cells(box)].sum())
-
-    def take(self, box: Box) -> None:
-        self._taken[self._cells(box)] = True
-
-    def _cells(self, box: Box) -> tuple[slice, slice]:
-        left, bottom, width, height = box
-        return slice(int(left), int(left + width) + 1), slice(int(bottom), int(bottom + height) + 1)
+def _name_groups(sheet: Sheet, room: Room, drawing: Drawing) -> list[Cluster]:
+    """Distinct and large groups choose first. Weight and slant tell the verdicts apart, as the signs do."""
+    unnamed = []
+    pairs = zip(drawing.groups, drawing.colors, strict=True)
+    for group, color in sorted(pairs, key=lambda pair: (not pair[0].trusted, -len(pair[0].members))):
+        if drawing.clumps and group.kind == "unsupported":
+            continue
+        size = 6 + 3 * np.sqrt(min(1, 8 * len(group.members) / len(drawing.layout)))
+        sign = SIGNS[kind_of(group)] + "≈" * group.close_call
+        found = room.place(group.members, wordings(sign, group.name, round(size, 1), group.trusted))
+        if not found or " ".join(found[0].lines).split()[1:] != lettering.shown(group.name, 44).split():
+            unnamed.append(group)
+        if found:
+            way, box = found
+            ink = look_of(group, color).ink.light if isinstance(drawing.color, str) else TEXT
+            style = lettering.style("".join(way.lines), way.size, ink, bold=group.trusted)
+            slant = "italic" if group.kind == "unsupported" else "normal"
+            sheet.halo(way.lines, box, way.size, group.trusted)
+            sheet.write("\n".join(way.lines), box, style, fontstyle=slant, linespacing=LEADING)
+    return unnamed
 
 
-def _outline(sheet: Sheet, cluster: Cluster, color: str) -> Floats:
-    """Draw the convex hull with a rounded margin: in each direction, a step past the farthest member."""
-    spots = sheet.spots[cluster.members]
-    outline = spots[[np.argmax(spots @ direction) for direction in _DIRECTIONS]] + _MARGIN * _DIRECTIONS
-    shape = Polygon(
-        sheet.in_data(outline),
-        edgecolor=color,
-        facecolor=to_rgba(color, 0.08) if cluster.trusted and color != TEXT else "none",
-        linestyle=DASHES[kind_of(cluster)],
-        linewidth=1.0 if cluster.trusted else 0.6,
-        clip_on=False,
-    )
-    sheet.axes.add_patch(shape)
-    return outline
-
-
-def _places(
-    outline: Floats, width: float, height: float, distances: Sequence[float]
-) -> Iterator[tuple[float, Floats, Box]]:
-    """Boxes around an outline, each with its distance and the spot on the outline that it belongs to."""
-    for distance in distances:
-        for turn in (45, 135, 0, 90, 30, 60, 120, 150, 15, 75, 105, 165):
-            direction = _DIRECTIONS[turn]
-            reach = np.array([width, height]) / 2 * np.clip(2 * direction, -1, 1)
-            x, y = outline[turn] + distance * direction + reach
-            yield distance, outline[turn], (x - width / 2, y - height / 2, width, height)
-
-
-def _tag(sheet: Sheet, room: _Room, cluster: Cluster, color: str, outline: Floats, named: bool) -> None:
-    """The verdict's mark beside the outline. A name is tied to it by a line, for print without colour.
-
-    A name is cut short where that hides far fewer points, and left out where nothing else fits.
-    """
-    mark = SIGNS[kind_of(cluster)] + ("≈" if cluster.close_call else "")
-    texts = {f"{mark} {lettering.shown(cluster.name, most)}": cost for most, cost in ((14, 25), (28, 0))}
-    options = []
-    for text, cost in texts.items() if named else [(mark, 0)]:
-        width = lettering.width(text, _TAG_SIZE) + (7 if named else 3)
-        height = _TAG_SIZE + (5 if named else 1)
-        options += [
-            (cost + distance + 6 * np.sqrt(room.hidden_by(box)), text, distance, start, box)
-            for distance, start, box in _places(outline, width, height, _AWAY if named else (0,))
-            if room.is_free(box)
-        ]
-    if not options:
-        if named:
-            _tag(sheet, room, cluster, color, outline, named=False)
-        return
-    _, text, distance, start, box = min(options, key=lambda option: option[0])
-    room.take(box)
-    if distance:
-        end = np.clip(start, np.add(box[:2], 2), np.add(box[:2], box[2:]) - 2)
-        sheet.axes.add_line(Line2D(*sheet.in_data([start, end]).T, color=color, linewidth=0.6, marker="none"))
-    frame = {"boxstyle": "round,pad=0.25", "facecolor": (1, 1, 1, 0.9), "edgecolor": color, "linewidth": 0.6}
-    style = lettering.style(text, _TAG_SIZE, TEXT if cluster.trusted else MUTED, bold=not named)
-    sheet.write(text, box, style, bbox=frame | {"linestyle": DASHES[kind_of(cluster)]} if named else None)
-
-
-def _label_points(sheet: Sheet, room: _Room, scene: Scene, dot: float) -> None:
+def _label_points(sheet: Sheet, room: Room, drawing: Drawing, dot: float) -> None:
     """Label a small selection, or else all of a small map, wherever there is room."""
-    points = range(len(scene.layout)) if scene.selection is None else scene.selection
-    if scene.labels is None or len(points) > _LABELLED_UP_TO:
+    points = range(len(drawing.layout)) if drawing.selection is None else drawing.selection
+    if drawing.labels is None or len(points) > _LABELLED_UP_TO:
         return
     for point in points:
-        text, (x, y) = lettering.shown(scene.labels[point], 26), sheet.spots[point]
-        width, height = lettering.width(text, _LABEL_SIZE) + 2, _LABEL_SIZE + 1
+        text, (x, y) = lettering.shown(drawing.labels[point], 26), sheet.spots[point]
+        width, height = lettering.width(text, _LABEL_SIZE) + 2, _LABEL_SIZE
         sides = [(left, y - height / 2, width, height) for left in (x + dot / 2, x - dot / 2 - width)]
-        if free := [box for box in sides if room.is_free(box)]:
-            box = min(free, key=room.hidden_by)
-            if room.hidden_by(box) <= 1:
-                room.take(box)
-                sheet.write(text, box, lettering.style(text, _LABEL_SIZE))
+        if box := next(filter(room.claim, sides), None):
+            sheet.write(text, box, lettering.style(text, _LABEL_SIZE, MUTED))

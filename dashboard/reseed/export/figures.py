@@ -22,13 +22,12 @@ from matplotlib.text import Text
 from reseed._util.arrays import Floats
 from reseed._version import __version__
 from reseed.export import lettering
-from reseed.export.drawing import DASHES, Scene, Sheet, draw_map, marker
+from reseed.export.drawing import DASHES, SELECTED, Drawing, Sheet, draw_map, marker
 from reseed.maps.run import Run
-from reseed.names.naming import with_sizes
-from reseed.present.paint import FLAGGED, LIT, LOOSE, MUTED, PALETTE, TEXT, Swatch, cluster_color
-from reseed.present.panels.markup import kind_of
-
-__all__ = ["Scene", "draw_map", "grid_figure", "map_figure", "missing_characters", "render"]
+from reseed.present.paint import LOOSE, MUTED, TEXT, Swatch, look_of
+from reseed.present.panels.groups import MEANINGS
+from reseed.present.panels.markup import SIGNS, kind_of
+from reseed.trust.verdict import Cluster
 
 WIDTH = 504.0  # 7 inches: two columns of a journal
 PNG_DPI = 300
@@ -37,26 +36,32 @@ _MOST_NAMES = 28
 _RENDERING = threading.Lock()  # matplotlib takes the SVG settings only from its global ones
 
 
-def map_figure(scene: Scene) -> Figure:
+def map_figure(drawing: Drawing) -> Figure:
     """One map with its title, legend and caption."""
-    indent = 14 if scene.axis_titles else 0
-    across, up = np.ptp(scene.layout[:, :2], axis=0)
+    indent = 14 if drawing.axis_titles else 0
+    across, up = np.ptp(drawing.layout[:, :2], axis=0)
     width = WIDTH - 2 * _EDGE - indent
     height = width * float(np.clip(up / across if across else 1, 0.6, 1))
-    page = _Page(scene, height + indent, _verdict_keys(scene), _column_keys(scene))
-    draw_map(page.axes(_EDGE + indent, 0, width, height), scene)
-    return page.figure
+
+    def drawn(in_legend: Sequence[Cluster]) -> tuple[Figure, list[Cluster]]:
+        keys = _verdict_keys(drawing), _group_keys(drawing, in_legend), _column_keys(drawing)
+        page = _Page(drawing, height + indent, *keys)
+        return page.figure, draw_map(page.axes(_EDGE + indent, 0, width, height), drawing)
+
+    # The legend names the groups that the map has no room for, and only drawing it tells which those are.
+    figure, unnamed = drawn([])
+    return drawn(unnamed)[0] if unnamed and isinstance(drawing.color, str) else figure
 
 
 def grid_figure(
-    scene: Scene,
+    drawing: Drawing,
     layouts: Mapping[Run, Floats],
     *,
     word: str = "perplexity",
     current: Run | None = None,
     overlaps: Mapping[Run, float] | None = None,
 ) -> Figure:
-    """Perplexities across and seeds down, all painted like the scene, whose map is `current`.
+    """Perplexities across and seeds down, all painted like the drawing, whose map is `current`.
 
     With a selection, its points are lit, and `overlaps` says how well it holds together in each map.
     """
@@ -67,9 +72,9 @@ def grid_figure(
     indent, top, gap = 16, 24, 3
     step = min((WIDTH - indent - 2 * _EDGE + gap) / len(perplexities), max(WIDTH / len(seeds), 60))
     left = (WIDTH + indent + gap - step * len(perplexities)) / 2
-    side, n, selection = step - gap, len(scene.layout), scene.selection
-    colors = [*_cluster_keys(scene), *_column_keys(scene)] if selection is None else []
-    page = _Page(scene, top + step * len(seeds), _verdict_keys(scene, outlined=False), colors)
+    side, n, selection = step - gap, len(drawing.layout), drawing.selection
+    colors = [*_group_keys(drawing, drawing.groups), *_column_keys(drawing)] if selection is None else []
+    page = _Page(drawing, top + step * len(seeds), _verdict_keys(drawing, named=False), colors)
     size = float(np.clip(0.45 * side / np.sqrt(n), 0.9, 3))
     page.write(word, left + (step * len(perplexities) - gap) / 2, 5, color=MUTED, ha="center")
     for column, perplexity in enumerate(perplexities):
@@ -80,10 +85,10 @@ def grid_figure(
         x, y = left + perplexities.index(run.perplexity) * step, top + seeds.index(run.seed) * step
         sheet = Sheet(page.axes(x, y, side, side), layout, padding=4)
         if selection is None:
-            sheet.paint(scene.paint, size)
+            sheet.paint(drawing.paint, size)
         else:
             sheet.dots(np.arange(n), Swatch(LOOSE), size)
-            sheet.dots(selection, Swatch(LIT, "D"), max(size, 1.8 if len(selection) < 40 else 1.0))
+            sheet.dots(selection, SELECTED, max(size, 1.8 if len(selection) < 40 else 1.0))
         if overlaps and run in overlaps:
             page.write(f"{overlaps[run]:.0%}", x + side - 2, y + side - 6, size=6, ha="right")
         if run == current:
@@ -119,53 +124,44 @@ Key = tuple[Line2D | None, str]
 """An entry of the legend: a sample, and what it means."""
 
 
-def _sample(swatch: Swatch, kind: str | None = None) -> Line2D:
-    line = marker(np.empty((0, 2)), swatch.color, swatch.marker, 4.5)
-    if kind:
-        line.set(linestyle=DASHES[kind], linewidth=0.8, color=swatch.color)
-    return line
+def _sample(swatch: Swatch) -> Line2D:
+    return marker(np.empty((0, 2)), swatch.color.light, swatch.symbol, 4.5)
 
 
-def _verdict_keys(scene: Scene, outlined: bool = True) -> list[Key]:
-    """What the marks of a verdict mean, for those that the figure has."""
-    by_cluster = isinstance(scene.color, str) and (outlined or scene.selection is None)
-    meanings = {
-        "distinct": (PALETTE[0] if isinstance(scene.color, str) else TEXT, "o", "✓ distinct"),
-        "blended": (PALETTE[0] if isinstance(scene.color, str) else FLAGGED, "o", "~ blended: no gap"),
-        "unsupported": (FLAGGED, "x", "! unsupported: no reason to trust it"),
-        "checking": (FLAGGED, "o", "… not judged yet"),
-    }
-    keys: list[Key] = [
-        (_sample(Swatch(color, shape if by_cluster else "none"), kind if outlined else None), meaning)
-        for kind, (color, shape, meaning) in meanings.items()
-        if (outlined or by_cluster) and any(kind_of(cluster) == kind for cluster in scene.clusters)
-    ]
-    if outlined and any(cluster.close_call for cluster in scene.clusters):
+def _verdict_keys(drawing: Drawing, named: bool = True) -> list[Key]:
+    """What the signs mean, for those that the figure has. `named` says that names stand on the map."""
+    has_signs = named or (isinstance(drawing.color, str) and drawing.selection is None)
+    kinds = {kind_of(group) for group in drawing.groups if has_signs}
+    keys: list[Key] = [(None, f"{SIGNS[kind]} {kind}: {text}") for kind, text in MEANINGS.items() if kind in kinds]
+    if named and any(group.close_call for group in drawing.groups):
         keys.append((None, "≈ a close call"))
-    if by_cluster and scene.clusters and not scene.paint.codes.all():
-        keys.append((_sample(Swatch(LOOSE)), "in no cluster"))
-    if scene.selection is not None:
-        keys.append((_sample(Swatch(LIT, "D")), f"selected ({len(scene.selection):,})"))
+    for kind in MEANINGS:
+        if named and any(clump.kind == kind for clump in drawing.clumps):
+            ring = Line2D([], [], color=MUTED, linewidth=0.8, linestyle=DASHES[kind], marker="none")
+            keys.append((ring, f"{kind} clump of this map"))
+    if drawing.selection is not None:
+        keys.append((_sample(SELECTED), f"selected ({len(drawing.selection):,})"))
     return keys
 
 
-def _cluster_keys(scene: Scene) -> list[Key]:
-    """The trusted clusters' names, for maps too small to carry them."""
-    pairs = zip(with_sizes(scene.clusters), scene.slots, strict=True) if isinstance(scene.color, str) else ()
-    trusted = [(cluster, slot) for cluster, slot in pairs if cluster.trusted]
-    keys: list[Key] = [
-        (_sample(Swatch(cluster_color(cluster, slot, every=False))), f"✓ {lettering.shown(cluster.name, 28)}")
-        for cluster, slot in trusted[:_MOST_NAMES]
-    ]
-    return keys + ([(None, f"and {len(trusted) - len(keys):,} more")] if len(trusted) > len(keys) else [])
+def _group_keys(drawing: Drawing, groups: Sequence[Cluster]) -> list[Key]:
+    """The names of some groups beside their colours, for a map that cannot carry them."""
+    keys: list[Key] = []
+    for group, color in zip(drawing.groups, drawing.colors, strict=True):
+        if group in groups and isinstance(drawing.color, str):
+            look = look_of(group, color)
+            swatch = Swatch(look.full_color if drawing.color == "cluster" else look.color, look.symbol)
+            keys.append((_sample(swatch), f"{SIGNS[kind_of(group)]} {lettering.shown(group.name, 44)}"))
+    more = len(keys) - _MOST_NAMES
+    return [*keys[:_MOST_NAMES], (None, f"and {more:,} more")] if more > 0 else keys
 
 
-def _column_keys(scene: Scene) -> list[Key]:
-    if isinstance(scene.color, str):
+def _column_keys(drawing: Drawing) -> list[Key]:
+    if isinstance(drawing.color, str):
         return []
-    rest, *swatches = scene.paint.swatches
+    rest, *swatches = drawing.paint.swatches
     heading: list[Key] = (
-        [] if scene.color.name is None else [(None, f"{lettering.shown(str(scene.color.name), 40)}:")]
+        [] if drawing.color.name is None else [(None, f"{lettering.shown(str(drawing.color.name), 40)}:")]
     )
     return heading + [(_sample(s), lettering.shown(s.label, 30)) for s in [*swatches, rest] if s.label]
 
@@ -194,15 +190,15 @@ class _Page:
     Places are measured from the figure's left edge, and down from the top of the body.
     """
 
-    def __init__(self, scene: Scene, body: float, *keys: Sequence[Key]) -> None:
+    def __init__(self, drawing: Drawing, body: float, *keys: Sequence[Key]) -> None:
         room = WIDTH - 2 * _EDGE
         legend = [line for group in keys for line in _in_lines(group)]
-        caption = lettering.wrapped(scene.caption, _SMALL, room)
-        self._top = _EDGE + (18 if scene.title else 0)
+        caption = lettering.wrapped(drawing.caption, _SMALL, room)
+        self._top = _EDGE + (18 if drawing.title else 0)
         self._height = self._top + body + 6 + _LEADING * (len(legend) + len(caption)) + _EDGE
         self.figure = Figure((WIDTH / 72, self._height / 72), facecolor="white", frameon=True)
         self.figure.set_layout_engine("none")
-        self.write(lettering.fitted(scene.title, 9.5, room, bold=True), _EDGE, -12, size=9.5, bold=True)
+        self.write(lettering.fitted(drawing.title, 9.5, room, bold=True), _EDGE, -12, size=9.5, bold=True)
         y = body + _LEADING
         for line in legend:
             for x, (sample, meaning) in line:

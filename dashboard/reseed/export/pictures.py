@@ -1,36 +1,39 @@
 """The figures of a view, with its title, colouring, selection and settings."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from matplotlib.figure import Figure
 
 from reseed.export import lettering
-from reseed.export.figures import Scene, grid_figure, map_figure
-from reseed.export.methods import caption, headline
+from reseed.export.drawing import Drawing
+from reseed.export.figures import grid_figure, map_figure
+from reseed.export.methods import caption
 from reseed.export.view import View
 from reseed.external import ForeignMap
 from reseed.maps.run import Run
 from reseed.maps.settings import METHODS, setting_word
+from reseed.present.level import level_of, starts_unfolded
+from reseed.present.panels.groups import clumps_headline
 from reseed.study import run_of
+from reseed.trust.verdict import Cluster
 
 
-def map_picture(view: View) -> Figure:
-    elsewhere = "A map made elsewhere. " * isinstance(view.shown, ForeignMap)
-    return map_figure(_scene(view, view.title, f"{elsewhere}{headline(view)}."))
+def map_picture(view: View, *, captioned: bool = True) -> Figure:
+    """The map in view. Unless it is `captioned`, it has only its legend, for a page that says the rest."""
+    drawing = _drawing(view, view.title, "A map made elsewhere. " * isinstance(view.shown, ForeignMap))
+    return map_figure(drawing if captioned else replace(drawing, title="", caption=""))
 
 
 def grid_picture(view: View) -> Figure:
     view.require_finished()
-    view = view.of_swept_rows()
+    view = replace(view.of_swept_rows(), unfolded=False)
     settings = view.study.settings
     runs = [Run(perplexity, seed) for seed in settings.seeds for perplexity in settings.perplexities]
     current = run_of(view.shown)
-    source = f"the framed map ({view.title})" if current in runs else view.title
-    lead = (
-        f"Verdicts are those of {source}: {headline(view).lower()}."
-        if view.selection is None
-        else "A percentage is the selection's best Jaccard overlap with a clump."
-    )
+    lead = "" if view.selection is None else "A percentage is the selection's best Jaccard overlap with a clump. "
     return grid_figure(
-        _scene(view, f"{len(runs)} {METHODS[settings.method]} maps", lead),
+        _drawing(view, f"{len(runs)} {METHODS[settings.method]} maps", lead),
         {run: view.study.layout(run) for run in runs},
         word=setting_word(settings.method),
         current=current,
@@ -38,7 +41,18 @@ def grid_picture(view: View) -> Figure:
     )
 
 
-def _scene(view: View, title: str, lead: str) -> Scene:
+def _drawing(view: View, title: str, lead: str) -> Drawing:
+    groups: Sequence[Cluster] = ()
+    colors, clumps = [], []
+    if view.unfinished:
+        lead += "Not judged: the sweep was unfinished."
+    else:
+        level = level_of(view.study, view.count, view.naming)
+        groups, colors = level.groups, [level.colors[group] for group in level.groups]
+        lead += f"From all the maps: {level.headline[0].lower()}{level.headline[1:]}."
+        if starts_unfolded(view.study.groups(), view.shown) if view.unfolded is None else view.unfolded:
+            clumps = view.clusters
+            lead += f" {'In this map, ' * bool(clumps)}{clumps_headline(clumps)}."
     shares = view.study.sweep.components().explained if view.shown is None else ()
     selected = view.selected
     if selected:
@@ -47,10 +61,11 @@ def _scene(view: View, title: str, lead: str) -> Scene:
         lead += (
             f" The selection{name} is {selected.kind}{close}. {lettering.shown(view.picked.sentence, 160)}"
         )
-    return Scene(
+    return Drawing(
         view.layout,
-        view.clusters,
-        home=view.home_clusters,
+        groups,
+        colors,
+        clumps=clumps,
         color=view.coloring,
         selection=view.selection,
         labels=view.study.space.labels,

@@ -1,13 +1,12 @@
 """What Explore lists for one map: the clusters of all the maps, and the clumps that only this one draws."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from reseed.external import ForeignMap
-from reseed.names.naming import Naming
-from reseed.present.colors import color_slots
+from reseed.present.colors import Color, colors_like
 from reseed.study import Shown
 from reseed.trust.verdict import Cluster
 
@@ -17,9 +16,9 @@ _SAME = 0.75  # the Jaccard overlap from which a map's clump is a listed cluster
 @dataclass(frozen=True)
 class Listing:
     consensus: Sequence[Cluster]
-    slots: Sequence[int]
+    slots: Sequence[Color]
     clumps: Sequence[Cluster]
-    clump_slots: Sequence[int]
+    clump_slots: Sequence[Color]
     drawn: Sequence[Cluster]
     """All the map's clusters, listed or not."""
 
@@ -29,15 +28,8 @@ def listing(
 ) -> Listing:
     """`drawn` are the map's clusters. All take their colours from `home`, as on the other pages."""
     own = own_clumps(consensus, drawn, n)
-    slots = dict(zip(drawn, color_slots(drawn, home, n), strict=True))
-    return Listing(consensus, color_slots(consensus, home, n), own, [slots[clump] for clump in own], drawn)
-
-
-def renamed(listed: Listing, naming: Naming) -> Listing:
-    """Under the user's names."""
-    drawn = dict(zip(listed.drawn, naming.renamed(listed.drawn), strict=True))
-    clumps = [drawn[clump] for clump in listed.clumps]
-    return replace(listed, consensus=naming.renamed(listed.consensus), clumps=clumps, drawn=[*drawn.values()])
+    slots = dict(zip(drawn, colors_like(drawn, {}, n), strict=True))
+    return Listing(consensus, colors_like(consensus, {}, n), own, [slots[clump] for clump in own], drawn)
 
 
 def own_clumps(consensus: Sequence[Cluster], drawn: Sequence[Cluster], n: int) -> list[Cluster]:

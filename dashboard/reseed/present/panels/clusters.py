@@ -9,7 +9,7 @@ import htpy as h
 from reseed.maps.settings import Settings, setting_word
 from reseed.present.listing import Listing
 from reseed.present.packing import pack_rows
-from reseed.present.panels.markup import SIGNS, does, flag, kind_of, mark, plural, shorten, slot_color
+from reseed.present.panels.markup import SIGNS, does, flag, kind_of, mark, plural, shorten
 from reseed.space import Space
 from reseed.space.subset import Chosen
 from reseed.study import Study
@@ -72,6 +72,7 @@ def showing(study: Study, whole: Space, chosen: Chosen) -> h.Node:
     return [
         h.p(title=whole.description)[h.b[f"Showing {count}"], " rows", swept],
         h.p(".muted")[f"{part}{dimensions:,}-d · {check_title('cosine', study.settings)}"],
+        bool(whole.preparation) and h.p(".muted.preparation")[whole.preparation],
         study.swept is not None and h.p(".muted.placing")[placing_note(study)],
     ]
 
@@ -92,7 +93,7 @@ def notes(warnings: Sequence[str]) -> h.Node:
 
 def cluster_list(
     clusters: Sequence[Cluster],
-    slots: Sequence[int],
+    slots: Sequence[Any],
     settings: Settings,
     origin: Mapping[str, Any],
     *,
@@ -141,7 +142,7 @@ def clump_fold(
     ]
 
 
-def _row(cluster: Cluster, slot: int, color_all: bool) -> h.Element:
+def _row(cluster: Cluster, slot: Any, color_all: bool) -> h.Element:
     holder = cluster.parent.name if cluster.parent else cluster.name
     return _button(cluster)[
         _chip(cluster, slot, color_all),
@@ -160,9 +161,9 @@ def _button(cluster: Cluster, style: str | None = None) -> h.Element:
     )
 
 
-def _chip(cluster: Cluster, slot: int, color_all: bool) -> h.Element:
+def _chip(cluster: Cluster, slot: Any, color_all: bool) -> h.Element:
     colored = color_all or cluster.kind != "unsupported"
-    color = slot_color(slot) if colored else "var(--point-flagged)"
+    color = slot.css if colored else "var(--point-flagged)"
     return h.i(".chip", style=f"--chip:{color}", role="img", aria_label=kind_of(cluster))
 
 

@@ -42,11 +42,6 @@ def metric_name(metric: str) -> str:
     return "cosine" if metric == "cosine" else "Euclidean distance"
 
 
-def slot_color(slot: int) -> str:
-    """A place in the palette of `assets/base.css`."""
-    return f"var(--slot-{slot % 14})"
-
-
 def mark(passed: bool | None, close: bool = False) -> h.Element:
     kind, sign = ("checking", "…") if passed is None else ("passed", "✓") if passed else ("failed", "✕")
     return h.span(class_=["mark", kind, {"close": close}], role="img", aria_label=kind)[sign]

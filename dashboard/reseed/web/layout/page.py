@@ -34,8 +34,8 @@ class Page:
     own_data: bool = False
     """Whether the pages below it bring their own data, so that nothing of their view goes to other pages."""
     gathers: bool = False
-    """Whether it lists the clusters of all the maps, which are then worked out after the sweep."""
+    """Whether it shows the groups from all the maps, which are then worked out after the sweep."""
     judges_all: bool = True
-    """Whether every map of its sweeps is judged ahead, so that a visitor can turn to any at once."""
+    """Whether every map of its sweeps is judged ahead, even while no map's own clumps are unfolded."""
     actions: "tuple[Callable[[Visit], h.Node], ...]" = ()
     """Each gives buttons for the selection, which stand under its verdict."""

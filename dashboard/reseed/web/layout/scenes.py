@@ -21,8 +21,8 @@ def source(live: Live, route: str, version: Any = None, **query: Any) -> dict[st
     return {"url": f"study/{live.name}/{route}?{urlencode(query)}", "version": version}
 
 
-def map_scene(visit: Visit, opened: OpenMap, **colors: str) -> Scene:
-    """One map. It has no `points` until it is fitted. `colors` go to the route of its outlines."""
+def map_scene(visit: Visit, opened: OpenMap, *, clumps: bool = False) -> Scene:
+    """One map, and its own `clumps` if they are wanted. It has no `points` until it is fitted."""
     live, shown = opened.live, opened.shown
     scene = lettering(opened.study, shown) | {"origin": opened.choice}
     key, n = run_key(shown), len(opened.study.space)
@@ -32,7 +32,7 @@ def map_scene(visit: Visit, opened: OpenMap, **colors: str) -> Scene:
         together = isinstance(shown, Run) and n <= FETCHED_TOGETHER_UP_TO
         return scene | {
             "points": source(live, "map", run=key) | {"together": together},
-            "clusters": with_names(visit, live, _outlines(visit, opened, colors)),
+            "clumps": clumps_source(visit, opened) if clumps else None,
             "judged": live.is_judged(shown),
         }
     fit = visit.hub.jobs.running(live).get(Task("fit", shown)) if isinstance(shown, Run) else None
@@ -42,14 +42,25 @@ def map_scene(visit: Visit, opened: OpenMap, **colors: str) -> Scene:
     return scene
 
 
-def _outlines(visit: Visit, opened: OpenMap, colors: dict[str, str]) -> dict[str, Any]:
-    """Those of the page's list: the map's own clusters, or the consensus with or without its other clumps."""
-    live, key = opened.live, run_key(opened.shown)
-    if not visit.gathers or live.consensus is None:
-        return source(live, "clusters", live.evidence(opened.shown), run=key, **colors)
-    if visit.unfolded:
-        return source(live, "listed", live.evidence(opened.shown), run=key)
-    return source(live, "listed")
+def clumps_source(visit: Visit, opened: OpenMap, **colors: Any) -> dict[str, Any]:
+    """The clumps that a map draws. `colors` tell their route what to colour them like."""
+    live = opened.live
+    return with_names(
+        visit, live, source(live, "clusters", live.evidence(opened.shown), run=run_key(opened.shown), **colors)
+    )
+
+
+def groups_scene(visit: Visit, opened: OpenMap, **colors: Any) -> Scene:
+    """The groups of a map's study at the view's level, once it has them. Any map of its rows can draw them."""
+    live = opened.live
+    if live.consensus is None:
+        return {}
+    level = {"groups": visit.count} if visit.count else {}
+    return {
+        "clusters": with_names(visit, live, source(live, "listed", **level, **colors)),
+        "parts": with_names(visit, live, source(live, "listed", **level, finer=True)),
+        "listOrigin": opened.all_maps,
+    }
 
 
 def study_scene(opened: OpenMap, color: str = "verdict") -> Scene:
@@ -76,12 +87,12 @@ def study_scene(opened: OpenMap, color: str = "verdict") -> Scene:
     }
 
 
-def sweep_scenes(visit: Visit, opened: OpenMap) -> Scene:
+def sweep_scenes(visit: Visit, opened: OpenMap, *, clumps: bool = False) -> Scene:
     """Every map of the sweep, for the thumbnails, and so that the slider finds them without a round trip."""
     choice = {key: value for key, value in opened.choice.items() if key != "foreign"}
     choice |= {"method": opened.study.settings.method}
     others = [OpenMap(opened.live, run, choice | run._asdict()) for run in opened.study.settings.runs()]
     return {
         "shown": run_key(opened.shown),
-        "maps": {run_key(one.shown): map_scene(visit, one) for one in [*others, opened]},
+        "maps": {run_key(one.shown): map_scene(visit, one, clumps=clumps) for one in [*others, opened]},
     }

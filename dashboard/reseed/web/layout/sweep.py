@@ -40,7 +40,7 @@ def progress(visit: Visit) -> Reply:
     for one in wanted:
         looked_at[one.live].append(one.shown)
         one.live.error = one.live.error if visit.polling else None  # any change is a reason to try again
-    judge_all = bool(visit.page and visit.page.judges_all)
+    judge_all = bool(wanted and visit.page and (visit.page.judges_all or (visit.gathers and visit.unfolded)))
     tasks = {
         live: live.tasks(*maps, gather=visit.gathers, judge_all=judge_all) for live, maps in looked_at.items()
     }

@@ -1,4 +1,4 @@
-"""What any page with maps can show: warnings, the list of clusters, and the evidence on a selection."""
+"""What any page with maps can show: warnings, the list of groups, and the evidence on a selection."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -8,9 +8,7 @@ from dash import html
 
 from reseed._util.arrays import Ints
 from reseed.external import ForeignMap
-from reseed.names.naming import Naming
-from reseed.present.listing import renamed
-from reseed.present.panels import clusters, description, evidence, members, names
+from reseed.present.panels import description, evidence, groups, members, names
 from reseed.present.panels.markup import plural
 from reseed.present.wording import for_the_page
 from reseed.trust.verdict import Cluster
@@ -63,39 +61,26 @@ def warnings_of(opened: OpenMap) -> list[str]:
     ]
 
 
-def list_of(
-    opened: OpenMap,
-    slots: list[int] | None = None,
-    *,
-    color_all: bool = False,
-    title: str = "",
-    naming: Naming | None = None,
-) -> h.Node:
-    found = opened.clusters
-    rows = found and clusters.cluster_list(
-        naming.renamed(found) if naming else found,
-        slots or opened.live.color_slots(opened.shown, found),
-        opened.study.settings,
-        opened.choice,
-        color_all=color_all,
-    )
-    return [h.h1(aria_live="polite")[title or clusters.headline(found)], rows or None]
-
-
-def full_list(visit: Visit, *, color_all: bool) -> h.Node:
-    """The consensus above the main map's own clumps. Until it is there, that map's clusters stand in."""
+def group_list(visit: Visit) -> h.Node:
+    """The groups at the view's level, or until all the maps are compared, what they are waiting for."""
     opened, live = visit.main, visit.main.live
-    naming, own = naming_of(visit, live), names_dialog.under_the_list(visit)
-    if live.consensus is None:
-        title = "Comparing all the maps…" if live.is_swept else ""
-        return [list_of(opened, color_all=color_all, title=title, naming=naming), own]
-    listed = renamed(live.listing(opened.clusters or []), naming)
+    if live.consensus is not None:
+        return groups.group_list(live.level(visit.count, naming_of(visit, live)), opened.all_maps)
     return [
-        clusters.consensus_list(listed, opened.all_maps),
-        clusters.clump_fold(
-            listed, opened.study.settings, opened.choice, unfolded=visit.unfolded, color_all=color_all
-        ),
-        own,
+        h.h1(aria_live="polite")["Comparing all the maps…" if live.is_swept else "Looking for groups…"],
+        h.p(".source.awaited")["The groups come from all the maps, and appear when those are finished."],
+    ]
+
+
+def full_list(visit: Visit) -> h.Node:
+    """The groups, the main map's own clumps, and the visitor's names."""
+    opened = visit.main
+    clumps = opened.clusters if visit.unfolded else None
+    clumps = clumps and naming_of(visit, opened.live).renamed(clumps)
+    return [
+        group_list(visit),
+        groups.clump_fold(clumps, opened.study.settings, opened.choice, unfolded=visit.unfolded),
+        names_dialog.under_the_list(visit),
     ]
 
 

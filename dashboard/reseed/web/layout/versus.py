@@ -1,4 +1,4 @@
-"""The tab that holds the selection against another cluster: is there a gap between these two?"""
+"""The tab that holds the selection against another group: is there a gap between these two?"""
 
 import re
 from collections.abc import Sequence
@@ -24,14 +24,13 @@ _NAMES = re.compile(r"(?<=separates )(“.*?” from “.*?”|the two groups)(?
 class Other(NamedTuple):
     name: str
     members: Ints
-    depth: int = 0
 
 
 def versus(visit: Visit, cluster: Cluster) -> h.Node:
     live = visit.picked.live
     if live.consensus is None:
         return h.p(".muted")["Ready when all the maps have been compared."]
-    listed = naming_of(visit, live).renamed(live.consensus)
+    listed = live.level(visit.count, naming_of(visit, live)).listed
     others = {
         pack_rows(other.members): other for other in [*_others(cluster, listed), *_labels(visit, cluster)]
     }
@@ -48,7 +47,7 @@ def versus(visit: Visit, cluster: Cluster) -> h.Node:
     sentence = pair.sentence if cluster.name == other.name else _NAMES.sub(lambda _: names, pair.sentence, 1)
     choices = [
         (
-            f"{'· ' * one.depth}{shorten(one.name, 40)} ({len(one.members):,})",
+            f"{shorten(one.name, 40)} ({len(one.members):,})",
             rows == chosen,
             does(view={"versus": rows}),
         )
@@ -77,19 +76,8 @@ def _labels(visit: Visit, cluster: Cluster) -> list[Other]:
 
 
 def _others(cluster: Cluster, listed: Sequence[Cluster]) -> list[Other]:
-    """The neighbour, and then the listed clusters in their order."""
-    others = [
-        Other(one.name, one.members, one.depth)
-        for one in listed
-        if not np.array_equal(one.members, cluster.members)
-    ]
-    if cluster.profile is None or not len(beside := cluster.profile.beside):
-        return others
-    holders = [
-        other
-        for other in others
-        if np.isin(beside, other.members).mean() > 0.5 and not np.isin(cluster.members, other.members).any()
-    ]
-    unlisted = Other(cluster.profile.neighbor or "the points next to it", np.unique(beside))
-    neighbor = min(holders, key=lambda other: len(other.members), default=unlisted)
-    return [neighbor._replace(depth=0), *(one for one in others if one is not neighbor)]
+    """The neighbour that the verdict names, and then the list in its order."""
+    beside = cluster.neighbor
+    neighbors = [Other(beside.name or "the points next to it", beside.members)] if beside else []
+    others = [*neighbors, *(Other(one.name, one.members) for one in listed)]
+    return [other for other in others if not np.array_equal(other.members, cluster.members)]

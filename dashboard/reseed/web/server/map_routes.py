@@ -1,19 +1,21 @@
-"""The routes from which the map component fetches what it draws: coordinates, outlines, names and colours."""
+"""The routes from which the map component fetches what it draws: coordinates, groups, names and colours."""
 
-import json
+from dataclasses import replace
 from importlib.resources import files
 from typing import Any
 
 import numpy as np
-from flask import Blueprint, Response, request, send_file
+from flask import Blueprint, Response, jsonify, request, send_file
 
+from reseed.errors import InputError
 from reseed.maps.align import align
 from reseed.names.naming import Naming
-from reseed.present.colors import color_slots, majority_slots
-from reseed.present.listing import renamed
+from reseed.present.colors import Color, category_colors
+from reseed.present.level import finer_count
 from reseed.present.packing import pack_rows
-from reseed.present.scenes import column_values, listed_outlines, outlines, point_names
+from reseed.present.scenes import column_values, drawn_clumps, drawn_groups, point_names
 from reseed.study import run_of
+from reseed.trust.verdict import Cluster
 from reseed.web.server.requests import as_floats, asked_run, blueprint, body, finished_map, finished_runs
 from reseed.web.state.hub import Hub
 from reseed.web.state.live import Live, Task
@@ -26,6 +28,16 @@ def map_routes(hub: Hub) -> Blueprint:
 
     def naming(live: Live) -> Naming:
         return naming_on(live, names_for(hub, request.args.get("visitor", ""), live.whole))
+
+    def count() -> int | None:
+        return request.args.get("groups", type=int)
+
+    def colors_like(live: Live, clusters: list[Cluster]) -> list[Color]:
+        """The colours of the groups of the study that `like` names, or else of this one."""
+        other = hub.find(request.args.get("like") or live.name)
+        if len(other.study.space) != len(live.study.space):
+            raise InputError("These two sweeps are not of the same rows.")
+        return other.colors_like_groups(clusters, count())
 
     @routes.get("/plotly.js")
     def plotly_script() -> Response:
@@ -66,25 +78,23 @@ def map_routes(hub: Hub) -> Blueprint:
 
     @routes.get("/study/<name>/clusters")
     def clusters(name: str) -> Response:
-        """In the colours of the study's first map; or of another study's, `like`; or `by` a column's."""
+        """A map's own clumps, coloured `by` a column's categories or else like the groups."""
         live = hub.find(name)
-        found = live.clusters(shown := finished_map(live))
-        other = hub.find(request.args.get("like") or name)
-        if "by" in request.args:
-            slots = majority_slots(found, live.column(request.args["by"]))
-        elif other is not live and len(other.study.space) == len(live.study.space):
-            slots = color_slots(found, other.home_clusters() or found, len(live.study.space))
-        else:
-            slots = live.color_slots(shown, found)
-        return Response(json.dumps(outlines(naming(live).renamed(found), slots)), mimetype="application/json")
+        found, by = live.clusters(finished_map(live)), request.args.get("by")
+        colors = category_colors(found, live.column(by)) if by else colors_like(live, found)
+        return jsonify(drawn_clumps(naming(live).renamed(found), colors))
 
     @routes.get("/study/<name>/listed")
     def listed(name: str) -> Response:
-        """The consensus, and with a `run` the clumps that only that map draws."""
+        """The level of so many `groups`; or with `finer`, the parts into which a later level divides them."""
         live = hub.find(name)
-        found = live.listing(live.clusters(finished_map(live)) if "run" in request.args else [])
-        drawn = listed_outlines(renamed(found, naming(live)), unfolded=True)
-        return Response(json.dumps(drawn), mimetype="application/json")
+        level = live.level(count(), naming(live))
+        if "finer" not in request.args:
+            colors = colors_like(live, list(level.groups)) if "like" in request.args else None
+            return jsonify(drawn_groups(level, colors))
+        whole = {group.span for group in level.groups}
+        finer = live.level(finer_count(live.study, len(level.groups)), naming(live))
+        return jsonify(drawn_groups(replace(finer, groups=[one for one in finer.groups if one.span not in whole])))
 
     @routes.get("/study/<name>/names")
     def names(name: str) -> dict[str, Any]:

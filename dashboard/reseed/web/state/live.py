@@ -23,8 +23,9 @@ from reseed.maps import umap_process
 from reseed.maps.run import Run
 from reseed.maps.settings import Settings
 from reseed.maps.tsne import descent
-from reseed.present.colors import color_slots
-from reseed.present.listing import Listing, listing
+from reseed.names.naming import Naming
+from reseed.present.colors import Color, colors_like
+from reseed.present.level import Level, level_of
 from reseed.present.scenes import run_key
 from reseed.space import Space
 from reseed.space.categories import categories_of
@@ -40,6 +41,7 @@ JUDGED_AHEAD_UP_TO = 5_000  # points; in a larger study a map is judged when som
 JUDGED_AT_ONCE, SELECTIONS_AT_ONCE = 1, 2  # in a lane; judging needs the GIL, so more would only be slower
 TIMED_FROM = 0.35  # of a fit; its first steps are cheaper than the rest
 MOST_FOREIGN = 40  # maps; a browser whose map was forgotten opens it again
+MOST_GROUPS = 500
 MOST_VERDICTS, MOST_ANSWERS = 200, 64
 
 T = TypeVar("T")
@@ -87,7 +89,7 @@ class Live:
         self.lane = "umap" if umap else "quick" if n <= QUICK_UP_TO else "long"
         self.error: str | None = None
         self.consensus: list[Cluster] | None = None
-        """The list from all the maps, once its task is done."""
+        """The clusters from all the maps, once their task is done. The first level is then ready too."""
         self._seconds: dict[Run, float] = {}
         self._verdicts: Memo[list[Cluster]] = Memo(MOST_VERDICTS)
         self._final: dict[Shown, list[Cluster]] = {}  # of the sweep's maps, once all their evidence is in
@@ -148,7 +150,7 @@ class Live:
     def do(self, task: Task, watch: Watch) -> None:
         if task.kind == "gather":
             found = self.study.consensus(watch)
-            self.home_clusters()  # which give the colours
+            self.study.groups()  # so that no request waits for the first level
             self.consensus = found
             return
         if task.kind == "judge":
@@ -205,20 +207,25 @@ class Live:
             self._final[shown] = found
         return found
 
-    def home_clusters(self) -> list[Cluster] | None:
-        """The first map's clusters, from which every map takes its colours."""
-        home = self.study.settings.home
-        return self.clusters(home) if self.has_map(home) else None
-
-    def listing(self, drawn: list[Cluster]) -> Listing:
-        """The consensus, with those of a map's clusters that it lacks."""
+    def level(self, count: int | None = None, naming: Naming | None = None) -> Level:
+        """The list of `count` groups, by default the first level, under the visitor's names if given."""
         if self.consensus is None:
             raise InputError("The maps have not all been compared yet.")
-        return listing(self.consensus, drawn, self.home_clusters() or [], len(self.study.space))
+        return level_of(self.study, self.offered(count), naming)
 
-    def color_slots(self, shown: Shown, clusters: list[Cluster]) -> list[int]:
-        home = clusters if shown == self.study.settings.home else self.home_clusters()
-        return color_slots(clusters, clusters if home is None else home, len(self.study.space))
+    def offered(self, count: int | None) -> int | None:
+        """The count within its limits: a link may ask for any number of groups, and each must be judged."""
+        if count is None or self.consensus is None:
+            return None
+        return max(1, min(count, MOST_GROUPS, len(self.study.core.space)))
+
+    def colors_like_groups(self, clusters: list[Cluster], count: int | None = None) -> list[Color]:
+        """For other clusters of these rows: the colours of the groups in which they mostly lie."""
+        groups = {}
+        if self.consensus is not None:
+            level = self.level(count)
+            groups = {group: level.colors[group] for group in level.groups}
+        return colors_like(clusters, groups, len(self.study.space))
 
     def judge(self, points: Ints, shown: Shown, column: str = "") -> Cluster:
         """The verdict on any points. If they are those of one of a `column`'s values, that is their name."""

@@ -5,12 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from werkzeug.utils import cached_property  # in Python 3.11, functools' has one lock for all visitors
 
 from reseed._util.arrays import Ints
 from reseed.compare.twin import noise_twin
 from reseed.errors import InputError
-from reseed.present.listing import starts_unfolded
+from reseed.present.level import starts_unfolded
 from reseed.present.origin import ALL_MAPS, Origin
 from reseed.present.panels.markup import shorten
 from reseed.space import Space
@@ -56,6 +57,11 @@ class OpenMap:
     def clusters(self) -> list[Cluster] | None:
         """The same list throughout a request, however many maps finish meanwhile."""
         return self.live.clusters(self.shown) if self.is_ready else None
+
+    @property
+    def starts_unfolded(self) -> bool:
+        """Whether its own clumps are shown without being asked for."""
+        return starts_unfolded([] if self.live.consensus is None else self.study.groups(), self.shown)
 
     @property
     def origin(self) -> Origin:
@@ -131,6 +137,11 @@ class Visit:
         if self.selection is None:
             return None
         live, column = self.picked.live, self.picked.origin.column
+        if self.picked.choice.get("all") and live.consensus is not None:
+            # Only in its level does a group have the name and the neighbour that the list gives it.
+            for cluster in live.level(self.count).listed:
+                if np.array_equal(cluster.members, self.selection):
+                    return cluster
         if column and live.study.describer.column(column) is None:
             return replace(live.judge(self.selection, self.picked.shown), name=shorten(column, 60))
         return live.judge(self.selection, self.picked.shown, column)
@@ -141,8 +152,8 @@ class Visit:
 
     @property
     def gathers(self) -> bool:
-        """Whether the page lists the consensus."""
-        return bool(self.page and self.page.gathers) or self.compares
+        """Whether the page shows the groups from all the maps."""
+        return bool(self.page and self.page.gathers)
 
     @property
     def compares(self) -> bool:
@@ -150,11 +161,26 @@ class Visit:
         return bool(self.page and self.page.path == "compare" and against_of(self.hub, self.view.raw))
 
     @property
+    def count(self) -> int | None:
+        """How many groups the visitor has asked for. None means the first level."""
+        asked = self.view.raw.get("groups")
+        return self.main.live.offered(asked if type(asked) is int else None)
+
+    @cached_property
+    def groups(self) -> list[Cluster]:
+        """The list on screen, under Reseed's own names. It is empty until all the maps are compared."""
+        return [] if self.main.live.consensus is None else self.main.study.groups(self.count)
+
+    @property
+    def listed(self) -> list[Cluster]:
+        """All that can be picked from the list: the groups, and then their distinct parts."""
+        return [*self.groups, *(part for group in self.groups for part in group.parts)]
+
+    @property
     def unfolded(self) -> bool:
-        """Whether the main map's own clumps are shown beside the consensus."""
+        """Whether the main map's own clumps are shown beside the groups."""
         chosen = self.view.raw.get("clumps")
-        usual = starts_unfolded(self.main.live.consensus or [], self.main.shown)
-        return chosen if isinstance(chosen, bool) else usual
+        return chosen if isinstance(chosen, bool) else self.main.starts_unfolded
 
     def open(self, choice: Choice) -> OpenMap:
         method = field_of(choice, "method", str, "tsne")

@@ -8,7 +8,7 @@ from flask import Response
 
 from reseed.present.panels import clusters
 from reseed.present.panels.markup import badge, does, plural, shorten
-from reseed.present.scenes import color_choices
+from reseed.present.scenes import color_choices, share_values
 from reseed.space import columns_of
 from reseed.web.layout import sweep, verdicts
 from reseed.web.layout.controls import bind, options, select
@@ -37,7 +37,7 @@ def showing(visit: Visit) -> Reply:
     opened = visit.open({})
     live = opened.live
     colors = {spaces.MOVED: spaces.MOVED_TITLE} if visit.compares else {}
-    colors |= {"verdict": "Verdict", "first": "Clusters of map A"}
+    colors |= {"verdict": "Verdict", "first": "Cluster", cards.CLUMPS: "Each map's own clumps"}
     colors |= {name: title for name, (title, _) in measures.RELIABILITY.items()}
     colors |= {
         key: name for key, name in color_choices([*columns_of(live.study.space)]).items() if ":" in key
@@ -119,13 +119,9 @@ def register(app: Dash, hub: Hub) -> None:
     @routes.get("/study/<name>/compare/<any(kept, steady):kind>")
     def reliability(name: str, kind: str) -> dict[str, Any]:
         live, (title, measure) = hub.find(name), measures.RELIABILITY[kind]
-        return {
-            "title": title,
-            "values": measure(live, finished_run(live)).astype(float).round(3).tolist(),
-            "shares": True,
-        }
+        return share_values(title, measure(live, finished_run(live)))
 
     app.server.register_blueprint(routes)
 
 
-PAGE = Page("compare", "Compare", 1, layout, choices.maps, cards.scenes, register)
+PAGE = Page("compare", "Compare", 1, layout, choices.maps, cards.scenes, register, gathers=True)

@@ -8,14 +8,15 @@ from dash import html
 from reseed.compare.quality import Quality
 from reseed.errors import InputError
 from reseed.maps.settings import setting_word
-from reseed.present.panels.clusters import check_title, headline, tally
+from reseed.present.panels.clusters import check_title
+from reseed.present.panels.groups import clumps_headline
 from reseed.present.panels.markup import does, flag, menu, shorten
 from reseed.present.scenes import Scene, run_key
 from reseed.study import run_of
 from reseed.web.layout.components import MapView
 from reseed.web.layout.controls import METHOD_NAMES, attributes
 from reseed.web.layout.panel import EVERY_KEY, PROGRESS, Reply, panel
-from reseed.web.layout.scenes import map_scene, source, study_scene
+from reseed.web.layout.scenes import clumps_source, groups_scene, map_scene, source, study_scene
 from reseed.web.pages.compare import choices, measures, spaces
 from reseed.web.pages.compare.choices import SLOTS, TWIN
 from reseed.web.pages.compare.shepard import shepard_plot
@@ -23,6 +24,8 @@ from reseed.web.pages.compare.tuning import describe
 from reseed.web.state.against import partners_of, second_space
 from reseed.web.state.visit import OpenMap, Visit
 
+CLUMPS = "clumps"
+"""The colouring by which each map shows its own clumps, and not the groups."""
 _SLIDERS_ICON = "M3 5h7M13 5h2M3 13h2M8 13h7M11.5 3v4M6.5 11v4"
 
 
@@ -53,10 +56,9 @@ def usual_color(visit: Visit) -> str:
 
 
 def _scene(visit: Visit, slot: str, opened: OpenMap) -> Scene:
-    """One choice of colour holds for all the maps. Where it means something else, they have no outlines."""
+    """One choice of colour holds for all the maps. Where it means something else, they show no groups."""
     color, first, live = visit.view.get("color", str, usual_color(visit)), visit.main, opened.live
-    like = {} if slot == TWIN or live is first.live else {"like": first.live.name}
-    scene = study_scene(opened, color) | map_scene(visit, opened, **like)
+    scene = study_scene(opened, color) | map_scene(visit, opened)
     notes = ["Gaussian noise with the mean and covariance of A"] * (slot == TWIN)
     if len(scene.get("axisTitles", ())) > 2:
         shares = ", ".join(f"{share:.1%}" for share in opened.study.sweep.components().explained)
@@ -65,8 +67,6 @@ def _scene(visit: Visit, slot: str, opened: OpenMap) -> Scene:
             ["PC 1", "PC 2", "PC 3"],
         )
     notes += describe(opened.choice.get("tuning", {}))
-    if like and "clusters" in scene:
-        scene["clusters"]["version"] = f"{scene['clusters']['version']} {first.live.evidence(None)}"
     if color in measures.RELIABILITY and opened.is_ready:
         title, measure = measures.RELIABILITY[color]
         try:
@@ -74,14 +74,8 @@ def _scene(visit: Visit, slot: str, opened: OpenMap) -> Scene:
             scene["column"] = source(live, f"compare/{color}", run=run_key(opened.shown))
         except InputError as error:
             notes.append(str(error))
-    if scene["column"] or color in measures.RELIABILITY:
-        scene["clusters"] = None
-    elif color == "first" and slot != TWIN:
-        scene |= {
-            "clusters": map_scene(visit, first).get("clusters"),
-            "colorAll": True,
-            "bare": opened != first,
-        }
+    if not scene["column"] and color not in (*measures.RELIABILITY, spaces.MOVED):
+        scene |= _clusters(visit, slot, opened, color)
     if visit.compares:
         scene |= spaces.scene_of(visit, opened, scene, color)
     return scene | {
@@ -89,9 +83,26 @@ def _scene(visit: Visit, slot: str, opened: OpenMap) -> Scene:
         "neighbors": source(live, "compare/neighbors") if live.home_is_fitted else None,
         "metric": opened.study.settings.metric,
         "legend": opened is first and "compare-legend",
-        "brief": len(visit.maps) > 2,
         "findsPoint": True,
     }
+
+
+def _clusters(visit: Visit, slot: str, opened: OpenMap, color: str) -> Scene:
+    """Every map draws the groups of map A, unless it is of other vectors, or its own clumps are asked for."""
+    first = visit.main
+    if slot == TWIN:  # noise has no groups to speak of, and its clumps are the lesson
+        clumps = clumps_source(visit, opened) if opened.is_ready else None
+        return {"clusters": clumps, "clumps": clumps}
+    if color == CLUMPS:
+        if not opened.is_ready or first.live.consensus is None:
+            return {}
+        clumps = clumps_source(visit, opened, like=first.live.name, groups=visit.count or "")
+        return {"clusters": clumps, "clumps": clumps}
+    if visit.compares and opened is not first:
+        drawn = groups_scene(visit, opened, like=first.live.name) if first.live.consensus is not None else {}
+    else:
+        drawn = groups_scene(visit, first)
+    return drawn | {"colorAll": color == "first"}
 
 
 @panel("compare-actions", keys=EVERY_KEY)
@@ -172,7 +183,7 @@ def _head(visit: Visit, slot: str, removable: bool) -> h.Node:
 
 @panel(
     "compare-scores",
-    keys=(*EVERY_KEY, "-color", "-column", PROGRESS),
+    keys=(*EVERY_KEY, "-column", PROGRESS),
     refuse=lambda error: Reply(fills={f"{slot}-foot": None for slot in (*SLOTS, TWIN)}),
 )
 def scores(visit: Visit) -> Reply:
@@ -180,22 +191,28 @@ def scores(visit: Visit) -> Reply:
     if visit.compares:
         titles = partners_of(visit.space, second_space(visit.hub, visit.view.raw)).titles
         feet = {
-            slot: _space_foot(title, one)
+            slot: _space_foot(visit, title, one)
             for title, (slot, one) in zip(titles, visit.maps.items(), strict=True)
         }
     else:
-        feet = {slot: _foot(slot, opened) for slot, opened in visit.maps.items()}
+        feet = {slot: _foot(visit, slot, opened) for slot, opened in visit.maps.items()}
     return Reply(fills={f"{slot}-foot": feet.get(slot) for slot in (*SLOTS, TWIN)})
 
 
-def _space_foot(title: str, opened: OpenMap) -> h.Node:
-    study, listed = opened.study, opened.live.consensus
+def _groups_headline(visit: Visit, opened: OpenMap) -> str:
+    live = opened.live
+    return "Looking for groups…" if live.consensus is None else live.level(visit.count).headline
+
+
+def _space_foot(visit: Visit, title: str, opened: OpenMap) -> h.Node:
+    study = opened.study
     facts = f"{study.space.shape[1]:,}-d · {check_title('cosine', study.settings)}"
-    found = "Looking for clusters…" if listed is None else tally(listed)
-    return h.div[h.h2[shorten(title, 50)], h.p(".muted")[f"{facts} · {found}"]]
+    return h.div[h.h2[shorten(title, 50)], h.p(".muted")[f"{facts} · {_groups_headline(visit, opened)}"]]
 
 
-def _foot(slot: str, opened: OpenMap) -> h.Node:
+def _foot(visit: Visit, slot: str, opened: OpenMap) -> h.Node:
+    own_clumps = slot == TWIN or visit.view.raw.get("color") == CLUMPS
+    headline = clumps_headline(opened.clusters) if own_clumps else _groups_headline(visit, visit.main)
     live, run = opened.live, run_of(opened.shown)
     values = measures.quality(live, run)._asdict() if opened.is_ready else {}
     basis = f" {measures.basis(live)}" if values else ""
@@ -211,6 +228,6 @@ def _foot(slot: str, opened: OpenMap) -> h.Node:
         aria_label=f"{slot.replace('-', ' ')}: Shepard plot",
     )
     return [
-        h.div[h.h2[headline(opened.clusters)], h.dl[terms]],
+        h.div[h.h2[headline], h.dl[terms]],
         bool(values) and enlarge[shepard_plot(live, run, most=600)],
     ]

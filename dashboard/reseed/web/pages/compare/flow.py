@@ -14,8 +14,9 @@ from reseed._util.arrays import Ints, Mask
 from reseed.compare.flow import bands, untangle
 from reseed.maps.run import Run
 from reseed.names.naming import Naming, with_sizes
+from reseed.present.colors import Color
 from reseed.present.packing import pack_rows
-from reseed.present.panels.markup import does, plural, shorten, slot_color
+from reseed.present.panels.markup import does, plural, shorten
 from reseed.trust.owners import LOOSE, owners
 from reseed.trust.verdict import Cluster
 from reseed.web.state.visit import OpenMap
@@ -55,7 +56,7 @@ def flow(
     unit, step = (100 - _LOOSE_GAP - gap * most) / n, (100 - 2 * _SIDE - _BAR) / max(1, len(runs) - 1)
     columns = [
         _stack(
-            _SIDE + at * step, owned[at], orders[at], found[at], live.color_slots(run, found[at]), unit, gap
+            _SIDE + at * step, owned[at], orders[at], found[at], live.colors_like_groups(found[at]), unit, gap
         )
         for at, run in enumerate(runs)
     ]
@@ -135,7 +136,7 @@ def _stack(
     owned: Ints,
     order: list[int],
     clusters: list[Cluster],
-    slots: list[int],
+    colors: list[Color],
     unit: float,
     gap: float,
 ) -> dict[int, _Bar]:
@@ -143,7 +144,7 @@ def _stack(
     column, top = {}, 0.0
     for owner in order:
         size, cluster = int((owned == owner).sum()), clusters[owner]
-        column[owner] = _Bar(x, top, size, cluster, slot_color(slots[owner]) if cluster.trusted else None)
+        column[owner] = _Bar(x, top, size, cluster, colors[owner].css if cluster.trusted else None)
         top += size * unit + gap
     if size := int((owned == LOOSE).sum()):
         column[LOOSE] = _Bar(x, 100 - size * unit, size, None, None)

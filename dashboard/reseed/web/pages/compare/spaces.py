@@ -1,6 +1,5 @@
 """The page while a second space is open: map A is of the data set, and map B of the second space."""
 
-import json
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -16,17 +15,15 @@ from reseed.compare.spaces.fates import renamed as renamed_fates
 from reseed.errors import InputError
 from reseed.external.coordinates import without_options
 from reseed.maps.align import align
-from reseed.present.listing import listing, renamed
 from reseed.present.panels import change as panels
 from reseed.present.panels.markup import badge, does, flag, menu, shorten
-from reseed.present.scenes import Scene, listed_outlines, run_key
+from reseed.present.scenes import Scene, run_key, share_values
 from reseed.web.layout.change_exports import namings_of
 from reseed.web.layout.scenes import source, study_scene
 from reseed.web.server.requests import as_floats, finished_run
 from reseed.web.state.against import against_of, change_between, second_space
 from reseed.web.state.hub import Hub
 from reseed.web.state.live import Live
-from reseed.web.state.named import names_for, naming_on, with_names
 from reseed.web.state.visit import OpenMap, Visit
 
 MOVED, MOVED_TITLE = "moved", "Neighbours kept"
@@ -58,22 +55,16 @@ def _is_listed(visit: Visit) -> bool:
 
 
 def scene_of(visit: Visit, opened: OpenMap, scene: Scene, color: str) -> Scene:
-    """The changes to a map's usual scene: B faces A and takes its colours."""
+    """The changes to a map's usual scene: B faces A, and one legend holds for both."""
     (a, b), is_b = visit.maps.values(), opened is not visit.main
-    changes: Scene = {"listOrigin": opened.all_maps, "space": "B" if is_b else "A"}
+    changes: Scene = {"space": "B" if is_b else "A"}
     if is_b and b.is_ready and a.is_ready:
         changes["points"] = source(b.live, "compare/facing", run=run_key(b.shown), like=a.live.name)
-    if scene.get("clusters") and color != "first" and _is_listed(visit):
-        changes["clusters"] = with_names(
-            visit, opened.live, source(opened.live, "compare/listed", like=a.live.name)
-        )
-    if scene["column"] and color.startswith("column:"):  # one legend holds for both maps
+    if scene["column"] and color.startswith("column:"):
         changes["column"] = study_scene(a, color)["column"] or scene["column"]
-    if color == MOVED:
-        changes["clusters"] = None
-        if a.live.home_is_fitted and b.live.home_is_fitted:
-            against = against_of(visit.hub, visit.view.raw)
-            changes["column"] = source(a.live, "compare/moved", to=b.live.name, against=against)
+    if color == MOVED and a.live.home_is_fitted and b.live.home_is_fitted:
+        against = against_of(visit.hub, visit.view.raw)
+        changes["column"] = source(a.live, "compare/moved", to=b.live.name, against=against)
     return changes
 
 
@@ -170,16 +161,8 @@ def add_routes(routes: Blueprint, hub: Hub) -> None:
             raise InputError("These two maps differ in their dimensions.")
         return as_floats(align(ours, theirs))
 
-    @routes.get("/study/<name>/compare/listed")
-    def listed_like(name: str) -> Response:
-        live = hub.find(name)
-        home = beside(live, "like").home_clusters() or []
-        found = listing(live.listing([]).consensus, [], home, len(live.study.space))
-        found = renamed(found, naming_on(live, names_for(hub, request.args.get("visitor", ""), live.whole)))
-        return Response(json.dumps(listed_outlines(found, unfolded=False)), mimetype="application/json")
-
     @routes.get("/study/<name>/compare/moved")
     def moved(name: str) -> dict[str, Any]:
         live = hub.find(name)
         change = _change(hub, {"against": request.args.get("against", "")}, live, beside(live, "to"))
-        return {"title": MOVED_TITLE, "values": change.near.kept.round(3).tolist(), "shares": True}
+        return share_values(MOVED_TITLE, change.near.kept)

@@ -10,14 +10,14 @@ from reseed.compare.advice import Advice, Scores, recommend
 from reseed.errors import InputError
 from reseed.maps.run import Run
 from reseed.maps.settings import setting_word
-from reseed.present.panels.clusters import cluster_list
+from reseed.present.colors import category_colors
+from reseed.present.panels.groups import checked_list
 from reseed.present.panels.markup import does, flag, menu, plural, shorten
-from reseed.present.scenes import column_values
 from reseed.space import columns_of
 from reseed.study import run_of
 from reseed.web.layout.controls import attributes
 from reseed.web.layout.panel import PROGRESS, Reply, panel, say_why
-from reseed.web.layout.verdicts import evidence_panel
+from reseed.web.layout.verdicts import evidence_panel, group_list
 from reseed.web.pages.compare import choices, measures, spaces
 from reseed.web.pages.compare.flow import flow
 from reseed.web.pages.compare.shepard import distances_tab
@@ -127,20 +127,22 @@ def labels_tab(visit: Visit) -> h.Node:
     origin = visit.open({**first.choice, "column": column}).choice
     # A chip has the colour that the label's rows have on the maps: the legend's, or else their cluster's.
     by_it = visit.view.get("color", str, "") == f"column:{column}"
-    legend = column_values(column, first.live.column(column))
-    known = dict(zip(legend.get("categories", ()), legend.get("slots", ()), strict=False))
-    own = [known.get(one.name, place) for place, one in enumerate(clusters)]
-    slots = own if by_it else first.live.color_slots(None, clusters)
+    colors = (
+        category_colors(clusters, first.live.column(column))
+        if by_it
+        else first.live.colors_like_groups(clusters, visit.count)
+    )
     return [
         h.div(".compare-column")[top, h.h3[count], h.p(".small")[" ".join(left_out)]],
-        h.div(".clusters")[cluster_list(clusters, slots, first.study.settings, origin, color_all=by_it)],
+        h.div(".clusters")[checked_list(clusters, colors, first.study.settings, origin, color_all=by_it)],
     ]
 
 
 TABS: dict[str, tuple[str, Callable[[Visit], Any]]] = {
     "ladder": ("Perplexity", perplexity_tab),  # links hold these names
+    "groups": ("Groups", lambda visit: h.div(".clusters")[group_list(visit)]),
     "distances": ("Distances", distances_tab),
-    "labels": ("Judge my labels", labels_tab),
+    "labels": ("My labels", labels_tab),
     "selection": ("Selection", lambda visit: None),  # the evidence panel shows through
 }
 

@@ -1,4 +1,4 @@
-"""The Explore page: one large map, its clusters, the grid of all the maps, and the evidence."""
+"""The Explore page: one large map, its groups, the grid of all the maps, and the evidence."""
 
 from typing import Any
 
@@ -11,13 +11,12 @@ from reseed.present.panels import clusters
 from reseed.present.panels.grid import grid
 from reseed.present.panels.markup import does
 from reseed.present.scenes import Scene
-from reseed.space.subset import rows_swept
 from reseed.web.layout import sweep, verdicts
 from reseed.web.layout.components import MapView
 from reseed.web.layout.controls import attributes
 from reseed.web.layout.page import Page
 from reseed.web.layout.panel import PROGRESS, Reply, panel, say_nothing, say_why
-from reseed.web.layout.scenes import study_scene, sweep_scenes
+from reseed.web.layout.scenes import groups_scene, study_scene, sweep_scenes
 from reseed.web.pages.explore import foreign_dialog, inside, review_dialog, toolbar
 from reseed.web.pages.explore.rows import card, table
 from reseed.web.pages.explore.toolbar import MAP, STUDY, shows_foreign
@@ -38,15 +37,20 @@ def maps(visit: Visit) -> dict[str, OpenMap]:
 def scenes(visit: Visit) -> dict[str, Scene]:
     opened, settings = visit.main, visit.main.study.settings
     follows = {"method": settings.method, **settings.home._asdict()}
-    scene = study_scene(opened, visit.view.get("color", str, "verdict")) | sweep_scenes(visit, opened)
-    return {"map": scene | {"follows": follows, "listOrigin": opened.all_maps, "findsPoint": True}}
+    scene = study_scene(opened, visit.view.get("color", str, "verdict"))
+    scene |= groups_scene(visit, opened) | sweep_scenes(visit, opened, clumps=visit.unfolded)
+    return {"map": scene | {"follows": follows, "findsPoint": True}}
 
 
-def _buttons(offers_foreign: bool) -> h.Node:
-    return [
-        h.button(does(opens="settings"))["Rows and sweep…"],
-        h.button(does(opens="review"))["Wrong labels and copies…"],
-        offers_foreign and h.button(does(opens="foreign"))["Judge a map made elsewhere…"],
+def _menu(map_all: h.Node = None, *, offers_foreign: bool = True) -> h.Element:
+    return h.details("#data-menu.popup", data_key="menu")[
+        h.summary["Data"],
+        h.div[
+            map_all,
+            h.button(".quiet", does(opens="settings"))["Rows and sweep…"],
+            h.button(".quiet", does(opens="review"))["Wrong labels and copies…"],
+            offers_foreign and h.button(".quiet", does(opens="foreign"))["Judge a map made elsewhere…"],
+        ],
     ]
 
 
@@ -58,13 +62,13 @@ def _map_all(visit: Visit, live: Live) -> h.Node:
     if not len(live.study.space) < n <= MOST_POINTS:
         return None
     change = {"subset": {"kind": "first", "count": n}, "selection": None}
-    return h.button(does(view=change), class_={"primary": rows_swept(n) < n})[f"Map all {n:,} rows"]
+    return h.button(".quiet", does(view=change))[f"Map all {n:,} rows"]
 
 
 @panel(
     "showing",
     keys=(*STUDY, "pictureFaults", PROGRESS),
-    refuse=lambda error: Reply(_buttons(True), fills={"notes": say_why(error)}),
+    refuse=lambda error: Reply(_menu(), fills={"notes": say_why(error)}),
 )
 def showing(visit: Visit) -> Reply:
     opened = visit.open(visit.view.only("method", "tuning") | {"foreign": True})
@@ -72,18 +76,17 @@ def showing(visit: Visit) -> Reply:
     offers_foreign = bool(visit.hub.uploads.allowed or own_maps(live.whole) or visit.view.only("map"))
     return Reply(
         [
+            _menu(_map_all(visit, live), offers_foreign=offers_foreign),
             inside.breadcrumb(visit),
             clusters.showing(live.study, live.whole, live.chosen),
-            _map_all(visit, live),
-            _buttons(offers_foreign),
         ],
         fills={"notes": clusters.notes(verdicts.warnings_of(opened))},
     )
 
 
-@panel("clusters", keys=(*MAP, "color", "clumps", PROGRESS), refuse=say_nothing)
+@panel("clusters", keys=(*MAP, "groups", "clumps", PROGRESS), refuse=say_nothing)
 def cluster_list(visit: Visit) -> h.Node:
-    return verdicts.full_list(visit, color_all=visit.view.raw.get("color") == "cluster")
+    return verdicts.full_list(visit)
 
 
 @panel("grid", keys=STUDY, refuse=say_nothing)
@@ -112,7 +115,7 @@ def layout(visit: Visit) -> html.Main:
             "All maps, and the evidence on the selection",
             thumbnails.place(),
             card.card.place(),
-            verdicts.evidence_panel(keys=(*MAP, *SELECTION, "clumps", "pane", "versus", PROGRESS)),
+            verdicts.evidence_panel(keys=(*MAP, *SELECTION, "groups", "clumps", "pane", "versus", PROGRESS)),
         ),
         foreign_dialog.layout(visit.hub),
         review_dialog.layout(),
@@ -142,4 +145,4 @@ def register(app: Dash, hub: Hub) -> None:
     app.server.register_blueprint(table.routes(visit_of))
 
 
-PAGE = Page("", "Explore", 0, layout, maps, scenes, register, gathers=True, actions=(inside.map_only_these,))
+PAGE = Page("", "Explore", 0, layout, maps, scenes, register, gathers=True, judges_all=False, actions=(inside.map_only_these,))

@@ -13,16 +13,15 @@ from reseed.lessons.scene import Scene
 from reseed.lessons.toys import POSITION
 from reseed.maps.cache import content_hash
 from reseed.maps.run import Run
-from reseed.present.colors import majority_slots
-from reseed.present.panels.clusters import headline
+from reseed.present.colors import category_colors
 from reseed.present.panels.grid import grid
+from reseed.present.panels.groups import checked_list, clumps_headline
 from reseed.present.panels.markup import does, flag
 from reseed.present.scenes import Scene as MapScene
 from reseed.present.scenes import column_values
 from reseed.web.layout.controls import METHOD_NAMES
 from reseed.web.layout.panel import EVERY_KEY, PROGRESS, Reply, panel, say_nothing
-from reseed.web.layout.scenes import map_scene, sweep_scenes
-from reseed.web.layout.verdicts import list_of
+from reseed.web.layout.scenes import clumps_source, map_scene, sweep_scenes
 from reseed.web.pages.lessons.classroom import classroom_of, game_of, sweep_of
 from reseed.web.pages.lessons.drawings import annotations
 from reseed.web.state.view import fragment
@@ -88,7 +87,7 @@ def _truth(visit: Visit, one: Panel) -> dict[str, Any] | None:
 def _column(data: Data, truth: str) -> dict[str, Any]:
     column = data.space.metadata[truth]
     is_share = truth == POSITION and bool(column.between(0, 1).all())
-    return column_values(str(truth), column) | {"shapes": True, "range": [0, 1] if is_share else None}
+    return column_values(str(truth), column, shapes=True, limits=(0, 1) if is_share else None)
 
 
 def pictures(visit: Visit, scene: Scene) -> dict[str, Any]:
@@ -130,7 +129,7 @@ def scenes(visit: Visit) -> dict[str, MapScene]:
             "unlit": size not in (None, len(one.layout)),
             "withZero": recipe.show == "arrows",
             "unlabelled": recipe.show == "arrows",
-            # Outlines and their tags would hide a drawing, or the named words until something is selected.
+            # Outlines and names would hide a drawing, or the named words until something is selected.
             "bare": recipe.is_about_a_point or (bool(recipe.words) and "until selected"),
             "picks": "point" if recipe.is_about_a_point else None,
         }
@@ -139,7 +138,9 @@ def scenes(visit: Visit) -> dict[str, MapScene]:
         if opened := visit.maps.get(slot):
             colors = {"by": str(one.truth)} if _has_groups(one) else {}
             sweep = sweep_scenes(visit, opened)["maps"] if opened is visit.main else None
-            own = map_scene(visit, opened, **colors) | own | {"patch": {"focus": index}, "maps": sweep}
+            clumps = clumps_source(visit, opened, **colors) if opened.is_ready else None
+            own = map_scene(visit, opened) | own | {"clusters": clumps, "clumps": clumps}
+            own |= {"patch": {"focus": index}, "maps": sweep}
         drawn[slot], last_key = own | {"study": own["points"]["url"], "converging": None}, key  # type: ignore[index]
     return drawn
 
@@ -154,17 +155,22 @@ def side(visit: Visit) -> Reply:
     for slot, opened in visit.maps.items():
         effects = does(view={"focus": _index(slot), "selection": None})
         button = h.button(".quiet.lesson-verdict", effects, aria_pressed=flag(opened is visit.main))
-        fills[f"{slot}-verdict"] = button[opened.live.error or headline(opened.clusters)]
+        fills[f"{slot}-verdict"] = button[opened.live.error or clumps_headline(opened.clusters)]
     (slot, main), *_ = visit.maps.items()
     one = scene.panels[_index(slot)]
-    found = main.clusters
-    slots = majority_slots(found, one.space.metadata[one.truth]) if found and _has_groups(one) else None
+    found = main.clusters or []
+    by_truth = _has_groups(one)
+    colors = category_colors(found, one.space.metadata[one.truth]) if by_truth else main.live.colors_like_groups(found)
+    listed = [
+        h.h1(aria_live="polite")[clumps_headline(main.clusters)],
+        checked_list(found, colors, main.study.settings, main.choice),
+    ]
 
     def go_to(run: Run) -> dict[str, Any]:
         shown = [name for name, other in visit.maps.items() if (other.live, other.shown) == (main.live, run)]
         return does(view={"focus": _index(shown[0])}) if shown else does(toast=_NOT_HERE)
 
-    return Reply(grid(main.study.settings, slot, go_to), fills=fills | {"clusters": list_of(main, slots)})
+    return Reply(grid(main.study.settings, slot, go_to), fills=fills | {"clusters": listed})
 
 
 @panel("lesson-focus", keys=("*", "-step", "-pane"), refuse=say_nothing)

@@ -1,0 +1,81 @@
+"""The one list that every output shows: a level of a study's tree, with its colours and its headline."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from reseed.external import ForeignMap
+from reseed.names.naming import Naming
+from reseed.present.colors import Color, group_colors
+from reseed.present.panels.markup import SIGNS, plural
+from reseed.study import Shown, Study
+from reseed.trust.verdict import Cluster
+
+_FINER = 2.5  # times as many groups as are listed, that a map names once it is zoomed in
+
+
+@dataclass(frozen=True)
+class Level:
+    groups: Sequence[Cluster]
+    """They are disjoint, and hold every point."""
+    parts: Mapping[Cluster, Sequence[Cluster]]
+    """For each group, the distinct clusters that it hides."""
+    colors: Mapping[Cluster, Color]
+    """Of each group and part, at full strength. `paint.look_of` weakens it by the verdict."""
+    counts: Sequence[int]
+    """The numbers of groups that the Detail control offers, this level's among them."""
+    has_gaps: bool
+    """Whether any cluster of the study is distinct, at whatever level."""
+
+    @property
+    def listed(self) -> list[Cluster]:
+        """All that can be picked from the list: the groups, and then their parts."""
+        return [*self.groups, *(part for group in self.groups for part in self.parts[group])]
+
+    @property
+    def headline(self) -> str:
+        """Such as "12 distinct, 4 blended". Where no gap was found, it says that first."""
+        if not self.has_gaps:
+            regions = f"{len(self.groups):,} regions of " * (len(self.groups) > 1)
+            return f"No gaps found: {regions}one cloud"
+        kinds = Counter(group.kind for group in self.groups)
+        tally = ", ".join(f"{kinds[kind]:,} {kind}" for kind in SIGNS if kinds[kind])
+        hidden = len(self.listed) - len(self.groups)
+        return f"{tally}, with {plural(hidden, 'distinct part')}" if hidden and not kinds["distinct"] else tally
+
+
+def level_of(study: Study, count: int | None = None, naming: Naming | None = None) -> Level:
+    """The list of a study whose maps are finished.
+
+    Args:
+        count: How many groups it has. By default, as many as the study's first level.
+        naming: The user's names, which then replace Reseed's.
+    """
+    found = study.groups(count)
+    hidden = [part for group in found for part in group.parts]
+    first = study.groups()
+    colors = [*group_colors(found, first), *group_colors(hidden, first)]
+    groups, parts = (naming.renamed(some) if naming else some for some in (found, hidden))
+    named = dict(zip(hidden, parts, strict=True))
+    return Level(
+        groups,
+        {group: [named[part] for part in own.parts] for group, own in zip(groups, found, strict=True)},
+        dict(zip([*groups, *parts], colors, strict=True)),
+        sorted({*study.levels(), len(found)}),
+        any(cluster.trusted for cluster in (*study.consensus(), *found)),
+    )
+
+
+def finer_count(study: Study, count: int | None) -> int:
+    """The level whose groups are named on a map that is zoomed in."""
+    count = count or study.first_level()
+    return next((one for one in study.levels() if one >= _FINER * count), max(count, *study.levels()))
+
+
+def starts_unfolded(groups: Sequence[Cluster], shown: Shown) -> bool:
+    """Whether a map's own clumps show without being asked for, beside a study's first level.
+
+    They are the news when nothing else is supported, or when the map was brought to be judged.
+    """
+    found_nothing = bool(groups) and all(one.kind == "unsupported" and not one.parts for one in groups)
+    return found_nothing or isinstance(shown, ForeignMap)
