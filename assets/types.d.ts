@@ -158,6 +158,7 @@ type Color = [string, string];
 
 interface Cluster {
   name: string;
+  status: "trusted" | "flagged" | "checking";
   kind: "distinct" | "blended" | "unsupported" | "checking";
   /** What stands before its name. */
   sign: string;

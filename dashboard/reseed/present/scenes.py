@@ -78,6 +78,7 @@ def _drawn(cluster: Cluster, color: Color) -> dict[str, Any]:
     look, kind = look_of(cluster, color), kind_of(cluster)
     return {
         "name": shorten(cluster.name, MOST_LETTERS),
+        "status": cluster.status,
         "kind": kind,
         "sign": SIGNS[kind],
         "rows": pack_rows(cluster.members),

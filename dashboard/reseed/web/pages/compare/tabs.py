@@ -142,7 +142,7 @@ TABS: dict[str, tuple[str, Callable[[Visit], Any]]] = {
     "ladder": ("Perplexity", perplexity_tab),  # links hold these names
     "groups": ("Groups", lambda visit: h.div(".clusters")[group_list(visit)]),
     "distances": ("Distances", distances_tab),
-    "labels": ("My labels", labels_tab),
+    "labels": ("Judge my labels", labels_tab),
     "selection": ("Selection", lambda visit: None),  # the evidence panel shows through
 }
 
