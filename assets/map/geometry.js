@@ -85,7 +85,8 @@ export class Room {
     const from = Math.floor(Math.max(0, left - margin) / CELL);
     const to = Math.min(this.width, left + w + margin) / CELL;
     for (let row = Math.floor(Math.max(0, top - margin) / CELL); row * CELL <= top + h + margin; row++)
-      for (let column = from; column <= to; column++) if (this.taken[row * this.columns + column]) return false;
+      for (let column = from; column <= to; column++)
+        if (this.taken[row * this.columns + column]) return false;
     return true;
   }
 

@@ -286,7 +286,12 @@ export class MapView {
       point !== null && this.#given?.thumbnails?.large(point),
       point !== null && el("b", {}, shorten(name?.(point) ?? `point ${point}`, 240)),
       value && el("div", {}, `${paint.title}: ${shorten(value, 120)}`),
-      cluster && el("div.muted", {}, `${shorten(cluster.name, 60)} · ${cluster.kind} · ${plural(cluster.members.length, "row")}`),
+      cluster &&
+        el(
+          "div.muted",
+          {},
+          `${shorten(cluster.name, 60)} · ${cluster.kind} · ${plural(cluster.members.length, "row")}`,
+        ),
     ]);
     /** @param {number} at @param {number} size @param {number} limit */
     const place = (at, size, limit) => `${Math.max(0, at + 14 + size > limit ? at - 14 - size : at + 14)}px`;

@@ -47,7 +47,8 @@ function wordings(context, { name, sign, kind }, usual) {
       .slice(0, words.length)
       .map((cost, more) => wording(broken(words, more + 1), size, cost + 0.9 * smaller)),
   );
-  const cut = rest.length > 1 || name.length > 14 ? [wording([`${sign} ${shorten(name, 12)}`], SMALLEST, 8)] : [];
+  const cut =
+    rest.length > 1 || name.length > 14 ? [wording([`${sign} ${shorten(name, 12)}`], SMALLEST, 8)] : [];
   const alone = kind === "distinct" ? [wording([sign], SMALLEST + 1, 16)] : [];
   return [...whole, ...cut, ...alone].sort((a, b) => a.cost - b.cost);
 }
@@ -62,7 +63,9 @@ export function placeNames({ context, frame, room }, { map, clusters = [], parts
   const ranked = (all) =>
     all
       .filter(({ kind, named }) => named && kind !== "checking" && !(clumps && kind === "unsupported"))
-      .sort((a, b) => +(b.kind === "distinct") - +(a.kind === "distinct") || b.members.length - a.members.length)
+      .sort(
+        (a, b) => +(b.kind === "distinct") - +(a.kind === "distinct") || b.members.length - a.members.length,
+      )
       .slice(0, MOST_NAMES);
   const wanted = [...ranked(clusters), ...ranked(parts)];
   if (!wanted.length) return [];
@@ -72,7 +75,9 @@ export function placeNames({ context, frame, room }, { map, clusters = [], parts
   const anchors = new Map(before.map(({ cluster, anchor }) => [cluster.rows, anchor]));
   return wanted.flatMap((cluster) => {
     const share = Math.min(1, (8 * cluster.members.length) / map.x.length);
-    const size = parts.includes(cluster) ? 12 : Math.round(scale * (11 + 5 * Math.sqrt(share) + 2 * +!!parts.length));
+    const size = parts.includes(cluster)
+      ? 12
+      : Math.round(scale * (11 + 5 * Math.sqrt(share) + 2 * +!!parts.length));
     const anchor = anchors.get(cluster.rows);
     const last = anchor && /** @type {Spot} */ ([frame.toX(anchor[0]), frame.toY(anchor[1])]);
     const found = placer.place(cluster.members, wordings(context, cluster, Math.max(SMALLEST, size)), last);

@@ -159,7 +159,8 @@ export function drawOverlay(canvas, picture, frame, covered, before) {
     at: (spot) => ({
       pictured: pictureAt?.(spot),
       named: names.find(
-        ({ at, shape }) => Math.abs(at[0] - spot[0]) < shape.width / 2 && Math.abs(at[1] - spot[1]) < shape.height / 2,
+        ({ at, shape }) =>
+          Math.abs(at[0] - spot[0]) < shape.width / 2 && Math.abs(at[1] - spot[1]) < shape.height / 2,
       )?.cluster,
       around: [...clusters, ...clumps].findLast((cluster) => holds(cluster, spot)),
     }),

@@ -47,7 +47,11 @@ export function clusterPaint(n, clusters = [], colorAll = false) {
 function describe({ categories, codes, values, unit }, point) {
   const value = values?.[point] ?? null;
   if (value === null) return codes && categories?.[codes[point]];
-  if (unit === "date") return new Date(1000 * value).toISOString().replace(/(T00:00:00)?\.\d+Z/, "").replace("T", " ");
+  if (unit === "date")
+    return new Date(1000 * value)
+      .toISOString()
+      .replace(/(T00:00:00)?\.\d+Z/, "")
+      .replace("T", " ");
   const digits = { maximumSignificantDigits: Math.abs(value) < 100 ? 3 : 7 };
   return value.toLocaleString("en", unit === "share" ? { style: "percent" } : digits);
 }

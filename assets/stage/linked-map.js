@@ -114,15 +114,23 @@ export class LinkedMap {
     this.#scene = scene;
     const [names, selection] = [namesOf(scene), selectionIn(scene, map)];
     // While another level is on its way the last one stays, so that the map does not flash grey.
-    const kept = this.#once.groups([scene.study, !scene.clusters], () => /** @type {{found?: Cluster[]}} */ ({}));
-    const found = (kept.found = clustersOf(scene.clusters) ?? (kept.found?.[0]?.listed ? kept.found : undefined));
+    const kept = this.#once.groups(
+      [scene.study, !scene.clusters],
+      () => /** @type {{found?: Cluster[]}} */ ({}),
+    );
+    const found = (kept.found =
+      clustersOf(scene.clusters) ?? (kept.found?.[0]?.listed ? kept.found : undefined));
     const [column, annotations] = [resource(scene.column, asItIs), resource(scene.annotations, asItIs)];
     const paint = this.#once.paint([map.x.length, column ?? found, scene.colorAll, theme()], () =>
       column ? columnPaint(column) : clusterPaint(map.x.length, found, scene.colorAll),
     );
-    const clusters = this.#once.tints([paint, found, scene.colorAll], () => tinted(found, paint, scene.colorAll));
+    const clusters = this.#once.tints([paint, found, scene.colorAll], () =>
+      tinted(found, paint, scene.colorAll),
+    );
     const bare = this.still || scene.bare === true || (scene.bare && !selection);
-    const [parts, clumps] = bare ? [] : [this.view.isClose ? scene.parts : undefined, scene.clumps].map(clustersOf);
+    const [parts, clumps] = bare
+      ? []
+      : [this.view.isClose ? scene.parts : undefined, scene.clumps].map(clustersOf);
     const packed = selection && packRows(selection);
     const thumbnails = this.#once.thumbnails([scene.pictures], () =>
       scene.pictures ? new Thumbnails(scene.pictures) : undefined,

@@ -18,8 +18,7 @@ drawn.on(markChosen);
 drawn.on(() => {
   const clusters = [...linkedMaps.values()].flatMap((map) => map.view.picture?.clusters ?? []);
   const tints = new Map(clusters.map(({ rows, tint }) => [rows, tint]));
-  for (const item of all(".cluster"))
-    item.style.setProperty("--tint", tints.get(item.dataset.rows) ?? "");
+  for (const item of all(".cluster")) item.style.setProperty("--tint", tints.get(item.dataset.rows) ?? "");
 });
 
 function markChosen() {
@@ -89,7 +88,12 @@ function outlineOnMaps(item) {
   }
 }
 
-onAny("pointerover", ".cluster", (item, { pointerType, relatedTarget }) => pointerType === "mouse" && !item.contains(relatedTarget) && outlineOnMaps(item));
+onAny(
+  "pointerover",
+  ".cluster",
+  (item, { pointerType, relatedTarget }) =>
+    pointerType === "mouse" && !item.contains(relatedTarget) && outlineOnMaps(item),
+);
 onAny("pointerout", ".cluster", (item, { relatedTarget }) => item.contains(relatedTarget) || outlineOnMaps());
 onAny("click", ".cluster", () => outlineOnMaps());
 

@@ -13,11 +13,14 @@ from PIL import Image
 import reseed
 from export.example import HOSTILE, viewed
 from reseed._util.paths import bundled
-from reseed.export.figures import Scene, grid_figure, map_figure, missing_characters, render
+from reseed.export.drawing import Drawing
+from reseed.export.figures import grid_figure, map_figure, missing_characters, render
 from reseed.export.pictures import grid_picture, map_picture
 from reseed.export.writers import storable
 from reseed.maps.run import Run
 from reseed.present import paint
+from reseed.present.colors import GREY, PALETTE
+from reseed.present.level import level_of
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -38,10 +41,12 @@ def test_the_svg_is_all_vectors_with_names_and_settings_as_text(view):
     svg = drawn(map_picture(view))
     assert not list(svg.iter(f"{SVG}image"))
     assert 120 <= dots(svg) < 130  # the rest are in the legend
-    assert {f"✓ {view.clusters[0].name}", "✓ distinct", "Café “1”.csv: t-SNE, perplexity 20, seed 0"} <= set(
+    assert {"✓ distinct: a gap sets it apart", "Café “1”.csv: t-SNE, perplexity 20, seed 0"} <= set(
         texts(svg)
     )
     caption = " ".join(texts(svg))
+    assert all(f"✓ {group.name}" in caption for group in view.groups)
+    assert "From all the maps: 3 distinct." in caption
     assert "120 of 150 rows (a sample, seed 0)" in caption
     assert "perplexity 8, 20; seeds 0, 1, 2" in caption
 
@@ -52,30 +57,77 @@ def test_the_png_is_white_and_seven_inches_wide_whatever_style_the_user_has(view
     assert (image.width, round(image.info["dpi"][0])) == (2100, 300)
     pixels = np.asarray(image)
     assert (pixels == 255).all(axis=2).mean() > 0.8
-    assert (pixels[..., :3] == [0x00, 0x72, 0xB2]).all(axis=2).any()
+    for color in level_of(view.study).colors.values():
+        assert (pixels[..., :3] == [*bytes.fromhex(color.light[1:])]).all(axis=2).any()
 
 
-def test_a_flag_shows_without_colour(view):
-    trusted, other = view.clusters[:2]
+def test_a_verdict_shows_without_colour(view):
+    trusted, other = view.groups[:2]
     failed = replace(other.checks["seed"], passed=False, close=False)
-    figure = map_figure(
-        Scene(view.layout, [trusted, replace(other, checks={**other.checks, "seed": failed})])
-    )
-    (axes,) = figure.axes
-    assert [patch.get_linestyle() == "solid" for patch in axes.patches] == [True, False]
+    flagged = replace(other, checks={**other.checks, "seed": failed})
+    (axes,) = map_figure(Drawing(view.layout, [trusted, flagged], PALETTE[:2])).axes
     crosses = [line for line in axes.lines if line.get_marker() == "x"]
     np.testing.assert_array_equal(crosses[0].get_xydata(), view.layout[other.members])
-    assert [text.get_text()[0] for text in axes.texts] == ["✓", "!"]
-    assert all(
-        patch.get_path().contains_points(view.layout[c.members]).all()
-        for patch, c in zip(axes.patches, [trusted, other], strict=True)
+    written = [(text.get_text()[0], text.get_fontweight(), text.get_fontstyle()) for text in axes.texts]
+    assert written == [("✓", "bold", "normal"), ("!", "normal", "italic")]
+    inside = np.any([patch.get_path().contains_points(view.layout) for patch in axes.patches], axis=0)
+    assert inside[trusted.members].mean() > 0.9
+    assert not inside[other.members].any()
+
+
+def test_a_figure_shows_the_level_in_view_and_a_maps_clumps_only_when_they_are_unfolded(view):
+    finer = replace(view, count=7)
+    words = " ".join(texts(drawn(map_picture(finer))))
+    assert all(group.name in words for group in finer.groups)
+    assert "clump" not in words
+    assert "clumps can be trusted" in " ".join(texts(drawn(map_picture(replace(view, unfolded=True)))))
+
+
+def test_names_stand_on_their_own_groups_and_those_without_room_are_in_the_legend(view):
+    rng = np.random.default_rng(0)
+    centres = np.array([(x, y) for x in range(6) for y in range(5)]) + rng.uniform(-0.2, 0.2, (30, 2))
+    holders = np.repeat([*range(30), 30], 60)
+    layout = np.vstack([centres, centres[:1]])[holders] + rng.normal(0, 0.12, (len(holders), 2))
+    groups = [
+        replace(view.groups[0], members=np.flatnonzero(holders == i), name=f"topic number {i}")
+        for i in range(31)
+    ]
+    figure = map_figure(Drawing(layout, groups, [GREY] * 31))
+    render(figure, "png")
+    (axes,) = figure.axes
+    spots, boxes = axes.transData.transform(layout), [text.get_window_extent() for text in axes.texts]
+    named = {
+        int(text.get_text().split()[-1]): box
+        for text, box in zip(axes.texts, boxes, strict=True)
+        if text.get_text()[-1].isdigit()
+    }
+    assert set(named) >= set(range(1, 30))
+    assert not any(one.overlaps(other) for i, one in enumerate(boxes) for other in boxes[:i])
+    for group, box in named.items():
+        nearest = np.argsort(np.hypot(*(spots - box.get_points().mean(axis=0)).T))[:20]
+        assert (holders[nearest] == group).mean() > 0.5
+        assert not any(box.contains(*spot) for spot in spots[holders != group])
+    # Groups 0 and 30 lie on top of each other.
+    assert {"✓ topic number 0", "✓ topic number 30"} <= {text.get_text() for text in figure.texts}
+
+
+def test_dates_colour_along_a_scale(view):
+    days = pd.Series(pd.date_range("2021-01-01", periods=120, freq="3D"), name="sent").mask(
+        np.arange(120) == 7
+    )
+    codes, _, ends = paint.column_paint(days)
+    assert (codes[7], codes[0], codes[-1]) == (0, 1, len(paint.RAMP))
+    assert (np.diff(np.delete(codes, 7)) >= 0).all()
+    assert [end[:7] for end in ends] == ["2021-01", "2021-12"]
+    assert any(
+        text.startswith("from 2021-0") for text in texts(drawn(map_figure(Drawing(view.layout, color=days))))
     )
 
 
 def test_colouring_and_selection_are_honoured(view):
     by_kind = drawn(map_picture(replace(view, color="column:kind")))
     assert {"kind:", "kind 0", "kind 1", "kind 2"} <= set(texts(by_kind))
-    assert dots(by_kind, paint.PALETTE[2]) == 1 + (view.study.space.metadata["kind"] == "kind 2").sum()
+    assert dots(by_kind, PALETTE[2].light) == 1 + (view.study.space.metadata["kind"] == "kind 2").sum()
     assert any(
         text.startswith("under -")
         for text in texts(drawn(map_picture(replace(view, color="column:=weight"))))
@@ -91,7 +143,7 @@ def test_colouring_and_selection_are_honoured(view):
 def test_the_grid_has_every_map_and_names_the_trusted_clusters(view):
     figure = grid_picture(view)
     assert [sum(len(line.get_xdata()) for line in axes.lines) for axes in figure.axes] == [120] * 6
-    assert {"perplexity", "8", "20", "seed 2", f"✓ {view.clusters[1].name}"} <= set(texts(drawn(figure)))
+    assert {"perplexity", "8", "20", "seed 2", f"✓ {view.groups[1].name}"} <= set(texts(drawn(figure)))
 
 
 def test_pca_axes_say_their_variance(view):
@@ -113,9 +165,9 @@ def test_an_unfinished_sweep_gives_a_map_without_verdicts_and_no_grid(space):
 @pytest.mark.parametrize("text", HOSTILE)
 def test_hostile_text_stays_text(view, text):
     column = pd.Series([storable(text)] * 120, name=text, dtype=object)
-    clusters = [replace(view.clusters[0], name=text)]
+    clusters = [replace(view.groups[0], name=text)]
     figure = map_figure(
-        Scene(view.layout, clusters, color=column, labels=[text] * 120, title=text, caption=text)
+        Drawing(view.layout, clusters, [GREY], color=column, labels=[text] * 120, title=text, caption=text)
     )
     svg = drawn(figure)
     assert not list(svg.iter(f"{SVG}script"))
@@ -124,15 +176,15 @@ def test_hostile_text_stays_text(view, text):
 
 
 def test_characters_that_no_font_has_are_reported(view):
-    assert missing_characters(map_figure(Scene(view.layout, title="naïve ✓ Ж"))) == ""
+    assert missing_characters(map_figure(Drawing(view.layout, title="naïve ✓ Ж"))) == ""
     rare = "\U00012f90"  # Cypro-Minoan
-    assert missing_characters(map_figure(Scene(view.layout, title=f"a {rare}"))) == rare
+    assert missing_characters(map_figure(Drawing(view.layout, title=f"a {rare}"))) == rare
 
 
 @pytest.mark.parametrize("layout", [np.zeros((12, 2)), np.arange(24.0).reshape(12, 2) * [1, 0] + 1e6])
 def test_points_in_one_place_or_on_a_line_are_drawn(view, layout):
-    cluster = replace(view.clusters[0], members=np.arange(12))
-    (axes,) = map_figure(Scene(layout, [cluster])).axes
+    cluster = replace(view.groups[0], members=np.arange(12))
+    (axes,) = map_figure(Drawing(layout, [cluster], [GREY])).axes
     (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
     assert ((layout > [left, bottom]) & (layout < [right, top])).all()
     assert len(axes.texts) == 1
@@ -141,7 +193,7 @@ def test_points_in_one_place_or_on_a_line_are_drawn(view, layout):
 def test_a_large_map_leaves_out_only_hidden_dots():
     layout = np.random.default_rng(0).normal(size=(100_000, 2)).astype(np.float32)
     layout[777] = 9
-    figure = grid_figure(Scene(layout), {Run(perplexity, 0): layout for perplexity in (5, 10, 30, 50, 100)})
+    figure = grid_figure(Drawing(layout), {Run(perplexity, 0): layout for perplexity in (5, 10, 30, 50, 100)})
     (line,) = figure.axes[0].lines
     assert 2_000 < len(line.get_xdata()) < 20_000
     assert [9, 9] in line.get_xydata().tolist()
@@ -156,9 +208,7 @@ def test_threads_draw_the_same_file_and_leave_matplotlibs_settings_alone(view):
     assert matplotlib.rcParams["svg.fonttype"] == before
 
 
-def test_the_colours_are_the_light_pages():
-    script, style = ((bundled("assets") / name).read_text("utf-8") for name in ("map/paint.js", "base.css"))
-    assert " ".join(paint.RAMP).replace("#", "") in script
-    assert all(f"--slot-{slot}: {color};" in style for slot, color in enumerate(paint.PALETTE))
-    for name, color in {"lit": paint.LIT, "point-flagged": paint.FLAGGED, "point-loose": paint.LOOSE}.items():
-        assert f"--{name}: {color};" in style
+def test_the_plain_colours_are_the_style_sheets():
+    style = (bundled("assets") / "base.css").read_text("utf-8")
+    used = {"lit": [paint.LIT], "text": [paint.TEXT], "point-flagged": GREY, "point-loose": paint.LOOSE}
+    assert all(f"--{name}: {color};" in style for name, colors in used.items() for color in colors)

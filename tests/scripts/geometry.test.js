@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { enclosed, fitted, hull, nearest, Room, withoutStrays } from "reseed/map/geometry.js";
+import { enclosed, fitted, nearest, Room } from "reseed/map/geometry.js";
 import { flatten } from "reseed/map/solid.js";
 
 const SQUARE = fitted([0, 0, 4, 0, 4, 4, 0, 4, 2, 2]);
@@ -11,16 +11,6 @@ test("a map is fitted with one scale on both axes", () => {
   assert.deepEqual([[...x], [...y], scale, centre], [[-1, 1], [-0.25, 0.25], 10, [20, 3.5]]);
   assert.deepEqual(fitted([10, 1, 30, 6], 2, true).centre, [15, 3]);
   assert.deepEqual([...fitted([5, 5, 5, 5]).x], [0, 0]);
-});
-
-test("a hull leaves out inner points", () => {
-  assert.deepEqual(hull(SQUARE, [0, 1, 2, 3, 4]), [
-    [-1, -1],
-    [1, -1],
-    [1, 1],
-    [-1, 1],
-  ]);
-  assert.deepEqual(hull(SQUARE, [4]), [[0, 0]]);
 });
 
 test("a lasso takes what it encloses, and not its whole box", () => {
@@ -63,24 +53,4 @@ test("turning keeps distances, and stays in the unit ball", () => {
   const gap = ({ x, y, depth }) => Math.hypot(x[1] - x[2], y[1] - y[2], depth[1] - depth[2]);
   assert.ok(Math.abs(gap(a) - gap(b)) < 1e-6 && Math.abs(a.x[1] - b.x[1]) > 0.1);
   assert.ok(b.x.every((x, i) => Math.hypot(x, b.y[i], b.depth[i]) < 1 + 1e-6));
-});
-
-test("a far member is left out of an outline, but the ends of a long cluster are not", () => {
-  const map = { x: Float32Array.of(0, 1, 2, 3, 4, 5, 6, 90), y: new Float32Array(8) };
-  assert.deepEqual(withoutStrays(map, [0, 1, 2, 3, 4, 5, 6, 7]), [0, 1, 2, 3, 4, 5, 6]);
-});
-
-test("the hull of many points is exact, and so is that of points on a line or a spot", () => {
-  const angles = Array.from({ length: 3000 }, (_, i) => i * 2.399963);
-  const radius = (i) => (i % 100 === 7 ? 1 : 0.9 * Math.sqrt(i / 3000));
-  const map = fitted(
-    angles.flatMap((angle, i) => [radius(i) * Math.cos(angle), radius(i) * Math.sin(angle)]),
-  );
-  const rim = [...angles.keys()].filter((i) => radius(i) === 1);
-  assert.deepEqual(hull(map, [...angles.keys()]), hull(map, rim));
-  assert.deepEqual(hull(fitted(angles.flatMap((_, i) => [i, 0])), [...angles.keys()]), [
-    [-1, 0],
-    [1, 0],
-  ]);
-  assert.deepEqual(hull(fitted(angles.flatMap(() => [1, 1])), [...angles.keys()])[0], [0, 0]);
 });

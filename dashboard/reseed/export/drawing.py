@@ -135,21 +135,25 @@ class Sheet:
         thirds = KDTree(spots).query(spots, [min(4, len(spots))])[0]
         cell = np.clip(np.median(thirds), *_BLURS) / _STEPS
         low, high = spots.min(axis=0) - 4 * _STEPS * cell, spots.max(axis=0) + 5 * _STEPS * cell
-        counts, across, up = np.histogram2d(*spots.T, [np.arange(*ends, cell) for ends in zip(low, high, strict=True)])
+        counts, across, up = np.histogram2d(
+            *spots.T, [np.arange(*ends, cell) for ends in zip(low, high, strict=True)]
+        )
         density = gaussian_filter(counts, _STEPS) * 2 * np.pi * _STEPS**2  # 1 at a point that stands alone
         loops: Any = contour_generator(across[1:] - cell / 2, up[1:] - cell / 2, density.T).lines(0.5)
         # A hole runs the other way round, so its area is negative.
         areas = [np.sum(loop[:-1, 0] * loop[1:, 1] - loop[1:, 0] * loop[:-1, 1]) for loop in loops]
         for loop, area in zip(loops, areas, strict=True):
             if area >= _LEAST_AREA * max(areas):
-                self.axes.add_patch(Polygon(self.in_data(loop), **{"facecolor": "none", "edgecolor": "none"} | style))
+                self.axes.add_patch(
+                    Polygon(self.in_data(loop), **{"facecolor": "none", "edgecolor": "none"} | style)
+                )
 
     def write(self, text: str, box: Box, style: dict[str, Any], **more: Any) -> None:
         x, y = self.in_data([box[0] + box[2] / 2, box[1] + box[3] / 2])
         self.axes.text(x, y, text, ha="center", va="center", zorder=4, **style, **more)
 
     def halo(self, lines: Sequence[str], box: Box, size: float, bold: bool) -> None:
-        """Pale the points behind some lines of text. A stroke around the letters would turn them into shapes."""
+        """Pale the points behind some text. A stroke around its letters would make shapes of them."""
         for number, line in enumerate(lines):
             half = max(0, lettering.width(line, size, bold) - size / 2) / 2
             x, y = box[0] + box[2] / 2, box[1] + box[3] / 2 + LEADING * size * ((len(lines) - 1) / 2 - number)

@@ -132,7 +132,9 @@ def _verdict_keys(drawing: Drawing, named: bool = True) -> list[Key]:
     """What the signs mean, for those that the figure has. `named` says that names stand on the map."""
     has_signs = named or (isinstance(drawing.color, str) and drawing.selection is None)
     kinds = {kind_of(group) for group in drawing.groups if has_signs}
-    keys: list[Key] = [(None, f"{SIGNS[kind]} {kind}: {text}") for kind, text in MEANINGS.items() if kind in kinds]
+    keys: list[Key] = [
+        (None, f"{SIGNS[kind]} {kind}: {text}") for kind, text in MEANINGS.items() if kind in kinds
+    ]
     if named and any(group.close_call for group in drawing.groups):
         keys.append((None, "≈ a close call"))
     for kind in MEANINGS:

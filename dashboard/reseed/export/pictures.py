@@ -31,7 +31,11 @@ def grid_picture(view: View) -> Figure:
     settings = view.study.settings
     runs = [Run(perplexity, seed) for seed in settings.seeds for perplexity in settings.perplexities]
     current = run_of(view.shown)
-    lead = "" if view.selection is None else "A percentage is the selection's best Jaccard overlap with a clump. "
+    lead = (
+        ""
+        if view.selection is None
+        else "A percentage is the selection's best Jaccard overlap with a clump. "
+    )
     return grid_figure(
         _drawing(view, f"{len(runs)} {METHODS[settings.method]} maps", lead),
         {run: view.study.layout(run) for run in runs},

@@ -49,7 +49,11 @@ _CHROMA = (0.17, 0.15)
 # Oklab to linear sRGB, as published by Björn Ottosson.
 _TO_CONES = np.array([[1, 0.3963378, 0.2158038], [1, -0.1055613, -0.0638542], [1, -0.0894842, -1.2914855]])
 _TO_RGB = np.array(
-    [[4.0767417, -3.3077116, 0.2309699], [-1.2684380, 2.6097574, -0.3413194], [-0.0041961, -0.7034186, 1.7076147]]
+    [
+        [4.0767417, -3.3077116, 0.2309699],
+        [-1.2684380, 2.6097574, -0.3413194],
+        [-0.0041961, -0.7034186, 1.7076147],
+    ]
 )
 
 
@@ -79,7 +83,7 @@ def group_colors(groups: Sequence[Cluster], first: Sequence[Cluster]) -> list[Co
 
 
 def _oklch(lightness: float, chroma: float, hue: float) -> str:
-    """The colour, with as much of the chroma as a screen can show. Yellows are lightened, or they look brown."""
+    """With as much of the chroma as a screen can show. Yellows are lightened, or they look brown."""
     angle, chromas = np.radians(hue), np.linspace(chroma, 0, 35)
     lightness += 0.5 * (0.85 - lightness) * max(0, np.cos(angle - np.radians(95))) ** 4
     lab = np.array([np.full_like(chromas, lightness), chromas * np.cos(angle), chromas * np.sin(angle)])

@@ -41,7 +41,9 @@ class Level:
         kinds = Counter(group.kind for group in self.groups)
         tally = ", ".join(f"{kinds[kind]:,} {kind}" for kind in SIGNS if kinds[kind])
         hidden = len(self.listed) - len(self.groups)
-        return f"{tally}, with {plural(hidden, 'distinct part')}" if hidden and not kinds["distinct"] else tally
+        return (
+            f"{tally}, with {plural(hidden, 'distinct part')}" if hidden and not kinds["distinct"] else tally
+        )
 
 
 def level_of(study: Study, count: int | None = None, naming: Naming | None = None) -> Level:

@@ -1,4 +1,4 @@
-"""How each point is drawn, by its cluster or by a column. The page, the report and the figures all go by this."""
+"""How each point is drawn, by its cluster or by a column: on the page, in a report and in a figure."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -18,7 +18,17 @@ TEXT, MUTED, LINE, LIT = "#17212b", "#586573", "#b4bdc5", "#d81b60"
 LOOSE = Color("#c3cbd3", "#47525e")
 """Of a point that has no cluster or no value."""
 RAMP = ("#440154", "#482878", "#3e4989", "#31688e", "#26828e", "#1f9e89", "#35b779", "#6ece58", "#b5de2b")
-_DARK_RAMP = ("#414487", "#355f8d", "#2a788e", "#21918c", "#22a884", "#44bf70", "#7ad151", "#bddf26", "#fde725")
+_DARK_RAMP = (
+    "#414487",
+    "#355f8d",
+    "#2a788e",
+    "#21918c",
+    "#22a884",
+    "#44bf70",
+    "#7ad151",
+    "#bddf26",
+    "#fde725",
+)
 """Viridis too: each theme leaves out the end that would vanish against its background."""
 _SURFACE, _INK = Color("#ffffff", "#171c22"), Color("#10161c", "#ffffff")
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "triangle-down")
@@ -59,8 +69,11 @@ def look_of(cluster: Cluster, color: Color) -> Look:
         return Look(color, color, color.mixed(_INK, 0.55), "circle")
     if kind == "blended":
         return Look(color.mixed(_SURFACE, 0.42), color, color.mixed(_INK, 0.6), "circle")
-    symbol = "x" if kind == "unsupported" else "circle"
-    return Look(GREY.mixed(_SURFACE, 0.2), color, GREY.mixed(_INK, 0.35), symbol)
+    if kind == "checking":
+        return Look(GREY, color, GREY.mixed(_INK, 0.35), "circle")
+    # A trace of the hue shows where one unsupported group ends and the next begins.
+    grey = GREY.mixed(color, 0.4 if cluster.parts else 0.2)
+    return Look(grey.mixed(_SURFACE, 0.2), color, grey.mixed(_INK, 0.35), "x")
 
 
 def cluster_paint(n: int, clusters: Sequence[Cluster], colors: Sequence[Color], color_all: bool) -> Paint:
@@ -110,7 +123,9 @@ def _scale_paint(column: "pd.Series[Any]", limits: tuple[float, float] | None) -
     labels = [f"under {marks[1]}", *(f"from {mark}" for mark in marks[1:-1])]
     steps = [Swatch(Color(*pair), label=label) for *pair, label in zip(RAMP, _DARK_RAMP, labels, strict=True)]
     codes = np.where(known, 1 + np.searchsorted(inner, values, side="right"), 0)
-    return Paint(codes, [Swatch(LOOSE, label="" if known.all() else "missing"), *steps], (marks[0], marks[-1]))
+    return Paint(
+        codes, [Swatch(LOOSE, label="" if known.all() else "missing"), *steps], (marks[0], marks[-1])
+    )
 
 
 def _told_apart(numbers: Floats) -> list[str]:

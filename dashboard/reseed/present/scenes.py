@@ -6,7 +6,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from reseed._util.arrays import Floats
@@ -109,7 +108,7 @@ def column_values(
 ) -> dict[str, Any]:
     """A scene's `column`: its paint, and each point's value for the tip.
 
-    Quantities and dates are `values`. Anything else is `codes` into `categories`, with -1 where it is missing.
+    Quantities and dates are `values`. Anything else is `codes` into `categories`, or -1 where it is missing.
     `shapes` and `limits` go to `column_paint`.
     """
     paint = column_paint(column, shapes=shapes, limits=limits)
@@ -120,7 +119,10 @@ def column_values(
     }
     if found := categories_of(column):
         names, codes = found
-        return record | {"categories": [shorten(name, MOST_LETTERS) for name in names], "codes": codes.tolist()}
+        return record | {
+            "categories": [shorten(name, MOST_LETTERS) for name in names],
+            "codes": codes.tolist(),
+        }
     values = [finite(value) for value in scale_of(column).values]
     return record | {"values": values, "ends": paint.ends} | ({"unit": "date"} if is_dates(column) else {})
 

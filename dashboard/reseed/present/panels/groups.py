@@ -45,7 +45,8 @@ def group_list(level: Level, origin: Mapping[str, Any], *, detail: bool = True) 
         parts = level.parts[group]
         return h.div(".entry", data_key=f"{group.members[0]} {len(group.members)}")[
             row(group),
-            bool(parts) and h.details(".parts")[h.summary[plural(len(parts), "distinct part")], map(row, parts)],
+            bool(parts)
+            and h.details(".parts")[h.summary[plural(len(parts), "distinct part")], map(row, parts)],
         ]
 
     kinds = {cluster.kind for cluster in level.listed}
@@ -60,7 +61,9 @@ def group_list(level: Level, origin: Mapping[str, Any], *, detail: bool = True) 
         h.h1(aria_live="polite")[level.headline],
         h.ul(".key")[key],
         detail and len(level.counts) > 1 and _detail(level),
-        h.div(".rows.consensus", data_origin=json.dumps(origin), data_arrows="press")[map(entry, level.groups)],
+        h.div(".rows.consensus", data_origin=json.dumps(origin), data_arrows="press")[
+            map(entry, level.groups)
+        ],
     ]
 
 

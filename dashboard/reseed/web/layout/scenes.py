@@ -46,12 +46,14 @@ def clumps_source(visit: Visit, opened: OpenMap, **colors: Any) -> dict[str, Any
     """The clumps that a map draws. `colors` tell their route what to colour them like."""
     live = opened.live
     return with_names(
-        visit, live, source(live, "clusters", live.evidence(opened.shown), run=run_key(opened.shown), **colors)
+        visit,
+        live,
+        source(live, "clusters", live.evidence(opened.shown), run=run_key(opened.shown), **colors),
     )
 
 
 def groups_scene(visit: Visit, opened: OpenMap, **colors: Any) -> Scene:
-    """The groups of a map's study at the view's level, once it has them. Any map of its rows can draw them."""
+    """The groups of a map's study at the view's level, once it has them, for any map of its rows."""
     live = opened.live
     if live.consensus is None:
         return {}

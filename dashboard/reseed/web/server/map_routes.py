@@ -94,7 +94,9 @@ def map_routes(hub: Hub) -> Blueprint:
             return jsonify(drawn_groups(level, colors))
         whole = {group.span for group in level.groups}
         finer = live.level(finer_count(live.study, len(level.groups)), naming(live))
-        return jsonify(drawn_groups(replace(finer, groups=[one for one in finer.groups if one.span not in whole])))
+        return jsonify(
+            drawn_groups(replace(finer, groups=[one for one in finer.groups if one.span not in whole]))
+        )
 
     @routes.get("/study/<name>/names")
     def names(name: str) -> dict[str, Any]:

@@ -145,4 +145,15 @@ def register(app: Dash, hub: Hub) -> None:
     app.server.register_blueprint(table.routes(visit_of))
 
 
-PAGE = Page("", "Explore", 0, layout, maps, scenes, register, gathers=True, judges_all=False, actions=(inside.map_only_these,))
+PAGE = Page(
+    "",
+    "Explore",
+    0,
+    layout,
+    maps,
+    scenes,
+    register,
+    gathers=True,
+    judges_all=False,
+    actions=(inside.map_only_these,),
+)

@@ -160,7 +160,11 @@ def side(visit: Visit) -> Reply:
     one = scene.panels[_index(slot)]
     found = main.clusters or []
     by_truth = _has_groups(one)
-    colors = category_colors(found, one.space.metadata[one.truth]) if by_truth else main.live.colors_like_groups(found)
+    colors = (
+        category_colors(found, one.space.metadata[one.truth])
+        if by_truth
+        else main.live.colors_like_groups(found)
+    )
     listed = [
         h.h1(aria_live="polite")[clumps_headline(main.clusters)],
         checked_list(found, colors, main.study.settings, main.choice),
