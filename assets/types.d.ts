@@ -286,6 +286,8 @@ interface Facts {
   uploads: boolean;
   data: string;
   listed: { value: string; label: string }[];
+  /** The listed data sets whose links of version 1 need no migration. */
+  unchanged: string[];
   pages: Record<string, { keeps: string[]; ownData: boolean }>;
 }
 

@@ -1,5 +1,6 @@
 import io
 import re
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -8,6 +9,7 @@ import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.transforms import Bbox
 from PIL import Image
 
 import reseed
@@ -69,7 +71,7 @@ def test_a_verdict_shows_without_colour(view):
     crosses = [line for line in axes.lines if line.get_marker() == "x"]
     np.testing.assert_array_equal(crosses[0].get_xydata(), view.layout[other.members])
     written = [(text.get_text()[0], text.get_fontweight(), text.get_fontstyle()) for text in axes.texts]
-    assert written == [("✓", "bold", "normal"), ("!", "normal", "italic")]
+    assert {("✓", "bold", "normal"), ("!", "normal", "italic")} <= set(written)
     inside = np.any([patch.get_path().contains_points(view.layout) for patch in axes.patches], axis=0)
     assert inside[trusted.members].mean() > 0.9
     assert not inside[other.members].any()
@@ -93,14 +95,13 @@ def test_names_stand_on_their_own_groups_and_those_without_room_are_in_the_legen
         for i in range(31)
     ]
     figure = map_figure(Drawing(layout, groups, [GREY] * 31))
-    render(figure, "png")
+    figure.draw_without_rendering()
     (axes,) = figure.axes
-    spots, boxes = axes.transData.transform(layout), [text.get_window_extent() for text in axes.texts]
-    named = {
-        int(text.get_text().split()[-1]): box
-        for text, box in zip(axes.texts, boxes, strict=True)
-        if text.get_text()[-1].isdigit()
-    }
+    spots, lines = axes.transData.transform(layout), defaultdict(list)
+    for text in axes.texts:
+        lines[int(text.get_label().split()[-1])].append(text.get_window_extent().padded(-1))
+    named = {group: Bbox.union(own) for group, own in lines.items()}
+    boxes = list(named.values())
     assert set(named) >= set(range(1, 30))
     assert not any(one.overlaps(other) for i, one in enumerate(boxes) for other in boxes[:i])
     for group, box in named.items():
@@ -187,7 +188,7 @@ def test_points_in_one_place_or_on_a_line_are_drawn(view, layout):
     (axes,) = map_figure(Drawing(layout, [cluster], [GREY])).axes
     (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
     assert ((layout > [left, bottom]) & (layout < [right, top])).all()
-    assert len(axes.texts) == 1
+    assert {text.get_label() for text in axes.texts} == {cluster.name}
 
 
 def test_a_large_map_leaves_out_only_hidden_dots():

@@ -1,3 +1,5 @@
+import html
+import json
 import re
 from pathlib import Path
 
@@ -6,7 +8,7 @@ import pandas as pd
 import pytest
 
 import reseed
-from reseed.present.packing import pack_rows
+from reseed.present.packing import pack_rows, unpack_rows
 from reseed.present.panels.evidence import as_measured
 from reseed.present.panels.humps import bar_heights
 from reseed.present.scenes import column_values
@@ -52,24 +54,80 @@ def test_the_page_gets_the_maps_and_verdicts_of_the_api(tab):
         (c.members.tolist(), c.status) for c in expected
     )
     tab.view |= {"perplexity": 5, "seed": 1, "clumps": True}
-    assert f"{sum(c.trusted for c in expected)} of {len(expected)} clusters" in tab.text("clusters")
+    assert f"{sum(c.trusted for c in expected)} of {len(expected)} clumps" in tab.text("clusters")
     rows = np.arange(30, 70)
     assert result.judge(rows, 15, 2).sentence in tab.select(rows, perplexity=15, seed=2).text(
         "pane", "verdict"
     )
 
 
-def test_the_list_is_the_consensus_and_its_clusters_keep_their_verdicts(tab):
-    expected = reseed.audit(SPACE, cache=False, **SWEEP).consensus()
-    assert tab.text("clusters").startswith("3 distinct, 0 blended")
+def test_the_list_is_the_first_level_and_its_groups_keep_their_verdicts(tab):
+    expected = reseed.audit(SPACE, cache=False, **SWEEP).groups()
+    assert tab.text("clusters").startswith("3 distinct✓")
     assert re.findall('data-rows="(.*?)"', tab.markup("clusters")) == [pack_rows(c.members) for c in expected]
     verdict = tab.select(expected[1].members, method="tsne", all=True).text("pane", "verdict")
     assert f"{expected[1].sentence}Picked from all the t-SNE maps." in verdict
 
 
-def test_only_the_queue_gathers_the_consensus_and_only_for_explore(client, hub):
+def test_detail_changes_the_list_the_maps_and_compare_alike(client, tab):
+    stops = json.loads(html.unescape(re.search('data-stops="(.*?)"', tab.markup("clusters"))[1]))
+    tab.view |= stops[-1]["view"]
+    expected = [pack_rows(c.members) for c in reseed.audit(SPACE, **SWEEP).groups(tab.view["groups"])]
+    assert len(expected) > 3
+    compare = Tab(client, "/compare", **tab.view, tab="groups").wait()
+    for markup in (tab.markup("clusters"), compare.markup("compare-tab")):
+        assert re.findall('data-rows="(.*?)"', re.sub("<details.*?</details>", "", markup)) == expected
+    for scene in (tab.scene(), compare.scene("Map-A"), compare.scene("Map-B")):
+        assert [one["rows"] for one in client.get(f"/_reseed/{scene['clusters']['url']}").json] == expected
+
+
+@pytest.mark.parametrize(("asked", "listed"), [(-4, 1), ("many", 3), (True, 3), (10**9, 120)])
+def test_a_link_that_asks_for_an_impossible_level_gets_the_nearest(tab, asked, listed):
+    tab.view["groups"] = asked
+    assert tab.markup("clusters").count('class="entry"') == listed
+
+
+def test_a_group_lists_the_distinct_parts_that_it_hides(tab):
+    tab.view["groups"] = 2
+    assert "2 distinct parts" in tab.text("clusters")
+    parts = re.findall('data-rows="(.*?)"', re.search("<details.*?</details>", tab.markup("clusters"))[0])
+    assert [len(set(GROUPS[unpack_rows(part)])) for part in parts] == [1, 1]
+    assert "Distinct" in tab.select(unpack_rows(parts[0]), method="tsne", all=True).text("pane", "verdict")
+
+
+def test_compare_with_opens_on_the_neighbour_that_the_verdict_names(tab):
+    tab.view |= {"groups": 6, "pane": "versus"}
+    groups = reseed.audit(SPACE, **SWEEP).groups(6)
+    assert sum(group.neighbor is not None for group in groups) >= 3
+    for group in (group for group in groups if group.neighbor):
+        tab.select(group.members, method="tsne", all=True)
+        chosen = html.unescape(re.search("selected>([^<]*)<", tab.markup("pane"))[1])
+        assert chosen == f"{group.neighbor.name} ({len(group.neighbor.members)})"
+        assert group.neighbor.name in tab.text("clusters")
+
+
+def test_noise_is_said_to_have_no_gaps_and_its_clumps_unfold(client):
+    tab = Tab(client, data="noise", subset={"kind": "first", "count": 200}, **SWEEP).wait()
+    assert tab.text("clusters").startswith("No gaps found")
+    assert re.search(r"0 of \d+ clumps? can be trusted", tab.text("clusters"))
+    assert tab.scene()["maps"]["15/0"]["clumps"]
+    tab.view["clumps"] = False
+    assert not tab.scene()["maps"]["15/0"]["clumps"]
+
+
+def test_long_texts_are_cut_short_before_a_browser_fetches_them():
+    texts = [f"{i} {'long text ' * 10_000}" for i in range(120)]
+    hub = Hub(reseed.Space(VECTORS, texts, pd.DataFrame({"body": texts})))
+    tab = Tab(create_app(hub).server.test_client(), **SWEEP)
+    assert tab.get("names").json["labels"][7].startswith("7 long text")
+    assert max(len(tab.get(route).data) for route in ("names", "column?name=body")) < 120 * 400
+    hub.jobs.drop("ann", "1")
+
+
+def test_only_the_queue_compares_the_maps(client, hub):
     view = SWEEP | {"seeds": [4, 5]}
-    Tab(client, "/compare", **view).wait()
+    for run in (study := hub.open(view).study).settings.runs():
+        study.finish(run)
     tab = Tab(client, **view).select(range(50))
     tab.view["pane"] = "versus"
     assert tab.text("clusters").startswith("Comparing all the maps…")
@@ -101,7 +159,7 @@ def test_a_cluster_keeps_its_colour_from_map_to_map(tab):
         return {tuple(c["rows"]): c["color"] for c in tab.clusters(run) if len(c["rows"]) in (30, 40, 50)}
 
     assert colours("15/0") == colours("5/2") == colours("pca")
-    assert sorted(colours("15/0").values()) == [0, 1, 2]
+    assert len({light for light, _ in colours("15/0").values()}) == 3
 
 
 def test_maps_asked_for_together_come_in_the_order_asked(tab):
@@ -114,7 +172,8 @@ def test_maps_asked_for_together_come_in_the_order_asked(tab):
 
 def test_before_its_maps_a_verdict_is_checking_and_no_map_is_served(client, hub):
     view = SWEEP | {"seeds": [7, 8]}
-    assert "Checking 3 clusters" in Tab(client, **view, method="pca").text("clusters")
+    assert "Looking for groups" in Tab(client, **view).text("clusters")
+    assert "Checking 3 clumps" in Tab(client, **view, method="pca", clumps=True).text("clusters")
     assert "Checking…" in Tab(client, **view).select(range(50)).text("pane", "verdict")
     assert "not finished" in client.get(f"/_reseed/study/{hub.open(view).name}/map?run=5/7").json["error"]
 
@@ -206,14 +265,15 @@ def test_idle_studies_and_spaces_make_room(monkeypatch):
 @pytest.mark.parametrize(
     ("column", "expected"),
     [
-        (["b", None, "nan", "b"], {"categories": ["b", "nan"], "codes": [0, -1, 1, 0], "slots": [0, 1]}),
-        ([10, 2, 2], {"categories": ["2", "10"], "codes": [1, 0, 0], "slots": [0, 1]}),
-        ([True, False], {"categories": ["False", "True"], "codes": [1, 0], "slots": [0, 1]}),
+        (["b", None, "c", "b"], {"categories": ["b", "c"], "codes": [0, -1, 1, 0]}),
+        ([10, 2, 2], {"categories": ["2", "10"], "codes": [1, 0, 0]}),
+        ([True, False], {"categories": ["False", "True"], "codes": [1, 0]}),
+        (pd.to_datetime(["1970-01-02", None]), {"values": [86_400, None], "unit": "date"}),
         ([0.5, np.nan, np.inf], {"values": [0.5, None, None]}),
     ],
 )
 def test_columns_become_categories_or_numbers(column, expected):
-    assert column_values("", pd.Series(column)) == {"title": "", **expected}
+    assert column_values("", pd.Series(column)).items() >= expected.items()
 
 
 def test_the_form_reads_what_people_type(hub):

@@ -17,7 +17,7 @@ from scipy.spatial import KDTree
 
 from reseed._util.arrays import Floats, Ints
 from reseed.export import lettering
-from reseed.export.placing import LEADING, Box, Room, wordings
+from reseed.export.placing import Box, Room, wordings
 from reseed.present.colors import Color
 from reseed.present.paint import LINE, LIT, MUTED, TEXT, Paint, Swatch, cluster_paint, column_paint, look_of
 from reseed.present.panels.markup import SIGNS, kind_of
@@ -150,16 +150,16 @@ class Sheet:
 
     def write(self, text: str, box: Box, style: dict[str, Any], **more: Any) -> None:
         x, y = self.in_data([box[0] + box[2] / 2, box[1] + box[3] / 2])
-        self.axes.text(x, y, text, ha="center", va="center", zorder=4, **style, **more)
+        self.axes.text(x, y, text, ha="center", va="center_baseline", zorder=4, **style, **more)
 
-    def halo(self, lines: Sequence[str], box: Box, size: float, bold: bool) -> None:
-        """Pale the points behind some text. A stroke around its letters would make shapes of them."""
-        for number, line in enumerate(lines):
-            half = max(0, lettering.width(line, size, bold) - size / 2) / 2
-            x, y = box[0] + box[2] / 2, box[1] + box[3] / 2 + LEADING * size * ((len(lines) - 1) / 2 - number)
-            ends = self.in_data([[x - half, y], [x + half, y]])
-            stroke = {"color": "white", "alpha": 0.8, "linewidth": 1.1 * size, "solid_capstyle": "round"}
-            self.axes.add_line(Line2D(*ends.T, linestyle="solid", marker="none", zorder=3, **stroke))
+    def halo(self, box: Box) -> None:
+        """Pale the points behind a line of text. A stroke around its letters would make shapes of them."""
+        left, bottom, width, height = box
+        ends = [[x, bottom + height / 2] for x in (left + height / 3, left + width - height / 3)]
+        stroke: Any = {"color": "white", "alpha": 0.8, "linewidth": 0.9 * height, "solid_capstyle": "round"}
+        self.axes.add_line(
+            Line2D(*self.in_data(ends).T, linestyle="solid", marker="none", zorder=3, **stroke)
+        )
 
 
 def marker(places: Floats, color: Any, shape: str, size: float, rim: bool = False) -> Line2D:
@@ -190,13 +190,17 @@ def _name_groups(sheet: Sheet, room: Room, drawing: Drawing) -> list[Cluster]:
         found = room.place(group.members, wordings(sign, group.name, round(size, 1), group.trusted))
         if not found or " ".join(found[0].lines).split()[1:] != lettering.shown(group.name, 44).split():
             unnamed.append(group)
-        if found:
-            way, box = found
-            ink = look_of(group, color).ink.light if isinstance(drawing.color, str) else TEXT
-            style = lettering.style("".join(way.lines), way.size, ink, bold=group.trusted)
-            slant = "italic" if group.kind == "unsupported" else "normal"
-            sheet.halo(way.lines, box, way.size, group.trusted)
-            sheet.write("\n".join(way.lines), box, style, fontstyle=slant, linespacing=LEADING)
+        if not found:
+            continue
+        way, (left, bottom, width, height) = found
+        ink = look_of(group, color).ink.light if isinstance(drawing.color, str) else TEXT
+        slant = "italic" if group.kind == "unsupported" else "normal"
+        for number, line in enumerate(way.lines, start=1):
+            own, step = lettering.width(line, way.size, group.trusted), height / len(way.lines)
+            box = left + (width - own) / 2, bottom + height - number * step, own, step
+            sheet.halo(box)
+            style = lettering.style(line, way.size, ink, bold=group.trusted)
+            sheet.write(line, box, style, fontstyle=slant, label=group.name)
     return unnamed
 
 

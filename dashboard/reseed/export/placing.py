@@ -12,7 +12,7 @@ import numpy as np
 from reseed._util.arrays import Floats, Ints
 from reseed.export import lettering
 
-LEADING = 1.15
+_LEADING = 1.15
 _CELL = 2.0
 _STRAYS = 0.05  # other groups' points that a name may cover, for each of its own
 _NEAR = 4  # cells around a name, in which most points must be its own
@@ -35,7 +35,7 @@ class Wording(NamedTuple):
 
     @property
     def height(self) -> float:
-        return LEADING * self.size * len(self.lines)
+        return _LEADING * self.size * len(self.lines)
 
 
 def wordings(sign: str, name: str, size: float, bold: bool) -> list[Wording]:

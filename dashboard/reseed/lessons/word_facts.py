@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from reseed._util.arrays import Floats
+from reseed._util.matrices import unit_rows
 from reseed.errors import InputError
 from reseed.lessons.examples import vocabulary
 from reseed.lessons.panel import Panel
 from reseed.space import Space, lookup_of
-from reseed.space.geometry import unit_rows
 
 _LISTED, _NUMBERS_SHOWN = 3, 4
 

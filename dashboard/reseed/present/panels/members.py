@@ -7,10 +7,9 @@ import htpy as h
 import numpy as np
 
 from reseed._util.arrays import Floats, Ints
-from reseed._util.matrices import pair_distances, row_products
+from reseed._util.matrices import pair_distances, row_products, unit_rows
 from reseed.present.panels.gallery import picture
 from reseed.present.panels.markup import metric_name, shorten
-from reseed.space.geometry import unit_rows
 from reseed.space.subset import Chosen
 from reseed.study import Study
 

@@ -53,4 +53,4 @@ def fragment(view: Mapping[str, Any]) -> str:
         key: value if key in _TEXT else json.dumps(value, separators=(",", ":"))
         for key, value in view.items()
     }
-    return f"#{urlencode({'v': 1} | values)}" if view else ""
+    return f"#{urlencode({'v': 2} | values)}" if view else ""
