@@ -5,6 +5,7 @@ import { CELL, median, spaced } from "reseed/map/geometry.js";
 const MOST_COUNTED = 30000; // points; of more, an even sample stands for the rest
 const STRAYS = 0.05; // other groups' points that a name may cover, for each of its own
 const NEAR = 3; // cells around a name, in which most points must be its own
+const NEAREST = 20; // points around a name's middle, of which most must be its own
 const FURTHEST = 40; // cells from the middle of a group
 const MAY_HIDE = 0.25; // of a group's points; a name that hides more is better beside them
 
@@ -67,6 +68,18 @@ export class Placer {
   }
 
   /**
+   * Whether most of the points nearest to a cell are a group's own. The eye gives a name to those.
+   * @param {Counter} own @param {number} count How many to look at. @param {number} x @param {number} y
+   */
+  #isAmong(own, count, x, y) {
+    let half = 1;
+    while (half < 2 * FURTHEST && this.all(x - half, y - half, x + half, y + half) < count) half++;
+    return (
+      3 * own(x - half, y - half, x + half, y + half) > 2 * this.all(x - half, y - half, x + half, y + half)
+    );
+  }
+
+  /**
    * Take the best free place for a group's name, if there is any.
    * @template {Shape} S @param {number[]} members @param {S[]} shapes The best first.
    * @param {Spot} [last] Where the name stood before the map moved. It stays near there, if it can.
@@ -82,7 +95,7 @@ export class Placer {
     let [best, least] = [/** @type {{shape: S, at: Spot} | undefined} */ (undefined), Infinity];
     for (const shape of shapes) {
       const [w, h] = [shape.width, shape.height].map((side) => Math.ceil(side / CELL));
-      const [homeX, homeY, core] = [Math.round(midX - w / 2), Math.round(midY - h / 2), (w - h) >> 1];
+      const [homeX, homeY] = [Math.round(midX - w / 2), Math.round(midY - h / 2)];
       for (let down = -reach; down <= reach && shape.cost < least; down++)
         for (let across = -reach; across <= reach; across++) {
           let cost = shape.cost + Math.sqrt(across * across + down * down) / (last ? 3 : 5 + spread);
@@ -91,14 +104,12 @@ export class Placer {
           const hidden = own(x, y, x + w, y + h);
           const strays = all(x, y, x + w, y + h) - hidden;
           if (strays > STRAYS * hidden) continue;
-          // The eye gives a name to the points around its middle, so those count apart from the rest.
-          const atMiddle = own(x + core - NEAR, y - NEAR, x + w - core + NEAR, y + h + NEAR);
-          if (3 * atMiddle <= 2 * all(x + core - NEAR, y - NEAR, x + w - core + NEAR, y + h + NEAR)) continue;
           const ours = own(x - NEAR, y - NEAR, x + w + NEAR, y + h + NEAR);
           const theirs = 1 - ours / all(x - NEAR, y - NEAR, x + w + NEAR, y + h + NEAR);
           if (theirs >= 0.5) continue;
           cost += (strays ? 2 : 0) + 3 * theirs + 4 * Math.max(0, hidden / cells.length - MAY_HIDE);
           if (cost >= least || !room.isFree(x * CELL, y * CELL, w * CELL, h * CELL, 2)) continue;
+          if (!this.#isAmong(own, Math.min(NEAREST, cells.length), x + (w >> 1), y + (h >> 1))) continue;
           [best, least] = [{ shape, at: [(x + w / 2) * CELL, (y + h / 2) * CELL] }, cost];
         }
     }

@@ -16,6 +16,7 @@ _LEADING = 1.15
 _CELL = 2.0
 _STRAYS = 0.05  # other groups' points that a name may cover, for each of its own
 _NEAR = 4  # cells around a name, in which most points must be its own
+_NEAREST = 20  # points around a name's middle, of which most must be its own
 _FURTHEST = 50  # cells from the middle of a group
 _MAY_HIDE = 0.25  # of a group's points; a name that hides more is better beside them
 _WIDEST, _SMALLEST = 9, 6.0  # times the size of the type, from which a line is better broken; that size
@@ -67,7 +68,7 @@ class _Counter:
     def __init__(self, grid: Any) -> None:
         self._sums = np.pad(grid.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))
 
-    def __call__(self, x: Any, y: Any, width: int, height: int, margin: int = 0) -> Any:
+    def __call__(self, x: Any, y: Any, width: int, height: int, margin: Any = 0) -> Any:
         left, right = (np.clip(at, 0, self._sums.shape[0] - 1) for at in (x - margin, x + width + margin))
         bottom, top = (np.clip(at, 0, self._sums.shape[1] - 1) for at in (y - margin, y + height + margin))
         sums = self._sums
@@ -88,6 +89,13 @@ class Room:
         np.add.at(grid, tuple(cells.T), 1)
         return _Counter(grid)
 
+    def _is_among(self, own: _Counter, count: int, x: Ints, y: Ints) -> Any:
+        """Whether most of the `count` points nearest to each cell are a group's, as its name's must be."""
+        half = np.ones(len(x), int)
+        while (growing := (self._all(x, y, 0, 0, half) < count) & (half < 2 * _FURTHEST)).any():
+            half += growing
+        return 3 * own(x, y, 0, 0, half) > 2 * self._all(x, y, 0, 0, half)
+
     def place(self, members: Ints, ways: Sequence[Wording]) -> tuple[Wording, Box] | None:
         """Take the best free place for a group's name, written in the best way that fits, if any does."""
         cells = self._cells[members]
@@ -99,6 +107,7 @@ class Room:
         spread = np.median(np.hypot(*(cells - middle).T))
         reach = int(min(_FURTHEST, 2 * spread + 12))
         across, up = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1)
+        among = self._is_among(own, min(_NEAREST, len(cells)), middle[0] + across, middle[1] + up)
         best, least = None, np.inf
         for way in ways:
             w, h = (int(np.ceil(side / _CELL)) for side in (way.width, way.height))
@@ -106,9 +115,7 @@ class Room:
             hidden = own(x, y, w, h)
             strays = everyone(x, y, w, h) - hidden
             theirs = 1 - own(x, y, w, h, _NEAR) / np.maximum(1, everyone(x, y, w, h, _NEAR))
-            # The eye gives a name to the points around its middle, so those count apart from the rest.
-            core = x + (w - h) // 2, y, h, h, _NEAR
-            fits = (strays <= _STRAYS * hidden) & (theirs < 0.5) & (3 * own(*core) > 2 * everyone(*core))
+            fits = (strays <= _STRAYS * hidden) & (theirs < 0.5) & among
             fits &= (x >= 0) & (y >= 0) & (x + w < self._taken.shape[0]) & (y + h < self._taken.shape[1])
             costs = way.cost + np.hypot(across, up) / (6 + spread) + 2 * (strays > 0) + 3 * theirs
             costs += 4 * np.maximum(0, hidden / len(cells) - _MAY_HIDE)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reseed.external import ForeignMap
 from reseed.names.naming import Naming
@@ -68,10 +68,11 @@ def level_of(study: Study, count: int | None = None, naming: Naming | None = Non
     )
 
 
-def finer_count(study: Study, count: int | None) -> int:
-    """The level whose groups are named on a map that is zoomed in."""
-    count = count or study.first_level()
-    return next((one for one in study.levels() if one >= _FINER * count), max(count, *study.levels()))
+def finer_level(study: Study, level: Level, naming: Naming | None = None) -> Level:
+    """What a map names once it is zoomed in: those groups of a later level that this one lacks."""
+    count = next((one for one in level.counts if one >= _FINER * len(level.groups)), level.counts[-1])
+    finer, known = level_of(study, count, naming), {group.span for group in level.groups}
+    return replace(finer, groups=[group for group in finer.groups if group.span not in known])
 
 
 def starts_unfolded(groups: Sequence[Cluster], shown: Shown) -> bool:

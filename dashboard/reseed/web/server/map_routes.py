@@ -1,6 +1,5 @@
 """The routes from which the map component fetches what it draws: coordinates, groups, names and colours."""
 
-from dataclasses import replace
 from importlib.resources import files
 from typing import Any
 
@@ -11,7 +10,7 @@ from reseed.errors import InputError
 from reseed.maps.align import align
 from reseed.names.naming import Naming
 from reseed.present.colors import Color, category_colors
-from reseed.present.level import finer_count
+from reseed.present.level import finer_level
 from reseed.present.packing import pack_rows
 from reseed.present.scenes import column_values, drawn_clumps, drawn_groups, point_names
 from reseed.study import run_of
@@ -89,14 +88,10 @@ def map_routes(hub: Hub) -> Blueprint:
         """The level of so many `groups`; or with `finer`, the parts into which a later level divides them."""
         live = hub.find(name)
         level = live.level(count(), naming(live))
-        if "finer" not in request.args:
-            colors = colors_like(live, list(level.groups)) if "like" in request.args else None
-            return jsonify(drawn_groups(level, colors))
-        whole = {group.span for group in level.groups}
-        finer = live.level(finer_count(live.study, len(level.groups)), naming(live))
-        return jsonify(
-            drawn_groups(replace(finer, groups=[one for one in finer.groups if one.span not in whole]))
-        )
+        if "finer" in request.args:
+            return jsonify(drawn_groups(finer_level(live.study, level, naming(live))))
+        colors = colors_like(live, list(level.groups)) if "like" in request.args else None
+        return jsonify(drawn_groups(level, colors))
 
     @routes.get("/study/<name>/names")
     def names(name: str) -> dict[str, Any]:
