@@ -102,12 +102,11 @@ def test_an_unwritable_cache_costs_one_warning(tmp_path, monkeypatch):
 
 
 def test_a_full_disk_leaves_no_entry(tmp_path, monkeypatch):
-    def full(handle, mode):
-        os.write(handle, b"half")
-        os.close(handle)
+    def full(path, content):
+        path.write_text("half")
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(cache_module.os, "fdopen", full)
+    monkeypatch.setattr(cache_module.Path, "write_bytes", full)
     cache = MapCache(tmp_path)
     cache.write("key", np.ones((5, 2)))
     assert "No space left" in cache.problem

@@ -98,6 +98,14 @@ def test_with_all_values_new_only_real_ids_in_the_same_file_show_the_same_items(
     assert named(opened(other[::-1], name)) == ({"Alpha": NAMED} if follows else {})
 
 
+def test_the_same_labels_in_another_study_do_not_take_the_names(opened):
+    give(opened(TABLES["labels"]))
+    other = (VALUES + 1).add_prefix("gdp ").assign(name=WORDS)
+    assert named(opened(other)) == {}
+    give(reseed.load(other))
+    assert not NameStore().read(reseed.load(other.assign(**(VALUES + 2).add_prefix("gdp ")))).marks
+
+
 @pytest.mark.parametrize("kind", TABLES)
 def test_rows_that_are_gone_are_counted_and_come_back_with_what_was_named_meanwhile(
     opened, kind, data_folder

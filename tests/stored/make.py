@@ -126,6 +126,9 @@ for title, files, options in [
         (HERE / "exported.json").write_bytes(exported_form(names, space))
     cases[title] = {"files": files, "options": options, "marked": marked, "links": links}
 
+fewer = hub.uploads.get(uploaded("birds.csv")).read(vector_columns=["depth", "flipper"])
+NameStore().change(fewer, lambda names: names.merged("", [Mark(np.array([9, 12]), "Beta")]))
+cases["blanks"]["other reading"] = [fewer.labels[9], fewer.labels[12]]
 frame = reseed.load(pd.read_csv(HERE / "files" / "years.csv").head(58), standardize=True)
 cases["frame"] = {"marked": named(frame)[1]}
 (HERE / "cases.json").write_text(json.dumps(cases))

@@ -63,9 +63,10 @@ def test_a_link_opens_once_its_file_is_opened_again(title):
             check_link(hub, link)
 
 
-def test_a_link_without_data_means_the_servers_own_file():
-    link = CASES["blanks"]["links"][1]
-    check_link(Hub(read("blanks")), link | {"view": link["view"] | {"data": None}})
+@pytest.mark.parametrize("title", ["blanks", "years"])
+def test_a_link_without_data_means_the_servers_own_file(stored, title):
+    link = CASES[title]["links"][1]
+    check_link(Hub(read(title)), link | {"view": link["view"] | {"data": None}})
 
 
 def test_a_link_to_all_the_rows_gains_those_that_can_now_be_mapped(stored):
@@ -116,6 +117,15 @@ def test_names_follow_an_edit_once_their_file_has_been_opened(stored):
     assert {title: set(labels) for title, labels in found.items()} == {
         title: set(labels) for title, labels in CASES["blanks"]["marked"].items()
     }
+
+
+def test_the_names_of_two_readings_of_a_file_are_joined(stored):
+    fewer = read_files({"birds.csv": STORED / "files" / "birds.csv"}, vector_columns=["depth", "flipper"])
+    for space in (read("blanks"), fewer):
+        NameStore().adopt(space)
+    wanted = CASES["blanks"]["marked"] | {"Beta": CASES["blanks"]["other reading"]}
+    space = read("blanks")
+    assert marked(NameStore().read(space).marks, space) == wanted
 
 
 def test_a_damaged_file_is_still_known_by_its_name(stored, data_folder):

@@ -171,7 +171,7 @@ def test_another_site_may_link_to_a_page_but_not_fetch_from_it(local):
 @pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="Only root can be another user.")
 def test_another_account_is_refused_on_loopback_unless_it_has_the_printed_token(serve, program, caplog):
     def as_nobody(port, path):
-        request = f"GET {path} HTTP/1.0\\r\\nHost: localhost\\r\\n\\r\\n"
+        request = f"GET {path} HTTP/1.0\\r\\nAccept: text/html\\r\\nHost: localhost\\r\\n\\r\\n"
         script = f"exec 3<>/dev/tcp/127.0.0.1/{port}; printf '{request}' >&3; cat <&3"
         return subprocess.check_output([program("bash"), "-c", script], user=65_534, cwd="/", text=True)
 

@@ -24,6 +24,7 @@ Recipe = tuple[str, ...]
 Hashes = np.ndarray[Any, np.dtype[np.uint64]]
 
 _MOST_RECIPES, _MOST_HEADINGS = 6, 200
+_TIE_BREAKERS = 10  # columns
 _BLOCK_VALUES = 1 << 18
 _ID_HEADING = re.compile(r"(?i:(.*[\W_])?(id|uid|uuid|key|barcode))|.*[a-z]I[Dd]")
 
@@ -59,7 +60,7 @@ _COLUMNS: WeakKeyDictionary[Space, dict[Recipe, _Column | None]] = WeakKeyDictio
 
 def fingerprints_of(space: Space, rows: Ints, earlier: Fingerprints) -> Fingerprints:
     """Those of some rising rows. Rows past the space's end, and recipes that it lacks, keep the `earlier`."""
-    present, hashes = rows < len(space), {}
+    present, hashes = rows < len(space), dict[Recipe, Hashes]()
     places = pd.Index(earlier.rows).get_indexer(pd.Index(rows))
     for recipe in dict.fromkeys([*_recipes(space), *earlier.hashes]):
         own = np.zeros(len(rows), np.uint64)
@@ -79,17 +80,22 @@ def of_labels(labels: Mapping[int, str]) -> Fingerprints:
 
 def find(prints: Fingerprints, space: Space, *, trust_counters: bool = False) -> Found:
     """Where the rows are in a space. Ids and labels come first, unless the content contradicts them."""
-    ids, contents = [], []
+    ids: list[tuple[Ints, _Column]] = []
+    contents: list[tuple[Ints, Hashes]] = []
     for recipe, hashes in prints.hashes.items():
         if column := _column(space, recipe):
-            (ids if column.content is None else contents).append((_places(hashes, column.hashes), column))
+            places = _places(hashes, column.hashes)
+            if column.content is None:
+                ids.append((places, column))
+            else:
+                contents.append((places, column.content))
     contents.sort(key=lambda pair: -np.count_nonzero(pair[0] >= 0))
     believed = []
     for places, column in ids:
         agree = np.empty(0, bool)
-        for alike, (_, content, _) in contents[:1]:
+        for alike, content in contents[:1]:
             both = (places >= 0) & (alike >= 0)
-            agree = content[places[both]] == content[alike[both]]  # type: ignore[index]
+            agree = content[places[both]] == content[alike[both]]
         if not len(agree):
             believed += [places] * (trust_counters or not column.counts_rows)
         elif agree.mean() >= (1 if column.counts_rows else 0.5):
@@ -99,6 +105,12 @@ def find(prints: Fingerprints, space: Space, *, trust_counters: bool = False) ->
         free = (found < 0) & ~np.isin(places, found)
         found[free] = places[free]
     return Found(found, max((int(np.count_nonzero(places >= 0)) for places, _ in contents), default=0))
+
+
+def shares_columns(prints: Fingerprints, space: Space) -> bool:
+    """False if the rows were in a table of which this space has none of the dimensions."""
+    headings = {heading for kind, *own in prints.hashes if kind == VALUES for heading in own}
+    return not headings or not headings.isdisjoint({*space.dimension_names, *columns_of(space)})
 
 
 def _places(wanted: Hashes, hashes: Hashes) -> Ints:
@@ -181,7 +193,9 @@ def _row_hashes(matrix: Matrix) -> Hashes:
 def _numbered(content: Hashes, space: Space) -> _Column:
     """Copies are numbered in the order of their other cells, so that sorting the file changes no number."""
     copies = np.flatnonzero(pd.Series(content).duplicated(keep=False))
-    others = [cells.iloc[copies].astype(str).tolist() for cells in columns_of(space).values()]
+    others = [
+        cells.iloc[copies].astype(str).tolist() for cells in [*columns_of(space).values()][:_TIE_BREAKERS]
+    ]
     others = [[space.labels[row] for row in copies], *others] if space.labels else others
     copies = copies[sorted(range(len(copies)), key=lambda place: [cells[place] for cells in others])]
     numbers = np.ones(len(content), np.uint64)

@@ -14,6 +14,7 @@ from reseed.sources.io.downloads import DOWNLOADS
 from reseed.space import Space
 
 KEY_LENGTH = 20
+CORRECTED = " (corrected)"  # after the title of the server's own file, once the page has had it read again
 _FILES: WeakKeyDictionary[Space, str] = WeakKeyDictionary()
 _KEYS: WeakKeyDictionary[Space, tuple[str, ...]] = WeakKeyDictionary()
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from reseed._util.arrays import Ints
-from reseed.names.fingerprints import Fingerprints, find, fingerprints_of
-from reseed.names.identity import keys_of
+from reseed.names.fingerprints import Fingerprints, find, fingerprints_of, shares_columns
+from reseed.names.identity import CORRECTED, keys_of
 from reseed.names.marks import NO_ROWS, Mark, Names
 from reseed.space import Space
 
@@ -43,11 +43,17 @@ class Sheet:
         places, by_content = find(self.prints, space, trust_counters=asked)
         found, most = np.count_nonzero(places >= 0), min(len(places), len(space))
         # Labels alone do not show it: any two models of English share most of their words.
-        same_title = space.name.startswith(self.source) or self.source.startswith(space.name)
-        same = 2 * by_content >= most or (same_title and (10 * by_content >= most or 2 * found >= most))
+        alike = self._is_same_source(space) and (10 * by_content >= most or 2 * found >= most)
+        same = alike or 2 * by_content >= most
         if not found or not (same or asked or keys & set(self.earlier_keys)):
             return None
         return self.moved(self.prints.rows[places >= 0], places[places >= 0], len(space))
+
+    def _is_same_source(self, space: Space) -> bool:
+        """By its title, which says nothing of an array or a DataFrame: they all have the same."""
+        titled = bool(space.reading.format or space.reading.entries)
+        same = space.name.removesuffix(CORRECTED) == self.source.removesuffix(CORRECTED)
+        return titled and same and shares_columns(self.prints, space)
 
     def moved(self, rows: Ints, places: Ints, total: int) -> "Sheet":
         """With `rows` at their `places` among `total` rows, and every other row set aside past the end."""

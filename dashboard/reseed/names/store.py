@@ -15,7 +15,7 @@ from reseed.errors import InputError
 from reseed.names import version_1
 from reseed.names.document import Damaged, read_sheet, saved_form
 from reseed.names.identity import keys_of, visitor_id
-from reseed.names.marks import Names
+from reseed.names.marks import Mark, Names
 from reseed.names.sheet import Sheet
 from reseed.space import Space
 
@@ -62,16 +62,38 @@ class NameStore:
             raise _unsaved(error) from error
 
     def adopt(self, space: Space) -> None:
-        """Note in the file that the user has opened this version, so that names follow its next edit."""
-        adopted = _ADOPTED.setdefault(space, set())
+        """Note in the file that the user has opened this version, so that names follow its next edit.
+
+        It is done once for each space, or two versions that are open would take turns for ever.
+        """
+        if self._folder in (adopted := _ADOPTED.setdefault(space, set())):
+            return
+        adopted.add(self._folder)
         with suppress(OSError, InputError):  # the names are as they were, and the next change tries again
             path, sheet = self._sheet(space)
             known = sheet.prints.hashes and set(keys_of(space)) <= set(sheet.keys)
-            if path and not known and self._folder not in adopted:
-                adopted.add(self._folder)  # or two open versions would take turns for ever
-                with self._locked():
-                    path, sheet = self._sheet(space)
-                    self._write(path, sheet, sheet.names, space)
+            if path is None or (known and not self._strays(space, path)):
+                return
+            with self._locked():
+                path, sheet = self._sheet(space)
+                names, strays = sheet.names, self._strays(space, path)
+                for marks in strays.values():
+                    names = names.merged("add the names of another reading", marks)
+                revision = secrets.token_hex(8) if strays else names.revision
+                self._write(path, sheet, replace(names, revision=revision), space)
+                for stray in strays:
+                    stray.rename(stray.with_suffix(f".merged-{secrets.token_hex(4)}"))
+
+    def _strays(self, space: Space, main: Path | None) -> dict[Path, tuple[Mark, ...]]:
+        """Version 1 had a file for each reading that dropped other rows. All are now of this one space."""
+        sheets = {
+            path: _read(path, space, named=False) for path in self._folder.glob("*.json") if path != main
+        }
+        return {
+            path: sheet.names.marks
+            for path, sheet in sheets.items()
+            if isinstance(sheet, Sheet) and not sheet.prints.hashes
+        }
 
     def set_aside(self, space: Space) -> None:
         """Keep a damaged file under another name, so that work can go on."""
@@ -109,7 +131,9 @@ class NameStore:
                 if found := _read(path, space, named=True):
                     return path, found
             others = [(path, found) for path in paths if (found := _read(path, space, named=False))]
-            return max(others, key=lambda pair: _fit(*pair, keys), default=(None, Sheet.blank(space)))
+            return max(
+                others, key=lambda pair: _fit(pair[0], pair[1], keys), default=(None, Sheet.blank(space))
+            )
         except FileNotFoundError:  # another thread has renamed one
             return self._find(space)
 

@@ -76,7 +76,8 @@ class Gate:
             return _refusal(request, _WRONG_TOKEN, _FORM)
         if joined:
             return None
-        if self._is_private and not self._token_is_printed:
+        # The owner's own requests are refused too once their tab has closed, but those are not for a page.
+        if self._is_private and not self._token_is_printed and request.accept_mimetypes.best == "text/html":
             self._token_is_printed = True
             logging.getLogger(__name__).warning(
                 "Reseed refused another account on this machine. If that was you, add ?%s=%s to the address.",

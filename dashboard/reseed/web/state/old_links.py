@@ -79,7 +79,7 @@ def _subset_now(hub: Hub, view: dict[str, Any], whole: Space, old: Ints, rows: I
     if subset.get("kind", "first") in ("first", "sample") and field_of(subset, "count", int, 0) >= len(rows):
         subset["count"] = max(subset["count"], len(whole.mappable))  # it meant all of them
     try:
-        holds = np.isin(np.setdiff1d(old, whole.unmapped), _mapped(hub, view | {"subset": subset})).all()
+        holds = set(old) <= {*whole.unmapped, *_mapped(hub, view | {"subset": subset})}
     except InputError:  # such as a filter by a value that now counts as missing
         holds = False
     if holds or len(old) > _MOST_LISTED:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from reseed.names.identity import named_file, read_from
+from reseed.names.identity import CORRECTED, named_file, read_from
 from reseed.prepare.text.models import BUILT_IN
 from reseed.sources import Corrections, load
 from reseed.space import Space
@@ -26,14 +26,16 @@ class OwnFile:
         options = owners_part(self.options) | options
         space = load(self.path, self.labels, **options)
         paths = [self.path, *filter(None, [self.labels])]
-        return opened_at(replace(space, name=f"{space.name} (corrected)"), paths, options)
+        return opened_at(replace(space, name=space.name + CORRECTED), paths, options)
 
 
 def opened_at(space: Space, paths: Sequence[Path], options: Mapping[str, Any]) -> Space:
     """Tell names and links which file, and perhaps which labels file, a space was read from."""
     if not all(map(named_file, paths)):
         return space
-    return linked_by(read_from(space, paths[0]), {path.name: path for path in paths}, options)
+    files = {path.name: path for path in paths[1:]}
+    files["/" * (paths[0].name in files) + paths[0].name] = paths[0]  # the labels' file may have its name
+    return linked_by(read_from(space, paths[0]), files, options)
 
 
 def own_file(source: str, labels: str | None, arguments: Mapping[str, Any]) -> OwnFile | None:

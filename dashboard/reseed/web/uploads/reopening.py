@@ -117,8 +117,10 @@ def reopened(recent: RecentFiles, data: str, space_of: Callable[[str], Space]) -
 def as_linked(recent: RecentFiles, data: str, space: Space) -> tuple[Space, Ints]:
     """A space as it was read when links of version 1 called it `data`, and each row's number in `space`."""
     entry, first = recent.find(data), None
-    for then, rows in as_released(space, entry.shape[0] if entry and entry.old_numbers else None):
-        if data in keys_then(then):
+    is_old = bool(entry and entry.old_numbers)
+    for then, rows in as_released(space, entry.shape[0] if entry and is_old else None):
+        # A link to the server's own file has no key, but the recent files tell how that was read.
+        if any(key == data or (not is_old and recent.find(key)) for key in keys_then(then)):
             return then, rows
         first = first or (then, rows)
     if first is None:
