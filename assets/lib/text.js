@@ -35,14 +35,3 @@ export function decodeText(bytes) {
 
 /** Never as "-0.00". @param {number} value @param {number} digits */
 export const fixed = (value, digits) => (+value.toFixed(digits)).toFixed(digits);
-
-/** Short names, with sizes where those tell equal names apart. @param {Cluster[]} clusters @param {boolean} [brief] */
-export function tagNames(clusters, brief) {
-  const names = clusters.map(({ name }) => shorten(brief ? name.replace(/, .*/s, ", …") : name, 28));
-  const sizes = new Map(names.map((name) => [name, new Set()]));
-  clusters.forEach(({ members }, i) => sizes.get(names[i])?.add(members.length));
-  /** @param {Cluster} cluster @param {string} name */
-  const told = ({ members }, name) =>
-    sizes.get(name)?.size === 1 ? name : `${name} (${count(members.length)})`;
-  return new Map(clusters.map((cluster, i) => [cluster, told(cluster, names[i])]));
-}

@@ -62,6 +62,7 @@ def test_version_1_links_open_whole(visit, own, link, caption, showing, color):
 
 def test_what_was_chosen_survives_reload_back_forward_and_pasting(visit, own):
     page = visit(f"#v=1&{SWEEP}", at=own)
+    page.click("#data-menu summary")
     page.get_by_text("Rows and sweep…").click()
     expect(page.locator("#settings-count")).to_have_value("180")
     page.fill("#settings-count", "130")

@@ -138,9 +138,9 @@ def test_the_servers_own_file_is_corrected_and_an_upload_standardised(page):
     expect(page.locator("#showing")).to_contain_text("4-d")
 
     drop(page, {"uneven.csv": table().assign(a=VECTORS[:, 0] * 1000 + 0.5).to_csv(index=False)})
-    expect(page.get_by_role("button", name="Standardise and map again")).to_be_focused()
-    page.keyboard.press("Enter")
-    expect(page.locator("#reading dl")).to_contain_text("Standardised")
+    expect(page.locator("#data-set")).to_contain_text("uneven.csv")
+    page.get_by_role("button", name="How it was read").click()
+    expect(page.locator("#reading dl")).to_contain_text("columns are standardised")
     expect(page.locator("#reading .notice")).to_have_count(0)
 
 

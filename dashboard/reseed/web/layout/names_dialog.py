@@ -56,12 +56,11 @@ def under_the_list(visit: Visit) -> h.Node:
     if not names.marks and not names.steps:
         asks = h.button(".quiet", does(opens="names"))["Named groups here before?"]
         return visit.hub.shared and h.div(".own-work")[h.div(".own-head")[asks]]
-    listed = (visit.main.clusters or []) if live.consensus is None else live.consensus
     return h.div(".own-work")[
         h.div(".own-head")[
             h.button(".quiet", does(opens="names"))[f"{_count(names)}…"], _undo(names, "Undo")
         ],
-        chips(naming_on(live, names), listed, visit.main.choice),
+        chips(naming_on(live, names), visit.listed, visit.main.choice),
         _not_found(names),
         visit.hub.shared
         and h.p(".own-remark")["Note your code, to get these back: ", h.code[code_of(visit)]],

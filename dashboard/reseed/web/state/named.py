@@ -63,7 +63,9 @@ def list_of_selection(visit: Visit) -> list[Cluster]:
     picked = visit.picked
     if picked.choice.get("column"):
         return []
-    return (picked.live.consensus if picked.choice.get("all") else picked.clusters) or []
+    if not picked.choice.get("all"):
+        return picked.clusters or []
+    return visit.listed if picked.live is visit.main.live else picked.live.consensus or []
 
 
 def named_verdict(visit: Visit) -> Cluster | None:

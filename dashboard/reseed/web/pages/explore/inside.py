@@ -15,7 +15,7 @@ from reseed.web.state.spec import highest_perplexity
 from reseed.web.state.view import ROWS
 from reseed.web.state.visit import Visit
 
-_OF_ONE_SWEEP = ("perplexities", "perplexity", "seed", "clumps")
+_OF_ONE_SWEEP = ("perplexities", "perplexity", "seed", "clumps", "groups")
 """Keys that a step keeps for the way back, because fewer points may not suit them."""
 
 
