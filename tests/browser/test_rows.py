@@ -58,6 +58,7 @@ def find(page, text):
 
 
 def settings(page, kind=None):
+    page.click("#data-menu summary")
     page.get_by_text("Rows and sweep…").click()
     expect(page.locator("#settings-seeds")).not_to_have_value("")
     if kind:
@@ -80,7 +81,10 @@ def test_the_table_pages_sorts_filters_and_selects_on_the_map(visit, own):
     page.get_by_role("button", name="Select these 60").click()
     expect(page.locator("#evidence .verdict")).to_contain_text("Distinct")
     assert page.evaluate(SELECTION) == list(range(180, 240))
-    page.locator(".consensus .cluster", has_text="pin").first.click()
+    page.locator(".ag-header-cell[col-id=own-1] .ag-header-cell-filter-button").click()
+    page.locator(".ag-filter input").first.fill("REF")  # which the next selection must not inherit
+    expect(page.locator("#rows-status")).to_have_text("Passing the filters: 60")
+    page.locator(".entry > .cluster", has_text="pin").first.click()
     expect(page.locator("#rows .fold")).to_have_text("Rows (80 selected)")
     expect(cell(page, 0)).to_have_text(TEXTS[100])
 
@@ -94,8 +98,8 @@ def test_a_row_opens_its_true_neighbours_and_ticked_rows_are_tagged(visit, own):
     expect(page.locator(".row-card h2")).to_have_text(TEXTS[2])
     for index in (0, 3):
         page.locator(f"#rows .ag-row[row-index='{index}'] input").check()
-    page.get_by_role("button", name="Select these 2").click()
-    page.get_by_role("button", name="Name…").click()
+    page.get_by_role("button", name="Name these…").click()
+    expect(page.get_by_label("Name for 2 selected rows")).to_be_visible()
     page.get_by_label("Add tags").fill("<b>check")
     page.keyboard.press("Enter")
     expect(cell(page, 1, "my-tags")).to_have_text("<b>check")
@@ -203,7 +207,7 @@ def test_search_covers_columns_and_outlasts_a_slow_start_and_a_lost_server(visit
 
 def test_a_link_keeps_the_zoom_and_the_open_tab(visit, own):
     page = settled(visit(SWEEP, at=own))
-    page.locator(".consensus .cluster").first.click()
+    page.locator(".entry > .cluster").first.click()
     page.get_by_role("button", name="What it is").click()
     whole = page.evaluate(SCALE)
     page.mouse.move(*page.evaluate("probe.spot('map', 0)"))
@@ -236,7 +240,7 @@ def test_a_move_is_not_undone_when_the_one_before_it_reaches_the_link(visit, own
 
 def test_map_only_these_has_a_link_and_a_way_back(visit, own):
     page = settled(visit(SWEEP, at=own))
-    page.locator(".consensus .cluster", has_text="pin").first.click()
+    page.locator(".entry > .cluster", has_text="pin").first.click()
     page.get_by_role("button", name="Map only these").click()
     expect(page.locator("#showing")).to_contain_text("80 of 240")
     other = settled(visit(f"{page.url.removeprefix(own.url)}&table=true", at=own))
@@ -269,15 +273,19 @@ def test_a_label_has_one_colour_and_blank_cells_are_no_label(visit, own):
 
 def test_labels_to_merge_are_listed_and_compared(visit, own):
     page = settled(visit(SWEEP, at=own))
+    page.click("#data-menu summary")
     page.get_by_role("button", name="Wrong labels and copies…").click()
     page.get_by_label("Look for").select_option(label="Labels to merge in “intent”")
     expect(page.locator(".review tbody button")).to_have_text(["fx", "rate"])
     page.locator(".review tbody button").first.click()
     expect(page.locator(".versus > p").first).to_contain_text("no clear gap separates “fx” from “rate”")
+    page.click("#data-menu summary")
     page.get_by_role("button", name="Wrong labels and copies…").click()
     page.get_by_label("Look for").select_option(label="Wrong labels in “intent”")
     page.get_by_role("button", name="Select all").click()
     expect(cell(page, 0, "suggested")).to_have_text(re.compile("fx|rate"))
+    page.get_by_role("button", name="Hide Suggested").click()
+    expect(cell(page, 0, "suggested")).to_have_count(0)
 
 
 def test_the_dialog_shows_a_shrunk_sweep_and_reads_only_what_it_shows(visit, own):

@@ -38,6 +38,20 @@ def test_rows_without_a_label_neither_vote_nor_rank(kind):
     assert ranking["row"].min() == 30 and ranking.iloc[0, :3].tolist() == [50, "c", "b"]
 
 
+@pytest.mark.parametrize(("names", "none"), [([0, 1, 2], -1), (["a", "b", "c"], "NA")])
+def test_unlabelled_rows_are_no_class(names, none):
+    vectors, groups = blobs()
+    classes = np.array(names)[groups].tolist()
+    classes[::2], classes[51] = [none] * 60, names[2]
+    assert labelled(vectors, classes).suspects("class").dropna()["row"].tolist() == [51]
+
+
+def test_the_order_of_tags_does_not_count():
+    vectors, groups = blobs()
+    tags = [[f"topic {group}", "urgent"][:: 1 if row % 3 else -1] for row, group in enumerate(groups)]
+    assert labelled(vectors, tags).suspects("class")["suggested"].isna().all()
+
+
 def test_the_labels_themselves_can_be_checked():
     vectors, groups = blobs()
     assert reseed.Space(vectors, ["2", *map(str, groups[1:])]).suspects()["row"][0] == 0
@@ -50,7 +64,6 @@ def test_the_labels_themselves_can_be_checked():
         (np.arange(120) % 2, None, "no labels"),
         (["a"] * 120, "class", "fewer than two classes"),
         (np.arange(120) / 7, "class", "120 different values"),
-        ([["a"]] * 120, "class", "lists"),
     ],
 )
 def test_a_column_that_holds_no_classes_is_refused(classes, column, cause):

@@ -109,12 +109,13 @@ def test_of_several_columns_one_that_leads_to_pictures_is_shown(tmp_path):
     assert (shown(space), space.warnings) == (ALL, ["Took the pictures from image, and left out mask."])
 
 
-def test_pictures_follow_dropped_and_taken_rows(tmp_path):
+def test_pictures_follow_unmapped_and_taken_rows(tmp_path):
     vectors = VECTORS.copy()
     vectors[[0, 5]] = np.nan
     for source in (with_sprite(tmp_path, vectors), table(image=PNGS, embedding=vectors.tolist())):
         space = reseed.load(source)
-        assert shown(space) == [row for row in ALL if row not in (0, 5)]
+        assert shown(space) == ALL
+        space = space.take(space.mappable)
         assert shown(pickle.loads(pickle.dumps(space.take([9, 0, 4]).take([2, 0])))) == [6, 11]
 
 
@@ -254,6 +255,20 @@ def test_a_thumbnail_is_upright_and_shows_deep_or_transparent_ink():
     deep = first(encoded(Image.fromarray(np.array([[1_000, 2_000, 3_000]], np.uint16))))
     assert [deep.getpixel((x, 0))[0] for x in (0, 40, 90)] == [0, 127, 255]
     assert first(encoded(Image.new("RGBA", (4, 4)))).getpixel((0, 0)) == (200, 200, 200)
+
+
+@pytest.mark.parametrize("exif", [b"Exif\0\0junk", b"Exif\0\0MM\0*", b"Exif\0\0II*\0\xff\xff\xff\x7f"])
+@pytest.mark.parametrize("kind", ["PNG", "WEBP", "JPEG"])
+def test_bad_exif_does_not_cost_a_sound_picture(exif, kind):
+    red, green, _ = first(encoded(Image.new("RGB", (8, 8), "red"), kind, exif=exif)).getpixel((0, 0))
+    assert red > 240 and green < 20
+
+
+def test_a_hot_pixel_does_not_blacken_the_rest():
+    values = np.tile(np.linspace(100, 900, 32).astype(np.uint16), (32, 1))
+    values[3, 3] = 65_535
+    shades = np.asarray(first(encoded(Image.fromarray(values))))[50, [0, 48, 95], 0]
+    assert shades.tolist() == pytest.approx([0, 128, 255], abs=8)
 
 
 def test_thumbnails_are_made_once_and_the_cache_is_bounded(tmp_path, monkeypatch):

@@ -157,7 +157,8 @@ def test_days_and_numbers_under_a_dates_heading_have_a_scale_of_dates():
     table = MEASURED.assign(
         day=days, date=[20210304, 20210506] * (N // 2), ts=[1614816000, 1620259200] * (N // 2)
     )
-    for name in ("day", "date", "ts"):
+    table["Sale date"] = [44259, 44322] * (N // 2)
+    for name in ("day", "date", "ts", "Sale date"):
         values, text = scale_of(reseed.load(table).metadata[name])
         assert [text(value) for value in values[:2]] == ["2021-03-04", "2021-05-06"]
 
@@ -166,6 +167,7 @@ def test_days_and_numbers_under_a_dates_heading_have_a_scale_of_dates():
     ("name", "cells", "classes"),
     [
         ("type", ["B", "NA", "T", " "], ["B", "T"]),
+        ("type", ["crème", " cre\u0300me ", "a b", "a\u00a0b"], ["a b", "crème"]),
         ("region", ["EU", "NA"], ["EU", "NA"]),
         ("label", [-1, 0, 1, 2], ["0", "1", "2"]),
         ("label", [-1.0, 0, 1, None], ["0", "1"]),

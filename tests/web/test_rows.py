@@ -72,6 +72,7 @@ def test_sorting_ignores_case_and_puts_blanks_last(client, way):
         ("own-1", {"type": "notEqual", "filter": "b"}, range(100, 250)),
         ("own-2", {"type": "inRange", "filter": 0, "filterTo": 0.5}, [50, 100, 150, 200]),
         ("own-2", {"type": "blank"}, [0]),
+        ("own-3", {"type": "equals", "filter": str(2**60 + 7)}, [7]),
     ],
 )
 def test_filters(client, column, condition, rows):
@@ -92,6 +93,25 @@ def test_filters(client, column, condition, rows):
 )
 def test_a_question_that_no_grid_would_ask_is_refused(client, asked):
     assert ask(client, **asked).status_code == 400
+
+
+def test_a_files_cells_are_shown_as_written_and_sorted_and_filtered_by_value(tmp_path):
+    days = pd.date_range("2021-03-01", periods=250)[::-1].strftime("%d/%m/%Y")
+    table = pd.DataFrame(
+        {"name": range(250), "seen": days, "a": [f"{1234567 + row}.80" for row in range(250)]}
+    )
+    table.assign(b=VECTORS[:, 0]).to_csv(tmp_path / "t.csv", index=False)
+    client = create_app(Hub(reseed.load(tmp_path / "t.csv", label_column="name"))).server.test_client()
+    first = ask(client, sortModel=[{"colId": "own-1", "sort": "asc"}]).json["rowData"][0]
+    assert (first["own-1"], first["own-2"]) == ("01/03/2021", "1234816.80")
+    for column, condition, rows in (
+        ("own-1", {"type": "lessThanOrEqual", "dateFrom": "2021-03-02 00:00:00"}, [248, 249]),
+        ("own-2", {"type": "equals", "filter": 1234569.8}, [2]),
+    ):
+        assert (
+            unpack_rows(ask(client, "passing", filterModel={column: condition}).json["rows"]).tolist() == rows
+        )
+    assert ask(client, filterModel={"own-1": {"type": "equals", "dateFrom": "soon"}}).status_code == 400
 
 
 def test_an_equal_text_comes_first_then_a_whole_word_and_mapped_rows_before_others():
@@ -130,8 +150,9 @@ def test_of_more_labels_than_colours_the_common_keep_theirs_and_no_two_share_one
 
     def slots(space):
         legend = column_values("kind", space.metadata["kind"])
-        assert len(set(legend["slots"])) == len(legend["slots"])
-        return dict(zip(legend["categories"], legend["slots"], strict=False))
+        looks = {one["label"]: (*one["color"], one["symbol"]) for one in legend["swatches"][1:]}
+        assert len(set(looks.values())) == len(looks)
+        return looks
 
     everywhere = slots(whole)
     for rows in (np.arange(0, len(labels), 7), np.arange(500, len(labels)), np.arange(800, len(labels), 2)):

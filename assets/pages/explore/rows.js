@@ -55,6 +55,7 @@ function load() {
   const areSame = loaded.grid === grid && loaded.listed === table.listed;
   [loaded, failed] = [{ grid, listed: table.listed, asked: question(table.keys) }, false];
   if (areSame) return grid.refreshInfiniteCache();
+  grid.setFilterModel(null); // it was set for other rows, and might hide all of these
   grid.deselectAll();
   grid.setGridOption("datasource", { getRows });
 }
@@ -78,10 +79,13 @@ const open = ({ data, colDef }) => data && colDef.field && view.set({ row: Numbe
 /** @returns {number[]} */
 const ticked = () => grid.getSelectedRows().map((/** @type {any} */ row) => Number(row.point));
 
+const isShown = () => grid && view.get().table && !byId("rows")?.hasAttribute("data-stale");
+
 function offer() {
   const filtered = grid.isAnyFilterPresent();
   const offered = ticked().length || (filtered ? passing : 0);
   byId("rows-status").textContent = filtered ? `Passing the filters: ${count(passing)}` : "";
+  byId("rows-name").hidden = !ticked().length;
   Object.assign(byId("rows-select"), {
     hidden: !offered,
     textContent: offered === 1 ? "Select this row" : `Select these ${count(offered)}`,
@@ -99,6 +103,8 @@ async function select() {
 
 handle({ table: showTable });
 onAny("click", "#rows-select", () => select().catch((error) => apply({ toast: sentenceOf(error) })));
+// The names dialog works on the selection, so any button that opens it first selects the ticked rows.
+onAny("click", `[data-does='{"opens":"names"}']`, () => isShown() && ticked().length && select());
 onAny("pointerover", "#rows [row-id]", (row) => pointAt({ points: [Number(row.getAttribute("row-id"))] }));
 onAny("pointerout", "#rows [row-id]", () => pointAt(null));
 refresh.on(() => failed && load());

@@ -11,7 +11,8 @@ from reseed.present.paint import TEXT
 from reseed.space.reading import printable
 
 _USUAL = "DejaVu Sans"  # it comes with matplotlib
-_JOINERS = "\u200c\u200d"  # invisible, but part of the spelling in Persian and in Indic scripts
+# Invisible, but part of the spelling in Persian and Indic scripts, or of the direction of Arabic and Hebrew.
+_JOINERS = "\u200c\u200d\u200e\u200f"
 
 
 def shown(text: str, most: int = 10_000) -> str:

@@ -30,7 +30,7 @@ def storable(text: str) -> str:
 
 def inert(text: str) -> str:
     """The text with an apostrophe before whatever a spreadsheet would run as a formula."""
-    if _SIGNED.fullmatch(text):
+    if _SIGNED.fullmatch(text.strip(" ")):
         return text
     return "'" * bool(_FORMULA.match(text)) + _LATER_FORMULA.sub("'", text)
 

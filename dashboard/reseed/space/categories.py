@@ -1,6 +1,7 @@
 """A column of metadata as classes, or else as a scale of numbers or dates."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -24,6 +25,7 @@ _DATE_HEADING = re.compile(
 _BRACKETED = re.compile(r"[\[{]([^\[{]*)[\]}]", re.S)
 _TAG = re.compile(r"""'([^']*)'|"([^"]*)"|([^,\s][^,]*)""")
 _MOST_LISTS = 20_000  # a column with more different texts holds prose, which is not worth splitting
+_SERIALS, _SERIAL_OF_1970 = (7_000, 60_000), 25_569  # days as spreadsheets count them, from 1919 to 2064
 _EPOCHS = (4e8, 3e9)  # seconds since 1970, from 1982 to 2065
 
 
@@ -61,16 +63,19 @@ def as_classes(column: "pd.Series[Any]") -> "pd.Series[Any]":
     """The column as a categorical, whose categories are in the order in which they first appear.
 
     A blank, NA, or -1 for "unlabelled" is missing. Lists of the same tags are one class, in any order.
+    So are texts that differ only in their spaces, or in how Unicode spells the same letters.
     """
     try:
         codes, found = pd.factorize(column)
     except TypeError:  # cells that hold lists or dictionaries
         codes, found = pd.factorize(column.map(_cell_text, na_action="ignore"))
-    texts = [str(value).strip() for value in found]
+    texts = [" ".join(unicodedata.normalize("NFKC", str(value)).split()) for value in found]
     # A part of a table may lack some classes, but a categorical still knows those of the whole.
     whole = list(map(str, column.cat.categories)) if column.dtype == "category" else texts
     missing = _missing_classes(whole, str(column.name))
-    values = pd.Series(_without_order(texts) or found.tolist(), dtype=object)
+    first: dict[str, Any] = {}
+    tidy = (value.strip() if isinstance(value, str) else value for value in found.tolist())
+    values = pd.Series(_without_order(texts) or list(map(first.setdefault, texts, tidy)), dtype=object)
     merged, classes = pd.factorize(values.mask(np.array([text in missing for text in texts], bool)))
     cells = pd.Categorical.from_codes(np.append(merged, -1)[codes], classes.infer_objects())
     return pd.Series(cells, column.index, name=column.name)
@@ -135,7 +140,7 @@ def scale_of(column: "pd.Series[Any]") -> Scale:
 def _seconds(column: "pd.Series[Any]") -> Floats | None:
     """A column of dates as seconds since 1970, on the clock of its own time zone. None for other columns.
 
-    Under a heading that speaks of time, numbers such as 20210304 and 1614816000 are dates too.
+    Under a heading that speaks of time, numbers such as 20210304, 1614816000 and 44259 are dates too.
     """
     if column.dtype.kind == "M":
         times = column.dt.tz_localize(None).to_numpy("datetime64[us]", na_value=np.datetime64("NaT"))
@@ -148,6 +153,8 @@ def _seconds(column: "pd.Series[Any]") -> Floats | None:
     for unit in (1, 1e3, 1e6, 1e9):
         if _EPOCHS[0] * unit < known.min() and known.max() < _EPOCHS[1] * unit:
             return values / unit
+    if _SERIALS[0] < known.min() <= known.max() < _SERIALS[1] and "dat" in str(column.name).lower():
+        return (values - _SERIAL_OF_1970) * DAY
     if not 19e6 < known.min() <= known.max() < 21e6:
         return None
     parts = pd.DataFrame({"year": values // 1e4, "month": values // 100 % 100, "day": values % 100})

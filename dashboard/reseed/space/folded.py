@@ -1,5 +1,6 @@
 """A column's texts without their case, in a form in which a million are searched and sorted quickly."""
 
+import unicodedata
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -28,7 +29,7 @@ def cell_texts(column: "pd.Series[Any]") -> tuple[Ints, list[str]]:
 
 
 def fold(text: str) -> bytes:
-    return text.casefold().encode(errors="replace")
+    return unicodedata.normalize("NFKC", text).casefold().encode(errors="replace")
 
 
 class Folded:

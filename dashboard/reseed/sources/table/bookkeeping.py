@@ -17,12 +17,12 @@ _CALENDAR |= {"day_of_week": 7, "day_of_year": 366, "dayofweek": 7}
 _THING = (
     "sample|specimen|subject|patient|participant|respondent|individual|animal|case|record|observation|obs"
     "|replicate|rep|trial|run|plate|well|plot|block|site|station|lot|serial|order|invoice|ticket|account"
-    "|customer|item|tag|phone|mobile|fax|telephone"
+    "|customer|item|tag|phone|mobile|fax|iso|telephone"
 )
 _CODE = re.compile(
-    rf"({_THING})(_?(id|no|nr|num|number|idx|index))?|(.*_)?(id|code|zip|postcode|barcode|isbn|fips)(_(no|nr|number))?"
+    rf"({_THING})(_?(id|no|nr|num|number|idx|index))?|(.*_)?(id|identifier|code|zip|postcode|barcode|isbn|fips)(_(no|nr|number))?"
 )
-_NUMBER = re.compile(r"(.*_)?(no|nr|num|number)")
+_NUMBER = re.compile(r"(.*_)?(no|nr|number)")  # not "views_num", which is a count
 _FEWEST_ROWS = 10  # of a pattern in the values, which fewer could show by chance
 _SAMPLE = 2_000
 

@@ -15,8 +15,8 @@ import pyarrow.compute as pc
 from reseed._util.arrays import Floats
 from reseed.space.reading import Advice
 
-_MISSING = {"", "na", "n/a", "nan", "null", "none", "<na>", "-", "--", "–", "—", "?", ".", "\\n"}
-_MISSING |= {"#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"}
+MISSING = {"", "na", "n/a", "nan", "null", "none", "<na>", "-", "--", "–", "—", "?", ".", "\\n"}
+MISSING |= {"#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"}
 _PLAIN = re.compile(r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|inf|infinity|nan)", re.I | re.A)
 _DECIMAL = re.compile(r"-?\d+\.?\d*", re.A)
 _GROUPED = {
@@ -31,7 +31,7 @@ _SCALAR = re.compile(r"(?:np|numpy)\.\w+\(([^()]*)\)")
 
 
 def is_missing(cell: str) -> bool:
-    return cell.strip().lower() in _MISSING
+    return cell.strip().lower() in MISSING
 
 
 def number(cell: str, decimal: str = ".") -> float | None:
@@ -81,7 +81,7 @@ def _cast(cells: Any) -> Floats:
         values = pc.cast(cells, pa.float64())
     except pa.ArrowInvalid:
         cells = pc.utf8_trim_whitespace(cells)
-        missing = pc.is_in(pc.ascii_lower(cells), pa.array(sorted(_MISSING), cells.type))
+        missing = pc.is_in(pc.ascii_lower(cells), pa.array(sorted(MISSING), cells.type))
         values = pc.cast(pc.if_else(missing, None, cells), pa.float64())
     return np.asarray(values.to_numpy(zero_copy_only=False))
 

@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from pandas.tseries.api import guess_datetime_format
 
-from reseed.sources.table.cells import is_missing
+from reseed.sources.table.cells import MISSING
 from reseed.sources.table.columns import Column, as_texts, sample_of
 from reseed.space.reading import Advice
 
@@ -17,7 +19,9 @@ from reseed.space.reading import Advice
 _TIME = r"(?:[T ,]+(?:at )?\d\d?:\d\d.{0,40})?"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:t|uary|ruary|ch|il|e|y|ust|t?ember|ober)?\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
-_YEAR_LAST = rf"(\d\d?)([./-]) ?(\d\d?)[./-] ?(\d{{4}}|\d\d)({_TIME})"
+_YEAR_LAST = (
+    rf"(?P<first>\d\d?)(?P<mark>[./-]) ?(?P<second>\d\d?)[./-] ?(?P<year>\d{{4}}|\d\d)(?P<time>{_TIME})"
+)
 _YEAR_FIRST = rf"([12]\d{{3}})[-/.年년] ?(0?[1-9]|1[0-2])(?:[-/.月월] ?(\d\d?)[日일]?|[月월])?({_TIME})"
 _WORDED = (
     rf"(?:[a-z]{{3,9}},? )?(?:{_DAY}[ ./-]*(?:of )?{_MONTH}[ ,/-]*(?:\d{{4}}|\d\d){_TIME}"
@@ -48,10 +52,10 @@ def read_dates(columns: Iterable[Column], day_first: bool | None, decimal: str) 
         own = parts[name]
         known = next((order for order in (day_first, orders.get(name), settled) if order is not None), None)
         # Nobody who writes dots between them, or a decimal comma, puts the month first.
-        dotted = bool((own[1] == ".").all())
+        dotted = bool((own["mark"] == ".").all())
         order = (dotted or decimal == ",") if known is None else known
         times = _times(texts, own, order)
-        filled = np.append([not is_missing(text) for text in texts], False)[codes]
+        filled = ~texts.str.lower().isin(MISSING).to_numpy(bool)[codes]
         column = pd.Series(times.array.take(codes, allow_fill=True))
         if column.count() < _DATED_SHARE * filled.sum():
             continue
@@ -63,7 +67,7 @@ def read_dates(columns: Iterable[Column], day_first: bool | None, decimal: str) 
             )
         if len(own):
             dates = dates._replace(day_first=order)
-            either = own.index[(own[0].astype(int) != own[2].astype(int)) & times[own.index].notna()]
+            either = own.index[(_number(own["first"]) != _number(own["second"])) & times[own.index].notna()]
             if known is None and not dotted and len(either):
                 dates.warnings.append(_doubt(name, texts[either[0]], times[either[0]], order))
     return dates
@@ -97,25 +101,33 @@ def _matching(texts: "pd.Series[Any]", pattern: str) -> "pd.Series[Any]":
 
 
 def _year_last(texts: "pd.Series[Any]") -> pd.DataFrame:
-    """The first number, the mark, the second number, the year and the time of texts such as 3/4/21 9:30."""
-    return _matching(texts, _YEAR_LAST).str.extract(f"(?i)^{_YEAR_LAST}$")
+    """The parts of texts such as 3/4/21 9:30, under the names that the pattern gives them."""
+    texts = _matching(texts, _YEAR_LAST)
+    parts = pc.extract_regex(pa.array(texts.array), f"(?i)^{_YEAR_LAST}$")
+    columns = zip(parts.type, parts.flatten(), strict=True)
+    return pd.DataFrame(
+        {field.name: pd.arrays.ArrowStringArray(part) for field, part in columns}, texts.index
+    )
+
+
+def _number(digits: "pd.Series[Any]") -> Any:
+    return np.asarray(pa.array(digits.array).cast(pa.int8()))
 
 
 def _order(parts: pd.DataFrame) -> bool | None:
     """Whether the day comes first, if the numbers leave no doubt."""
-    first, second = (int((parts[place].astype(int) > 12).sum()) for place in (0, 2))
+    first, second = (int((_number(parts[name]) > 12).sum()) for name in ("first", "second"))
     return None if first == second else first > second
 
 
 def _times(texts: "pd.Series[Any]", year_last: pd.DataFrame, day_first: bool) -> "pd.Series[Any]":
     """Dates in numbers are first written as ISO 8601 has them, so that pandas has no order to guess."""
-    day, month = (year_last[place] for place in ((0, 2) if day_first else (2, 0)))
-    year = year_last[3]
+    day, month = (year_last[name] for name in ("first", "second")[:: 1 if day_first else -1])
+    year = year_last["year"]
     year = year.mask(year.str.len() == 2, ("19" + year).mask(year <= _LAST_SHORT_YEAR, "20" + year))
-    numbered = pd.concat(
-        [_matching(one, _YEAR_FIRST) for one in (texts, year + "-" + month + "-" + day + year_last[4])]
-    )
-    numbered = numbered.str.replace(f"^{_YEAR_FIRST}$", r"\1-\2-\3\4", regex=True).str.removesuffix("-")
+    turned = year + "-" + month + "-" + day + year_last["time"]
+    written = _matching(texts, _YEAR_FIRST).str.replace(f"^{_YEAR_FIRST}$", r"\1-\2-\3\4", regex=True)
+    numbered = pd.concat([written.str.removesuffix("-"), _matching(turned, _YEAR_FIRST)])
     parsed = [*_parsed(numbered), *_parsed(_matching(texts, _WORDED))]
     return (pd.concat(parsed) if parsed else pd.Series(dtype="datetime64[ns]")).reindex(texts.index)
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from reseed._util.arrays import Floats
 from reseed._util.watch import Progress
@@ -18,7 +17,7 @@ from reseed.sources.table import barcodes, leftovers, packed, roles
 from reseed.sources.table.bookkeeping import bookkeeping
 from reseed.sources.table.columns import Column, as_numbers, examine, examine_all, stack_vectors
 from reseed.sources.table.model import Table
-from reseed.sources.table.other_columns import guess_label, metadata_of, with_others
+from reseed.sources.table.other_columns import with_others
 from reseed.space import Space
 from reseed.space.reading import Advice, Reading, listing
 
@@ -111,7 +110,7 @@ def _guessed_columns(
     if fewest > 1 and (text := _text_to_embed(list(columns.values()), measured, warnings)):
         return [text]
     if not chosen or (len(chosen) < fewest and texts):
-        raise _no_vectors(texts)
+        raise _no_vectors(texts, chosen)
     if len(measured) >= fewest:  # a year and one value are still a plot
         chosen = measured
         aside |= notes
@@ -158,16 +157,16 @@ def _holds_spoilt_numbers(column: Column) -> bool:
     return 2 * (with_units + plain) > len(first)
 
 
-def _no_vectors(texts: list[Column]) -> InputError:
+def _no_vectors(texts: list[Column], chosen: list[Column]) -> InputError:
     if not texts:
         return InputError(Advice("No columns look like vectors", ": name them with {}.", "vector_columns"))
     names = [column.name for column in sorted(texts, key=lambda column: roles.label_rank(column.key))]
-    remedy = (
-        ": to train word2vec on plain text, set {}, or to embed a column with a sentence model, "
-        f"set {{}} to one of {listing(names)}."
-    )
+    other, option = "to train word2vec on plain text", "corpus"
+    if chosen:
+        other, option = f"to map {chosen[0].name} together with some categories", "category_columns"
+    remedy = f": {other}, set {{}}, or to embed a column of text, set {{}} to one of {listing(names)}."
     return ChoiceNeeded(
-        Advice("There is text but no vectors", remedy, "corpus", "text_column"), "text_column", names
+        Advice("There is text but no vectors", remedy, option, "text_column"), "text_column", names
     )
 
 
@@ -205,14 +204,3 @@ def _without_totals(space: Space) -> Space:
         return space
     space.warnings.append("Dropped the last row, which holds the totals of the columns.")
     return space.take(np.arange(len(space) - 1))
-
-
-def pick_label(columns: dict[str, Column], corrections: Corrections, aside: dict[str, str]) -> Column | None:
-    if corrections.label_column is None:
-        return guess_label(list(columns.values()), columns, aside)
-    wanted = corrections.label_column
-    return columns[choose("label_column", wanted, list(columns), noun="column")] if wanted else None
-
-
-def metadata_frame(columns: Sequence[Column], aside: dict[str, str]) -> pd.DataFrame:
-    return pd.DataFrame(metadata_of(columns, aside, None))

@@ -76,7 +76,7 @@ def _cells(visit: Visit, point: int) -> list[h.Element]:
 
 
 def _cluster(visit: Visit, point: int) -> h.Node:
-    if (listed := visit.main.live.consensus) is None:
+    if not (listed := visit.groups):
         return "Its cluster is known when all the maps are."
     if (owner := owners(listed, len(visit.main.study.space))[point]) == LOOSE:
         return "It is in no listed cluster."

@@ -91,8 +91,8 @@ def _from_the_source(live: Live) -> list[Column]:
 def _found_and_named(visit: Visit) -> list[Column]:
     """The user's name, tags and note each have a column once some row has one."""
     live = visit.main.live
-    listed, naming = live.consensus or [], naming_of(visit, live)
-    version = len(listed), naming.names.revision
+    listed, naming = visit.groups, naming_of(visit, live)
+    version = visit.count, len(listed), naming.names.revision
 
     def columns() -> list[Column]:
         owner = owners(listed, len(live.study.space))
@@ -172,7 +172,7 @@ SOURCES: list[Callable[[Visit], Iterable[Column]]] = [
     lambda visit: _own(visit)[_FIRST:],
     _number,
 ]
-KEYS = ("suspects",)
+KEYS = ("suspects", "groups")
 """Keys of the view or the tab that a source reads, besides those of the study."""
 
 

@@ -50,7 +50,8 @@ dash_ag_grid._js_dist[0]["dynamic"] = True
 
 def layout() -> html.Div:
     take = html.Button(id="rows-select", hidden=True)
-    bar = html.Div([drawer.place(), html.Span(id="rows-status", role="status"), take], className="bar")
+    name = html.Button("Name these…", id="rows-name", hidden=True, **does(opens="names"))
+    bar = html.Div([drawer.place(), html.Span(id="rows-status", role="status"), take, name], className="bar")
     return html.Div([bar, html.Div(id="rows-holder")], id="rows", className="drawer")
 
 
@@ -82,7 +83,8 @@ def drawer(visit: Visit) -> Reply:
         "keys": _KEYS,
         "origin": visit.picked_by("table rows"),
     }
-    return Reply(toggle[f"Rows ({count})"], table=table)
+    hide = "suggested" in lengths and h.button(".quiet", does(view={"suspects": None}))["Hide Suggested"]
+    return Reply([toggle[f"Rows ({count})"], hide], table=table)
 
 
 def _listed(visit: Visit) -> Ints:
