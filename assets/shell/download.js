@@ -1,7 +1,7 @@
 // Saves the files that the Export dialog offers.
 import { sleep } from "reseed/lib/change.js";
 import { Refusal, request } from "reseed/lib/client.js";
-import { byId, el } from "reseed/lib/dom.js";
+import { all, byId, el } from "reseed/lib/dom.js";
 import { sentenceOf } from "reseed/lib/text.js";
 import { sayIn } from "reseed/shell/dialogs.js";
 import { question } from "reseed/shell/panel.js";
@@ -10,6 +10,9 @@ import { refresh } from "reseed/state/view.js";
 
 /** @param {string} text */
 const say = (text, failed = false) => sayIn(byId("names").open ? "names" : "export", text, failed);
+
+/** What the user has added to the report. @param {string} name */
+const ticks = (name) => all(`#export [name=${name}]:checked`).map((box) => box.value);
 
 /** @type {Set<string>} So that a double click gives one file. */
 const underWay = new Set();
@@ -29,7 +32,8 @@ async function made(file, asked) {
 
 handle({
   async download(file, button) {
-    const asked = question(["*", "exporting"]);
+    const ticked = { notes: ticks("notes").length > 0, columns: ticks("columns") };
+    const asked = { ...question(["*", "exporting"]), ticked };
     const key = JSON.stringify([file, asked]);
     if (underWay.has(key)) return;
     underWay.add(key);

@@ -1,26 +1,25 @@
 import base64
 import errno
+import gzip
 import json
 import os
 import re
 from dataclasses import replace
 from importlib.metadata import version
 
-import htpy as h
 import numpy as np
+import pandas as pd
 import pytest
 
 import reseed
 from export.example import HOSTILE, viewed
 from reseed.cli import main
 from reseed.cli import report as command
-from reseed.export import report as exporting_report
-from reseed.export.prose import verdicts_section
-from reseed.export.report import report
-from reseed.export.summary import summary_html
-from reseed.present.panels.evidence import checks
+from reseed.export import report_data
+from reseed.export.contents import Extras
+from reseed.export.report import report, summary_page
+from reseed.names.marks import Mark, Names
 from reseed.trust.rule import RULE
-from reseed.trust.verdict import Check
 from samples import blobs
 
 QUICK = ["--perplexities", "8,20", "--seeds", "3"]
@@ -40,17 +39,17 @@ def source(tmp_path):
 
 def test_the_command_writes_every_map_the_verdicts_and_the_methods(source, tmp_path, capsys):
     assert main(["report", source, "-o", str(tmp_path / "out.html"), "--seed", "1", *QUICK]) == 0
-    assert "3 distinct, 0 blended" in capsys.readouterr().out
+    assert "3 distinct." in capsys.readouterr().out
     page = (tmp_path / "out.html").read_text("utf-8")
     data = data_of(page)
-    assert (data["format"], data["version"], data["key"]) == ("reseed-report", 1, "20/1")
-    assert set(data["maps"]) == set(data["verdicts"]) == {f"{p}/{s}" for p in (8, 20) for s in range(3)}
-    methods = re.search('<section id="methods".*?</section>', page)[0]
+    assert '<meta name="reseed-report" content="2">' in page and data["key"] == "20/1"
+    assert set(data["maps"]) == set(data["clumps"]) == {f"{p}/{s}" for p in (8, 20) for s in range(3)}
+    methods = re.search('<details id="methods".*?</details>', page)[0]
     versions = [f"{name} {version(name)}" for name in ("numpy", "openTSNE")]
     for fact in ("perplexity 8, 20", "seeds 0, 1, 2", "cosine", "600 steps", reseed.__version__, *versions):
         assert fact in methods
     assert f"version {RULE.version} of Reseed" in methods
-    assert page.count("<article>") == 3
+    assert page.count("<article ") == 3
     assert str(tmp_path) not in page
     assert sorted(path.name for path in tmp_path.iterdir()) == ["out.html", "vectors.npy"]
 
@@ -61,8 +60,8 @@ def test_a_map_made_elsewhere_is_the_reports_own(source, tmp_path):
     assert main(["report", source, *arguments, *QUICK]) == 0
     page = (tmp_path / "out.html").read_text("utf-8")
     data = data_of(page)
-    assert (data["map"], data["perplexity"], len(data["maps"])) == ("theirs.npy", None, 7)
-    assert data["verdicts"][data["key"]]
+    assert len(data["maps"]) == 7
+    assert data["clumps"][data["key"]] and data["unfolded"]
     assert "theirs.npy, was made elsewhere and paired by order" in page
 
 
@@ -126,27 +125,49 @@ def test_an_unfinished_sweep_gives_no_report(space):
         report(viewed(space, finish=5))
 
 
-def test_a_large_report_judges_only_its_own_map_and_keeps_the_chosen_column(view, monkeypatch):
-    monkeypatch.setattr(exporting_report, "ALL_JUDGED_UP_TO", 100)
-    monkeypatch.setattr(exporting_report, "MOST_COLUMNS", 1)
-    data = data_of(report(replace(view, color="column:cluster")).decode())
-    assert (list(data["verdicts"]), len(data["maps"])) == (["20/0"], 6)
-    assert list(data["columns"]) == ["kind", "cluster"]
+def test_a_large_report_judges_only_its_own_map(view, monkeypatch):
+    monkeypatch.setattr(report_data, "ALL_JUDGED_UP_TO", 100)
+    data = data_of(report(view).decode())
+    assert (list(data["clumps"]), len(data["maps"])) == (["20/0"], 6)
 
 
-def test_a_note_names_the_control_and_not_the_option(view):
-    whole = replace(view.whole, warnings=["The standardize option gives each the same weight."])
-    page = report(replace(view, whole=whole)).decode()
-    assert "<span>“Standardise” under How it was read gives" in page
-    assert "standardize option" not in page
+@pytest.fixture(scope="module")
+def private():
+    """Each of these columns sets the groups apart, so a description would quote it."""
+    vectors, groups = blobs([30, 30, 30])
+    metadata = {
+        "team": [f"team {group}" for group in groups],
+        "owner": [f"owner{group}@example.org" for group in groups],
+        "salary": 50_000.5 + 9_000 * groups + np.arange(90),
+        "remark": [f"the confidential remark number {row} is here" for row in range(90)],
+    }
+    labels = [f"{['red apple', 'green pear', 'blue plum'][g]} for sale {row}" for row, g in enumerate(groups)]
+    marks = Mark(np.arange(30), "Apples", "dismiss them all"), Mark(np.arange(9), tag="whistleblower")
+    view = viewed(reseed.Space(vectors, labels, pd.DataFrame(metadata)))
+    return replace(view, names=Names(marks), color="column:team")
 
 
-def test_zero_has_no_sign_and_a_near_miss_is_not_its_threshold_in_a_report_or_a_notebook(view):
-    view, cluster = replace(view), view.consensus[0]
-    seed, gap = Check("seed", 0.746, 0.75, False, True, ""), Check("gap", -0.001, 0.5, False, False, "")
-    vars(view)["consensus"] = [replace(cluster, checks={**cluster.checks, "seed": seed}, evidence=(gap,))]
-    written = verdicts_section(view)
-    assert "<td>0.74<td>0.75" in written
-    assert "<td>0.00<td>0.50" in written
-    assert "✕≈ 74.6%" in summary_html(view)
-    assert "<b>0.00</b> needs 0.50" in str(h.fragment[checks(view.consensus[0], view.picked)])
+def all_text_of(content):
+    page = content.decode()
+    return page + gzip.decompress(base64.b64decode(data_of(page)["panels"])).decode()
+
+
+def test_a_report_holds_only_the_labels_the_names_and_the_column_in_view_unless_more_is_added(private):
+    secrets = ["@example.org", "salary", "confidential", "dismiss them", "whistleblower"]
+    plain = all_text_of(report(private))
+    assert all(text in plain for text in ("red apple for sale 7", "Apples", "team 2"))
+    assert [text for text in secrets if text in plain + summary_page(private).decode()] == []
+    some = all_text_of(report(private, Extras(columns=("owner",))))
+    assert [text for text in secrets if text in some] == ["@example.org"]
+    everything = all_text_of(report(private, Extras(True, ("owner", "salary", "remark"))))
+    assert all(text in everything for text in secrets)
+    with pytest.raises(reseed.InputError, match=r"no column 'wage'.*owner"):
+        report(private, Extras(columns=("wage",)))
+
+
+def test_the_summary_is_a_small_page_without_scripts(source, tmp_path):
+    assert main(["report", source, "-o", str(tmp_path / "out.html"), "--summary", *QUICK]) == 0
+    page = (tmp_path / "out.html").read_text("utf-8")
+    assert page.count("✓ Distinct") == 3
+    assert "<script" not in page
+    assert len(page) < 1_000_000

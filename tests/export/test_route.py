@@ -1,8 +1,12 @@
 import threading
+from urllib.parse import unquote
 
+import numpy as np
 import pytest
 
 from export.example import table
+from reseed.names.marks import Mark
+from reseed.names.store import NameStore
 from reseed.web.app import create_app
 from reseed.web.layout import export_dialog as exporting
 from reseed.web.state.hub import Hub
@@ -95,3 +99,13 @@ def test_exports_cannot_take_all_the_servers_threads(ask, monkeypatch):
     for thread in others:
         thread.join()
     assert (refused.status_code, ask("map.svg").status_code) == (503, 200)
+
+
+def test_an_export_says_that_it_lacks_names_that_cannot_be_read(ask, space, data_folder):
+    NameStore().change(space, lambda names: names.changed("Name", [], [Mark(np.arange(60), "Mine")]))
+    assert "Mine" in ask("table.csv").text
+    next(data_folder.rglob("*.json")).write_text("{")
+    response = ask("table.json")
+    assert "damaged" in unquote(response.headers["X-Reseed-Note"])
+    assert "damaged" in response.json["warnings"][-1]
+    assert "damaged" in ask("names.json").json["error"]

@@ -27,10 +27,10 @@ const [nearest, values] = [
 
 /** @type {Record<string, Scene>} */
 const maps = {};
-keep({ names: data.names, consensus: data.consensus });
+keep({ names: data.names, groups: data.groups, parts: data.parts });
 for (const [name, column] of Object.entries(data.columns)) keep({ [`column:${name}`]: column });
 for (const [key, { numbers, ...lettering }] of Object.entries(data.maps)) {
-  keep({ [`map ${key}`]: new Uint16Array(bytesOf(numbers)), [`clusters ${key}`]: data.verdicts[key] });
+  keep({ [`map ${key}`]: new Uint16Array(bytesOf(numbers)), [`clumps ${key}`]: data.clumps[key] });
   maps[key] = {
     ...lettering,
     points: stored(`map ${key}`),
@@ -60,18 +60,31 @@ function memberTable(selection) {
 
 function show() {
   const { color = "verdict", pane = "checks", selection, origin, clumps = data.unfolded } = view.get();
-  const [shown, colorAll] = [`${view.get().shown}`, color === "cluster"];
-  const column = color.startsWith("column:") ? stored(color) : undefined;
-  const clusters = stored(clumps && shown in data.verdicts ? `clusters ${shown}` : "consensus");
-  const scene = { study: "report", names: stored("names"), listOrigin: { key: "all" } };
-  local.set({ scenes: { map: { ...scene, maps, shown, clusters, column, colorAll } } });
-  const [verdict, checks] =
-    (selection && panels.evidence[`${origin?.key}`]?.[packRows(selection)]) ?? panels.noEvidence;
-  const fold = panels.lists[shown]?.[!clumps ? "folded" : colorAll ? "cluster" : "verdict"];
-  showMarkup(byId("clusters"), panels.consensus + (fold ?? panels.noList));
-  showMarkup(byId("verdict"), selection ? verdict + panels.tabs[pane] : panels.invitation);
-  const body = selection && pane === "about" ? (panels.about[packRows(selection)] ?? panels.noAbout) : checks;
-  showMarkup(byId("pane"), !selection ? "" : pane === "members" ? memberTable(selection) : body);
+  const shown = `${view.get().shown}`;
+  /** @type {Scene} */
+  const map = {
+    study: "report",
+    maps,
+    shown,
+    names: stored("names"),
+    clusters: stored("groups"),
+    parts: stored("parts"),
+    clumps: clumps && shown in data.clumps ? stored(`clumps ${shown}`) : undefined,
+    column: color.startsWith("column:") ? stored(color) : undefined,
+    colorAll: color === "cluster",
+    listOrigin: { key: "all" },
+  };
+  local.set({ scenes: { map } });
+  const rows = selection && packRows(selection);
+  const [verdict, checks] = (rows && panels.evidence[`${origin?.key}`]?.[rows]) ?? panels.noEvidence;
+  const body = rows && pane === "about" ? (panels.about[rows] ?? panels.noAbout) : checks;
+  showMarkup(byId("clusters"), clumps ? (panels.clumps[shown] ?? panels.noClumps) : panels.folded);
+  showMarkup(byId("verdict"), selection ? verdict : panels.hint);
+  showMarkup(byId("tabs"), selection ? panels.tabs[pane] : "");
+  showMarkup(
+    byId("pane"),
+    !selection ? panels.invitation : pane === "members" ? memberTable(selection) : body,
+  );
   byId("own-map").hidden = shown === data.key;
 }
 
@@ -93,7 +106,7 @@ function listMatches() {
   fill(byId("matches"), wanted && list);
 }
 
-byId("linked").hidden = byId("theme").hidden = false;
+for (const id of ["linked", "evidence", "theme"]) byId(id).hidden = false;
 new LinkedMap(byId("map"));
 if (byId("search")) {
   searchBox(byId("search"));

@@ -1,4 +1,4 @@
-"""Write one HTML file that opens offline, with the linked maps, the verdicts and the methods."""
+"""Write one HTML file that opens offline, with the map, a table of the groups and the evidence."""
 
 import argparse
 import os
@@ -11,40 +11,51 @@ from reseed.cli.source import progress_bar, warn
 from reseed.cli.sweeping import add_sweep_arguments, run_sweep
 from reseed.errors import InputError
 from reseed.export.change_report import report_section
-from reseed.export.report import judged_maps, report
+from reseed.export.contents import NO_EXTRAS, Extras, shared_columns
+from reseed.export.report import report, summary_page
+from reseed.export.report_data import judged_maps
 from reseed.names.marks import Names
 from reseed.names.store import NameStore
-from reseed.present.panels.clusters import tally
 from reseed.space import Space
 from reseed.space.reading import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", required=True, metavar="FILE.html", help="the file to write")
-    parser.add_argument("--no-names", action="store_true", help="leave out your saved names, tags and notes")
+    add = parser.add_argument_group("what it holds, besides the labels and the groups' names").add_argument
+    add("--columns", nargs="+", default=(), metavar="NAME", help="add these columns of the metadata")
+    add("--notes", action="store_true", help="add your saved notes and tags")
+    add("--no-names", action="store_true", help="leave out your saved names for groups")
+    add("--summary", action="store_true", help="only the map and the table of groups, in a small file")
     add_sweep_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    path = _output(arguments)
-    swept = run_sweep(arguments)
-    names = Names() if arguments.no_names else _saved_names(swept.view.whole)
-    view = replace(swept.view, names=names).of_swept_rows()
-    with progress_bar("Verdicts", unit="map") as progress:  # the judge remembers what it has measured
-        threads = thread_count(arguments.threads)
-        run_all(lambda shown, _: view.study.clusters(shown), judged_maps(view), threads, progress)
-    save(path, report(view, report_section(swept.change, swept.run) if swept.change else None))
-    print(printable(f"Wrote {path}. From all the maps: {tally(view.groups).lower()}."))
+    path, extras = _output(arguments), Extras(arguments.notes, tuple(arguments.columns))
+    if arguments.notes and arguments.no_names:
+        raise InputError("--no-names leaves out all that you saved, so it does not go with --notes.")
+    if arguments.summary and (extras != NO_EXTRAS or arguments.against):
+        raise InputError("--summary holds one table: it goes with none of --columns, --notes and --against.")
+    view, run, _, change = run_sweep(arguments)
+    view = view if arguments.no_names else replace(view, names=_saved_names(view.whole))
+    if arguments.summary:
+        save(path, summary_page(view))
+    else:
+        columns, drawn = shared_columns(view, extras), view.of_swept_rows()
+        with progress_bar("Verdicts", unit="map") as progress:  # the judge remembers what it has measured
+            threads = thread_count(arguments.threads)
+            run_all(lambda shown, _: drawn.study.clusters(shown), judged_maps(drawn), threads, progress)
+        save(path, report(view, extras, report_section(change, run, columns) if change else None))
+    print(printable(f"Wrote {path}. {view.level.headline}."))
 
 
 def _saved_names(space: Space) -> Names:
     try:
         names = NameStore().read(space)
     except InputError as error:
-        warn(str(error))
-        return Names()
-    if names.marks:
-        warn("The report holds your saved names, tags and notes. --no-names leaves them out.")
+        raise InputError(f"{error} To write the report without them, add --no-names.") from error
+    if any(group.name for group in names.groups):
+        warn("The report holds your saved names for groups. --no-names leaves them out.")
     return names
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from reseed._util.arrays import Floats
-from reseed.space import Space
 from reseed._util.matrices import unit_rows
+from reseed.space import Space
 from reseed.space.sparse import stand_in
 
 _BLOCK = 5_000  # rows

@@ -1,7 +1,7 @@
 """The section of a report that compares two spaces."""
 
 import base64
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import htpy as h
 
@@ -19,11 +19,14 @@ from reseed.present.panels.change import (
     overview,
 )
 from reseed.present.panels.markup import metric_name
+from reseed.space import columns_of
 from reseed.space.reading import printable
 
 
-def report_section(change: Change, run: Run | None, namings: Mapping[str, Naming] | None = None) -> h.Element:
-    """It needs no script."""
+def report_section(
+    change: Change, run: Run | None, shared: Collection[str], namings: Mapping[str, Naming] | None = None
+) -> h.Element:
+    """It needs no script. Of the columns of classes, it holds the labels and those that are `shared`."""
     with IMPORTING:
         from reseed.export.change_figure import change_figure
         from reseed.export.figures import render
@@ -33,7 +36,8 @@ def report_section(change: Change, run: Run | None, namings: Mapping[str, Naming
         f"{printable(title)} ({study.space.shape[1]:,}-d, by {metric_name(study.settings.metric)})"
         for title, study in zip(change.partners.titles, (change.a, change.b), strict=True)
     )
-    columns = {name: change.classes(name) for name in list(change.columns)[:MOST_COLUMNS]}
+    allowed = [name for name in change.columns if name in shared or name not in columns_of(change.b.space)]
+    columns = {name: change.classes(name) for name in allowed[:MOST_COLUMNS]}
     return h.section("#change.panel.prose.change")[
         h.h2["Two spaces"],
         h.p[f"From A, {a}, to B, {b}. ", h.b[f"{change.headline}."]],

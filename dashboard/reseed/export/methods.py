@@ -18,7 +18,6 @@ from reseed.maps.run import Run
 from reseed.maps.settings import METHODS, Tuning, setting_word
 from reseed.maps.smoothing import smoothed_width
 from reseed.maps.tsne.descent import schedule
-from reseed.present.panels import clusters
 from reseed.study.sampled import smallest_seen
 from reseed.trust.rule import RULE
 from reseed.trust.tree import hierarchy
@@ -27,7 +26,7 @@ _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "openTSNE", "umap-learn
 
 
 def headline(view: View) -> str:
-    return "Not judged: the sweep was unfinished" if view.unfinished else clusters.tally(view.groups)
+    return "Not judged: the sweep was unfinished" if view.unfinished else view.level.headline
 
 
 def caption(view: View) -> str:

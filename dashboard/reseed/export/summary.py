@@ -14,6 +14,7 @@ from reseed.export.tables import header_of, text_column
 from reseed.export.view import View
 from reseed.export.writers import as_csv, as_json, as_parquet, as_records
 from reseed.present.packing import pack_rows
+from reseed.present.paint import look_of
 from reseed.present.panels.gallery import gallery
 from reseed.present.panels.markup import badge, plural, shorten
 from reseed.space.reading import printable
@@ -58,19 +59,23 @@ def summary(view: View, kind: str) -> bytes:
 
 
 def summary_table(view: View, origin: Mapping[str, Any] | None = None) -> h.Element:
-    """The summary as HTML. With an `origin`, a group's name is a button that selects its rows."""
+    """The summary as HTML. With an `origin`, a group's name is a button that selects its swept rows."""
+
+    level = view.level
 
     def name(group: Cluster) -> h.Node:
-        text = printable(group.name)
-        return h.button(".quiet", data_rows=pack_rows(group.members))[text] if origin else text
+        text, points = printable(group.name), view.study.points_in_core(group.members)
+        return h.button(".quiet", data_rows=pack_rows(points))[text] if origin else text
 
     def line(group: Cluster) -> h.Element:
         share, typical = _share(view, group), _typical(view, group)
         pictures = gallery(view.study.space, view.chosen, typical[:EXAMPLES])
-        parts = [[", " * bool(place), name(part)] for place, part in enumerate(group.parts)]
+        parts = [[", " * bool(place), name(part)] for place, part in enumerate(level.parts[group])]
         return h.tr[
             h.th(scope="row")[
-                name(group), bool(parts) and h.small[f"{plural(len(parts), 'distinct part')}: ", parts]
+                h.i(".chip", style=f"--chip:{look_of(group, level.colors[group]).color.css}"),
+                name(group),
+                bool(parts) and h.small[f"{plural(len(parts), 'distinct part')}: ", parts],
             ],
             h.td(".number")[f"{len(group.members):,}"],
             h.td(".number")[f"{share:.0%}" if share >= 0.01 else "<1%"],
@@ -78,7 +83,10 @@ def summary_table(view: View, origin: Mapping[str, Any] | None = None) -> h.Elem
             h.td[pictures or h.ul[[h.li[printable(text)] for text in _examples(view, typical)]]],
         ]
 
-    heads = [h.th(scope="col")[text] for text in ("Group", "Rows", "Share", "Verdict", "Examples")]
+    heads = [
+        h.th(scope="col", class_={"number": text in ("Rows", "Share")})[text]
+        for text in ("Group", "Rows", "Share", "Verdict", "Examples")
+    ]
     return h.table(".summary", data_origin=json.dumps(origin) if origin else None)[
         h.thead[h.tr[heads]], h.tbody[[line(group) for group in view.groups]]
     ]

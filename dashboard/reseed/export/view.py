@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -15,7 +16,7 @@ from reseed.external import ForeignMap
 from reseed.maps.run import Run
 from reseed.names.marks import Names
 from reseed.names.naming import Naming
-from reseed.present.listing import own_clumps
+from reseed.present.level import Level, level_of, starts_unfolded
 from reseed.present.origin import ALL_MAPS, Origin, map_title
 from reseed.space import Space
 from reseed.space.subset import Chosen
@@ -50,8 +51,8 @@ class View:
         if swept is None:
             return self
         note = (
-            f"Only the {len(swept):,} swept rows of the {len(study.space):,} on the map are drawn and "
-            "counted here. The exported coordinates have every row, with its cluster."
+            f"Only the {len(swept):,} swept rows of the {len(study.space):,} on the map are drawn, and "
+            "counted in the evidence. The exported coordinates have every row, with its cluster."
         )
         how = f"the swept sample of {len(study.space):,} mapped rows: {self.chosen.how}"
         points = None if self.selection is None else study.points_in_core(self.selection)
@@ -113,47 +114,44 @@ class View:
         return [] if self.unfinished else self.naming.renamed(self.study.clusters(self.shown))
 
     @cached_property
-    def groups(self) -> list[Cluster]:
-        """The list on screen: disjoint groups that hold every point, under the user's names."""
-        return [] if self.unfinished else self.naming.renamed(self.study.groups(self.count))
+    def level(self) -> Level:
+        """The list on screen, under the user's names. The sweep must be finished."""
+        return level_of(self.study, self.count, self.naming)
+
+    @property
+    def groups(self) -> Sequence[Cluster]:
+        """Those of the level, or none while the sweep is unfinished."""
+        return () if self.unfinished else self.level.groups
+
+    @property
+    def shows_clumps(self) -> bool:
+        return starts_unfolded(self.study.groups(), self.shown) if self.unfolded is None else self.unfolded
 
     @cached_property
     def consensus(self) -> list[Cluster]:
         return [] if self.unfinished else self.naming.renamed(self.study.consensus())
 
     @cached_property
-    def clumps(self) -> list[Cluster]:
-        """The shown map's clusters that the consensus lacks."""
-        return own_clumps(self.consensus, self.clusters, len(self.study.space))
-
-    @cached_property
-    def home_clusters(self) -> list[Cluster]:
-        """Those whose colours the shown map's clusters inherit."""
-        home = self.study.settings.home
-        return self.clusters if self.unfinished or self.shown == home else self.study.clusters(home)
-
-    @cached_property
     def selected(self) -> Cluster | None:
         """The verdict on the selection."""
         if self.selection is None or self.unfinished:
             return None
+        # Only in its level does a group have the name and the neighbour that the list gives it.
+        for group in self.level.listed if self.picked == Origin(self.study, ALL_MAPS) else ():
+            if np.array_equal(group.members, self.selection):
+                return group
         cluster = self.picked.study.judge(self.selection, self.picked.shown)
         return self.naming.selected(cluster, self.picked.listed) if self.names.marks else cluster
 
     @property
     def selects_a_cluster(self) -> bool:
-        """Whether the selection is a cluster of the consensus or of the shown map, and was picked there."""
-        return self.selects_among(self.clusters)
-
-    def selects_among(self, drawn: list[Cluster]) -> bool:
-        """Likewise, with only these of the shown map's clusters."""
-        if self.selection is None:
-            return False
-        if self.picked == Origin(self.study, ALL_MAPS):
-            drawn = self.consensus
-        elif self.picked != Origin(self.study, self.shown):
-            return False
-        return any(np.array_equal(cluster.members, self.selection) for cluster in drawn)
+        """Whether the selection is a listed group or one of the shown map's clumps, and was picked there."""
+        lists = {
+            Origin(self.study, ALL_MAPS): self.level.listed,
+            Origin(self.study, self.shown): self.clusters,
+        }
+        selection = [] if self.selection is None else self.selection
+        return any(np.array_equal(one.members, selection) for one in lists.get(self.picked, ()))
 
     @property
     def coloring(self) -> "str | pd.Series[Any]":

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from reseed._util.arrays import Floats, Ints
-from reseed.errors import InputError
 from reseed._util.matrices import unit_rows
+from reseed.errors import InputError
 from reseed.space.lookup import Lookup, UnknownWord
 from reseed.space.parsing import Term, parse_sum
 

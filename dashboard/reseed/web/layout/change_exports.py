@@ -5,6 +5,7 @@ from reseed.compare.spaces.change import Change
 from reseed.errors import InputError
 from reseed.export.change_report import report_section
 from reseed.export.change_tables import table_file
+from reseed.export.contents import Extras, shared_columns
 from reseed.export.report import report
 from reseed.export.view import View
 from reseed.names.naming import Naming
@@ -43,7 +44,7 @@ def lacking_change(visit: Visit, what: str) -> str:
     )
 
 
-def exported_change(visit: Visit, view: View, what: str, kind: str) -> bytes | None:
+def exported_change(visit: Visit, view: View, what: str, kind: str, extras: Extras) -> bytes | None:
     """None for an export that a second space does not alter."""
     if lacks := lacking_change(visit, what):
         raise InputError(lacks)
@@ -51,7 +52,9 @@ def exported_change(visit: Visit, view: View, what: str, kind: str) -> bytes | N
         return None
     change, run = _change(visit), run_of(visit.main.shown)
     if what == "report":
-        return report(view, report_section(change, run, namings_of(visit)))
+        return report(
+            view, extras, report_section(change, run, shared_columns(view, extras), namings_of(visit))
+        )
     if what != "spaces":
         return table_file(change, what, kind)
     with IMPORTING:

@@ -14,21 +14,26 @@ from flask import Blueprint, Response, send_file
 from reseed._util.imports import IMPORTING
 from reseed.errors import InputError
 from reseed.export import tables
+from reseed.export.contents import NO_EXTRAS, Extras, column_in_view
 from reseed.export.own_table import own_table
-from reseed.export.report import report
+from reseed.export.report import report, summary_page
+from reseed.export.summary import summary
 from reseed.export.view import View
 from reseed.maps.run import Run
 from reseed.names.document import exported_form
-from reseed.present.panels.markup import does, menu, plural
+from reseed.present.panels.markup import does, menu, plural, shorten
+from reseed.space import columns_of
 from reseed.web.layout.change_exports import OFFERS, exported_change, has_two_spaces, lacking_change
 from reseed.web.layout.controls import dialog
 from reseed.web.layout.panel import PROGRESS, panel
 from reseed.web.server.requests import blueprint, body
 from reseed.web.state.jobs import Busy
-from reseed.web.state.named import names_for, visitor_of
+from reseed.web.state.named import names_for, store_of, visitor_of
+from reseed.web.state.spec import field_of, list_of
 from reseed.web.state.visit import Visit
 
 MOST_AT_ONCE = 2  # an export holds one of the server's threads, which others need for their maps
+MOST_TICKS = 200  # columns that are offered for a report
 _TYPES = {
     "csv": ("CSV", "text/csv"),
     "parquet": ("Parquet", "application/vnd.apache.parquet"),
@@ -48,21 +53,21 @@ class Export(NamedTuple):
 
 
 EXPORTS = {
-    "report": Export(
-        ("html",), "One file that opens offline, with the linked maps and the methods.", "sweep"
-    ),
+    "report": Export(("html",), "The map, the groups and the evidence, in one offline file.", "sweep"),
+    "summary": Export(("html", "csv"), "Each group's size, verdict and examples, on one page.", "sweep"),
     "map": Export(_FIGURE, "This map for a paper, with its colouring and selection.", "map"),
     "grid": Export(_FIGURE, "All the sweep's maps, likewise.", "sweep"),
     "table": Export(
-        _TABLE, "Your rows and headings, with each row's cluster and your names and tags.", "sweep"
+        _TABLE, "Your rows and headings, with each row's group and your names and tags.", "sweep"
     ),
-    "verdicts": Export(_TABLE, "This map's clusters, with each check and its evidence.", "sweep"),
-    "coordinates": Export(_TABLE, "Every point's place, cluster, label and metadata.", "map"),
+    "verdicts": Export(_TABLE, "The listed groups, with each check and its evidence.", "sweep"),
+    "coordinates": Export(_TABLE, "Every point's place, group, label and metadata.", "map"),
     "selection": Export(_TABLE, "The selected rows, with their metadata and vectors.", "selection"),
     "names": Export(("json",), "Your names, tags and notes, to load again or to hand on.", "names"),
 }
 EXPORTS |= {what: Export(*offer, "sweep") for what, offer in OFFERS.items()}
 _TABLES: dict[str, Callable[[View, str], bytes]] = {
+    "summary": summary,
     "table": own_table,
     "verdicts": tables.verdicts,
     "coordinates": tables.coordinates,
@@ -85,6 +90,15 @@ def view_of(visit: Visit) -> View:
     count, unfolded = visit.view.get("groups", int, 0) or None, visit.view.raw.get("clumps")
     view = View(live.whole, live.chosen, live.study, opened.shown, selection, color, origin, names, count)
     return replace(view, unfolded=unfolded) if isinstance(unfolded, bool) else view
+
+
+def unread_names(visit: Visit, view: View) -> str:
+    """Why the files will lack the user's saved names, if those cannot be read."""
+    try:
+        store_of(visit.hub, visitor_of(visit)).read(view.whole)
+    except InputError as error:
+        return f"{error} Exports lack your names until that is mended."
+    return ""
 
 
 def lacking(view: View, need: str) -> str:
@@ -119,7 +133,7 @@ def offers(visit: Visit) -> h.Node:
         if what == "names":
             buttons.insert(0, h.button(".needs-uploads", does(opens="names"))["Load…"])
         words = h.div[h.b[what.title()], h.p(".muted")[export.about], h.p(".lacking")[lacks]]
-        return h.div(".export")[words, buttons]
+        return h.div(".export")[words, buttons, what == "report" and _contents(visit, view)]
 
     slots = [(slot.replace("-", " "), slot == chosen, does(local={"exporting": slot})) for slot in visit.maps]
     selected = "" if view.selection is None else f", {len(view.selection):,} selected"
@@ -128,6 +142,7 @@ def offers(visit: Visit) -> h.Node:
         h.div("#export-subject")[
             len(slots) > 1 and menu("Map", slots, id="export-map"), h.span(".muted")[about]
         ],
+        (unread := unread_names(visit, view)) and h.p(".error", role="alert")[unread],
         [
             line(what, export)
             for what, export in EXPORTS.items()
@@ -136,10 +151,40 @@ def offers(visit: Visit) -> h.Node:
     ]
 
 
-def exported(view: View, what: str, kind: str) -> tuple[bytes, str]:
+def _contents(visit: Visit, view: View) -> h.Element:
+    """What the report will hold. The ticks stay in the browser until the download, and no link has them."""
+    space, in_view = view.whole, column_in_view(view)
+    held = [
+        "the maps",
+        "the groups' names",
+        *(["every mapped row's label"] if space.labels else []),
+        *(["some of the pictures"] if space.pictures else []),
+        *([f"the column “{shorten(in_view, 40)}”"] if in_view else []),
+    ]
+    boxes = [("columns", name, shorten(name, 40)) for name in columns_of(space) if name != in_view]
+    if any(mark.note or mark.tag for mark in view.names.marks):
+        boxes.insert(0, ("notes", "yes", "Your notes and tags"))
+    ticks = [
+        h.label(data_key=f"{kind} {value}")[h.input(type="checkbox", name=kind, value=value), text]
+        for kind, value, text in boxes[:MOST_TICKS]
+    ]
+    return h.div("#report-contents", data_key=visit.data)[
+        h.p[f"It will hold {', '.join(held[:-1])} and {held[-1]}.", bool(ticks) and " Tick what to add:"],
+        bool(ticks) and h.div(".ticks", role="group", aria_label="Add to the report")[ticks],
+    ]
+
+
+def _extras(asked: Any) -> Extras:
+    ticked = field_of(asked, "ticked", dict, {})
+    return Extras(bool(ticked.get("notes")), list_of(ticked, "columns", (str,), MOST_TICKS))
+
+
+def exported(view: View, what: str, kind: str, extras: Extras = NO_EXTRAS) -> tuple[bytes, str]:
     """A file's content, and anything that its user should be told."""
     if what == "report":
-        return report(view), ""
+        return report(view, extras), ""
+    if (what, kind) == ("summary", "html"):
+        return summary_page(view), ""
     if what == "names":
         return exported_form(view.names, view.whole), ""
     if what in _TABLES:
@@ -164,19 +209,21 @@ def export_routes(visit_of: Callable[[Any], Visit]) -> Blueprint:
         if what not in EXPORTS or kind not in EXPORTS[what].kinds:
             raise InputError(f"There is no export of {what[:20]!r} as {kind[:20]!r}.")
         view = view_of(visit := visit_of(body()))
+        if unread := unread_names(visit, view):  # so that the file says so too, where it has a header
+            view = replace(view, chosen=view.chosen._replace(warnings=(*view.chosen.warnings, unread)))
         if lacks := lacking(view, "names" if what == "names" else "map"):
-            raise InputError(lacks)
+            raise InputError(unread if what == "names" and unread else lacks)
         if not turns.acquire(blocking=False):
             raise Busy("Waiting for other exports…")
         try:
-            changed = exported_change(visit, view, what, kind)
-            content, note = (changed, "") if changed else exported(view, what, kind)
+            changed = exported_change(visit, view, what, kind, extras := _extras(body()))
+            content, note = (changed, "") if changed else exported(view, what, kind, extras)
         finally:
             turns.release()
         response = send_file(
             io.BytesIO(content), _TYPES[kind][1], as_attachment=True, download_name=view.file_name(what, kind)
         )
-        response.headers["X-Reseed-Note"] = quote(note)
+        response.headers["X-Reseed-Note"] = quote(f"{note} {unread}".strip())
         return response
 
     return routes
