@@ -32,7 +32,7 @@ export function dotSize(n, { width, height }) {
 function drawSymbol(symbol) {
   const [corners, strokes] = [CORNERS[symbol], STROKES[symbol]];
   scratch.beginPath();
-  scratch.lineWidth = 0.75;
+  scratch.lineWidth = symbol === "x" ? 0.55 : 0.75;
   for (let i = 0; i < strokes?.length; i += 2) {
     scratch.moveTo(-strokes[i], -strokes[i + 1]);
     scratch.lineTo(strokes[i], strokes[i + 1]);

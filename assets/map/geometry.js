@@ -76,6 +76,11 @@ export class Room {
     this.taken = new Uint8Array(this.columns * (Math.ceil(height / CELL) + 1));
   }
 
+  /** For trying labels out. */
+  copy() {
+    return Object.assign(new Room(this), { taken: this.taken.slice() });
+  }
+
   /**
    * Whether a box is in view, and it and the margin around it are not taken.
    * @param {number} left @param {number} top @param {number} w @param {number} h

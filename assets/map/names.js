@@ -96,7 +96,7 @@ export function drawNames(context, names, { paint, selection, chosen }) {
   for (const { cluster, shape, at } of names) {
     const faded = selection && selection.length > 1 && cluster !== chosen;
     const ink = paint.title || cluster === chosen ? css("text") : themed(cluster.ink);
-    Object.assign(context, { font: shape.font, fillStyle: ink, lineWidth: 0.3 * shape.size });
+    Object.assign(context, { font: shape.font, fillStyle: ink, lineWidth: 0.42 * shape.size });
     /** @param {number} line */
     const y = (line) => at[1] + (line - (shape.lines.length - 1) / 2) * shape.size * LEADING + 0.5;
     context.globalAlpha = 0.92;

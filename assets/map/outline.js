@@ -2,10 +2,10 @@
 import { median, spaced } from "reseed/map/geometry.js";
 
 const MOST_POINTS = 1500; // enough to show any group's shape
-const [FINEST, COARSEST] = [0.009, 0.06]; // widths of the blur, on a map that spans -1 to 1
+const [FINEST, COARSEST] = [0.018, 0.055]; // widths of the blur, on a map that spans -1 to 1
 const STEPS = 1.5; // cells of the grid in one width of the blur
 const REACH = 5; // cells; further from a point, its blur is nothing
-const LEVEL = 0.5; // of the density at a point that stands alone
+const LEVEL = 0.42; // of the density inside the group
 const LEAST_AREA = 0.06; // of the largest piece; a smaller piece is a few strays
 
 /** @type {WeakMap<object, WeakMap<number[], Spot[][]>>} By map, and then by the points. */
@@ -41,13 +41,22 @@ function loopsAround(spots) {
     const low = Math.min(...values) - (REACH + 2) * cell;
     return [low, Math.ceil((Math.max(...values) - low) / cell) + REACH + 3];
   });
-  const density = new Float32Array(columns * rows);
-  for (const spot of spots) {
-    const [x, y] = [(spot[0] - left) / cell, (spot[1] - bottom) / cell];
-    for (let row = Math.ceil(y - REACH); row <= y + REACH; row++)
-      for (let column = Math.ceil(x - REACH); column <= x + REACH; column++)
-        density[row * columns + column] += Math.exp(-((column - x) ** 2 + (row - y) ** 2) / (2 * STEPS ** 2));
+  const places = spots.map(([x, y]) => [(x - left) / cell, (y - bottom) / cell]);
+  /** @param {(x: number, y: number) => number} weightAt */
+  function blurred(weightAt) {
+    const sums = new Float32Array(columns * rows);
+    for (const [x, y] of places) {
+      const weight = weightAt(x, y);
+      for (let row = Math.ceil(y - REACH); row <= y + REACH; row++)
+        for (let column = Math.ceil(x - REACH); column <= x + REACH; column++)
+          sums[row * columns + column] +=
+            weight * Math.exp(-((column - x) ** 2 + (row - y) ** 2) / (2 * STEPS ** 2));
+    }
+    return sums;
   }
+  // A point in a crowd weighs less, so that the outline keeps one distance from thick and thin places alike.
+  const crowd = blurred(() => 1);
+  const density = blurred((x, y) => 1 / crowd[Math.round(y) * columns + Math.round(x)]);
   const loops = contours(density, columns);
   const areas = loops.map(areaOf); // a hole's is negative
   const least = LEAST_AREA * Math.max(...areas);

@@ -9,7 +9,7 @@ import { outlinePath } from "reseed/map/outline.js";
 import { drawPictures } from "reseed/map/pictures.js";
 
 const MOST_LABELS = 500; // in sight; with more there is no room for them
-const LABELLED_SHARE = 0.6; // of the box around the points, that all their labels together may need
+const [ROOMY, ROOMY_SELECTION] = [0.6, 0.25]; // shares of the points in sight that must have room for a label
 const MOST_RINGED = 1000; // selected points
 const DASHES = { distinct: [], blended: [8, 3], unsupported: [3, 3], checking: [1, 4] };
 
@@ -75,10 +75,11 @@ function drawRings({ context, frame }, map, selection) {
 }
 
 /**
- * Label points, earlier ones first, but only if most of those in sight could have one. Zooming in makes room.
+ * Label points, earlier ones first, but only if a `share` of those in sight have room. Zooming in makes room.
  * @param {Surface} surface @param {Picture} picture @param {Iterable<number>} points @param {string} color
+ * @param {number} share
  */
-function drawLabels({ context, frame, room }, { map, name = String }, points, color) {
+function drawLabels({ context, frame, room }, { map, name = String }, points, color, share) {
   const seen = [];
   for (const point of points) {
     const [x, y] = [frame.toX(map.x[point]), frame.toY(map.y[point])];
@@ -86,19 +87,18 @@ function drawLabels({ context, frame, room }, { map, name = String }, points, co
     if (seen.push({ x, y, point }) > MOST_LABELS) return;
   }
   context.font = `11.5px ${css("font")}`;
-  const labels = seen.map(({ x, y, point }) => {
+  const trial = room.copy();
+  const labels = seen.flatMap(({ x, y, point }) => {
     const text = shorten(name(point), 36);
-    return { x, y, text, width: context.measureText(text).width };
+    const { width } = context.measureText(text);
+    const left = [x + 6, x - 6 - width].find((side) => trial.claim(side, y - 5, width, 10, 2));
+    return left === undefined ? [] : [{ left, y, text }];
   });
-  const [across, down] = [seen.map(({ x }) => x), seen.map(({ y }) => y)].map(
-    (places) => Math.max(...places) - Math.min(...places) + 100,
-  );
-  if (labels.reduce((sum, { width }) => sum + 14 * width, 0) > LABELLED_SHARE * across * down) return;
+  if (labels.length < share * seen.length) return;
+  room.taken = trial.taken;
   Object.assign(context, { textAlign: "left", lineJoin: "round", lineWidth: 3 });
   Object.assign(context, { strokeStyle: css("surface"), fillStyle: css(color) });
-  for (const { x, y, text, width } of labels) {
-    const left = [x + 6, x - 6 - width].find((side) => room.claim(side, y - 5, width, 10, 2));
-    if (left === undefined) continue;
+  for (const { left, y, text } of labels) {
     context.strokeText(text, left, y);
     context.fillText(text, left, y);
   }
@@ -143,9 +143,9 @@ export function drawOverlay(canvas, picture, frame, covered, before) {
   const pictureAt = drawPictures(surface, picture);
   drawNames(context, names, picture);
   const labelled = picture.labelled && !pictureAt;
-  if (labelled && selection) drawLabels(surface, picture, selection, "text");
+  if (labelled && selection) drawLabels(surface, picture, selection, "text", ROOMY_SELECTION);
   context.globalAlpha = selection && selection.length > 1 ? 0.45 : 1;
-  if (labelled) drawLabels(surface, picture, map.x.keys(), "muted");
+  if (labelled) drawLabels(surface, picture, map.x.keys(), "muted", ROOMY);
   /** @type {Map<Cluster, Path2D>} */
   const paths = new Map();
   /** @param {Cluster} cluster @param {Spot} spot */

@@ -105,6 +105,7 @@ export class Placer {
           const strays = all(x, y, x + w, y + h) - hidden;
           if (strays > STRAYS * hidden) continue;
           const ours = own(x - NEAR, y - NEAR, x + w + NEAR, y + h + NEAR);
+          if (!ours) continue;
           const theirs = 1 - ours / all(x - NEAR, y - NEAR, x + w + NEAR, y + h + NEAR);
           if (theirs >= 0.5) continue;
           cost += (strays ? 2 : 0) + 3 * theirs + 4 * Math.max(0, hidden / cells.length - MAY_HIDE);

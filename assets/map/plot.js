@@ -38,7 +38,10 @@ function traces({ map, paint, ...box }) {
     hoverinfo: "skip",
     x: Float32Array.from(points, (point) => map.x[point]),
     y: Float32Array.from(points, (point) => map.y[point]),
-    marker: { color, symbol, size },
+    marker:
+      symbol === "x"
+        ? { symbol: "x-thin", size: 0.62 * size, line: { color, width: 0.22 * size } }
+        : { color, symbol, size },
   }));
 }
 

@@ -35,7 +35,7 @@ EVERY_DOT_UP_TO = 5_000  # points; in a larger map a dot that another would hide
 _MARKERS = {"circle": "o", "square": "s", "diamond": "D", "x": "x"}
 _LABEL_SIZE, _LABELLED_UP_TO = 6.0, 200
 _MOST_OUTLINED = 1_500  # of a group's points; enough to show its shape
-_BLURS = 2.2, 14.0  # the least and the most by which points are blurred, to join them into one shape
+_BLURS = 4.0, 12.0  # the least and the most by which points are blurred, to join them into one shape
 _STEPS = 2  # cells of the grid in one width of the blur
 _LEAST_AREA = 0.06  # of a group's largest piece; a smaller one is a few strays
 
@@ -135,11 +135,14 @@ class Sheet:
         thirds = KDTree(spots).query(spots, [min(4, len(spots))])[0]
         cell = np.clip(np.median(thirds), *_BLURS) / _STEPS
         low, high = spots.min(axis=0) - 4 * _STEPS * cell, spots.max(axis=0) + 5 * _STEPS * cell
-        counts, across, up = np.histogram2d(
-            *spots.T, [np.arange(*ends, cell) for ends in zip(low, high, strict=True)]
-        )
-        density = gaussian_filter(counts, _STEPS) * 2 * np.pi * _STEPS**2  # 1 at a point that stands alone
-        loops: Any = contour_generator(across[1:] - cell / 2, up[1:] - cell / 2, density.T).lines(0.5)
+        edges = [np.arange(start, end, cell) for start, end in zip(low, high, strict=True)]
+
+        def blurred(weights: Any = None) -> Any:
+            return gaussian_filter(np.histogram2d(*spots.T, edges, weights=weights)[0], _STEPS)
+
+        # A point in a crowd weighs less, so that the outline keeps one distance from thick and thin places.
+        density = blurred(1 / blurred()[tuple(((spots - low) // cell).astype(int).T)])
+        loops: Any = contour_generator(*(own[1:] - cell / 2 for own in edges), density.T).lines(0.42)
         # A hole runs the other way round, so its area is negative.
         areas = [np.sum(loop[:-1, 0] * loop[1:, 1] - loop[1:, 0] * loop[:-1, 1]) for loop in loops]
         for loop, area in zip(loops, areas, strict=True):

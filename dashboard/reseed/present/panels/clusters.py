@@ -64,13 +64,15 @@ def clumps_title(count: int) -> str:
     return f"{plural(count, 'clump')} that only this map draws"
 
 
-def showing(study: Study, whole: Space, chosen: Chosen) -> h.Node:
+def showing(study: Study, whole: Space, chosen: Chosen, menu: h.Node = None) -> h.Node:
+    """How many rows are mapped, and how they are prepared and measured. A `menu` stands beside that."""
     n, dimensions = study.space.shape
     part = f"{shorten(chosen.how, 60)} · " if n < len(whole) else ""
     count = f"{n:,} of {len(whole):,}" if part or study.swept is None else f"all {n:,}"
     swept = study.swept is not None and f", {len(study.swept):,} swept"
     return [
         h.p(title=whole.description)[h.b[f"Showing {count}"], " rows", swept],
+        menu,
         h.p(".muted")[f"{part}{dimensions:,}-d · {check_title('cosine', study.settings)}"],
         bool(whole.preparation) and h.p(".muted.preparation")[whole.preparation],
         study.swept is not None and h.p(".muted.placing")[placing_note(study)],

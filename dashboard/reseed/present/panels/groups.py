@@ -1,6 +1,7 @@
 """The list of groups with its headline and Detail control, and beneath it the clumps of one map."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -58,7 +59,7 @@ def group_list(level: Level, origin: Mapping[str, Any], *, detail: bool = True) 
     if any(cluster.close_call for cluster in level.listed):
         key.append(h.li[h.b["≈ A close call"], ": other seeds might turn it"])
     return [
-        h.h1(aria_live="polite")[level.headline],
+        h.h1(aria_live="polite")[[h.span[phrase] for phrase in re.split("(?<=[,:] )", level.headline)]],
         h.ul(".key")[key],
         detail and len(level.counts) > 1 and _detail(level),
         h.div(".rows.consensus", data_origin=json.dumps(origin), data_arrows="press")[

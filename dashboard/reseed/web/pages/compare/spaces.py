@@ -13,11 +13,11 @@ from reseed.compare.spaces import classes
 from reseed.compare.spaces.change import Change
 from reseed.compare.spaces.fates import renamed as renamed_fates
 from reseed.errors import InputError
-from reseed.external.coordinates import without_options
 from reseed.maps.align import align
 from reseed.present.panels import change as panels
 from reseed.present.panels.markup import badge, does, flag, menu, shorten
 from reseed.present.scenes import Scene, run_key, share_values
+from reseed.space.reading import without_options
 from reseed.web.layout.change_exports import namings_of
 from reseed.web.layout.scenes import source, study_scene
 from reseed.web.server.requests import as_floats, finished_run

@@ -74,12 +74,9 @@ def showing(visit: Visit) -> Reply:
     opened = visit.open(visit.view.only("method", "tuning") | {"foreign": True})
     live = opened.live
     offers_foreign = bool(visit.hub.uploads.allowed or own_maps(live.whole) or visit.view.only("map"))
+    menu = _menu(_map_all(visit, live), offers_foreign=offers_foreign)
     return Reply(
-        [
-            _menu(_map_all(visit, live), offers_foreign=offers_foreign),
-            inside.breadcrumb(visit),
-            clusters.showing(live.study, live.whole, live.chosen),
-        ],
+        [inside.breadcrumb(visit), clusters.showing(live.study, live.whole, live.chosen, menu)],
         fills={"notes": clusters.notes(verdicts.warnings_of(opened))},
     )
 
