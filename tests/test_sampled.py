@@ -2,7 +2,6 @@
 
 import io
 import json
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -56,7 +55,6 @@ def test_every_row_gets_its_place_and_its_cluster(result):
     for group, cluster in enumerate(listed):
         assert set(GROUPS[cluster.members]) == {group}
         assert len(cluster.members) >= 0.995 * (group == GROUPS).sum()
-        assert cluster.name == f"cluster of {len(cluster.members):,}"
         assert f"of its {len(cluster.members):,} rows that were swept" in cluster.sentence
         assert result.judge(cluster.members).trusted
     nearest = result.swept[KDTree(layout[result.swept]).query(layout)[1]]
@@ -83,12 +81,18 @@ def test_anchors_are_the_nearest_of_the_rows_given(among):
     assert (found.rows[:, 0] == rows[:, 0]).mean() > 0.99
 
 
-def test_rows_unlike_any_swept_row_join_no_cluster_and_earn_no_trust(result):
+def test_rows_unlike_any_swept_row_earn_no_trust(result):
     groups = GROUPS.copy()
     hidden = np.setdiff1d(np.flatnonzero(groups == 2), result.swept)[:60]
     groups[hidden] = 3
     audit = reseed.audit(blobs(groups), sweep_rows=SWEPT, **SWEEP)
-    assert not any(np.isin(hidden, one.members).any() for one in audit.consensus())
+    assert not any(np.isin(hidden, one.members).any() for one in audit.clusters())
+    holders = [one for one in audit.groups() if np.isin(hidden, one.members).any()]
+    assert sum(one.basis.strangers for one in holders) >= 60
+    for one in holders:
+        assert one.flags == {"sample"} or (
+            one.basis.strangers < 0.05 * len(one.members) and "unlike" in one.sentence
+        )
     assert "took 0 of these 60 rows" in audit.judge(hidden).sentence
     assert audit.judge(groups == 2).trusted
     assert audit.judge(groups >= 2).flags == {"sample"}
@@ -101,13 +105,14 @@ def test_swept_rows_do_not_vouch_for_rows_that_they_do_not_stand_for(result):
     assert not result.contrast((GROUPS == 2) | ((GROUPS == 1) & ~swept), GROUPS == 0).distinct
 
 
-def test_a_part_that_hosts_nearly_all_of_its_parent_is_not_listed_again(result):
-    study, parent = result._study, result._study.core.consensus()[0]
-    busiest = np.argsort(-np.bincount(study.sweep.hosts())[parent.members], kind="stable")
-    most, few = (np.sort(parent.members[busiest[:count]]) for count in (int(0.79 * len(busiest)), 10))
-    child = replace(parent, members=most, parent=parent, depth=1)
-    listed = study._with_all_rows([parent, child, replace(child, members=few, parent=child, depth=2)])
-    assert [(one.depth, one.parent) for one in listed] == [(0, None), (1, listed[0])]
+def test_a_level_holds_every_row_and_is_that_of_the_swept_rows(result):
+    for count in (2, 3, 20):
+        groups, swept = result.groups(count), result._study.core.groups(count)
+        assert np.array_equal(np.sort(np.concatenate([one.members for one in groups])), np.arange(N))
+        for whole, part in zip(groups, swept, strict=True):
+            assert np.array_equal(np.intersect1d(whole.members, result.swept), result.swept[part.members])
+    with pytest.raises(InputError, match="from 1 to 600"):
+        result.groups(SWEPT + 1)
 
 
 def test_copies_share_a_cluster():

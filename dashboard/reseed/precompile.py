@@ -28,6 +28,7 @@ def precompile() -> None:
         judge.add(Run(5, seed), layout)
     compile_descent()
     judge.clusters(layout, Run(5, 0))
+    judge.summary()
     with_copies(neighbors, copies_of(points), 30)
 
 

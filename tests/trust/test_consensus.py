@@ -12,7 +12,6 @@ from sklearn.datasets import make_swiss_roll
 
 import reseed
 from reseed.cli import main
-from reseed.explain.naming import Namer
 from reseed.maps.neighbors import exact_neighbors
 from reseed.trust.measures.examiner import Examiner
 from reseed.trust.rule import Border, Measures, Rule, decide
@@ -64,7 +63,10 @@ def test_the_list_holds_each_group_once_and_nests_them(result):
 def test_parts_that_touch_are_blended_and_their_whole_is_offered(result):
     part = like(result.consensus(), rows_of(3))
     assert (part.kind, part.trusted, part.flags) == ("blended", False, {"cosine"})
-    assert part.sentence.startswith("Blended") and "“name E”" in part.sentence
+    assert (
+        part.sentence.startswith("Blended")
+        and f"“{like(result.consensus(), rows_of(4)).name}”" in part.sentence
+    )
     assert np.isin(part.profile.beside, rows_of(4)).mean() > 0.7
     assert like(result.consensus(), rows_of(3, 4)).kind == "distinct"
 
@@ -86,7 +88,7 @@ def test_three_quarters_are_a_core_unless_the_rest_is_a_group(dims, gap, expecte
     points = np.random.default_rng(0).normal(size=(200, dims)).astype("f4")
     points = points[points[:, 0].argsort()]
     points[150:, 0] += gap
-    examiner = Examiner(points, exact_neighbors(points, 30), Namer(points, None, None, lambda rows: None))
+    examiner = Examiner(points, exact_neighbors(points, 30))
     assert examiner.is_core(np.arange(150), np.arange(200)) is expected
 
 
@@ -114,8 +116,9 @@ def test_the_cache_gives_the_list_again_unmeasured_and_a_damaged_one_is_made_ane
 
 
 def test_the_picture_of_a_distinct_cluster_has_two_humps(result):
-    profile = like(result.consensus(), rows_of(1)).profile
-    assert profile.neighbor == "name C"
+    cluster = like(result.consensus(), rows_of(1))
+    profile = cluster.profile
+    assert np.array_equal(cluster.neighbor.members, rows_of(2))
     assert np.quantile(profile.own, 0.95) < 0.4 < 0.6 < np.quantile(profile.other, 0.05)
 
 
@@ -198,10 +201,9 @@ def test_an_export_has_all_that_it_takes_to_decide_again(tmp_path, capsys):
         )
 
 
-def test_a_full_list_still_takes_small_trusted_clusters_that_lie_in_no_other(monkeypatch):
+def test_a_small_cluster_is_listed_beside_large_ones():
     groups = np.repeat(np.arange(4), [150, 150, 150, 10])
     vectors = 20 * np.eye(8)[groups] + np.random.default_rng(0).normal(size=(460, 8))
-    monkeypatch.setattr("reseed.trust.tree.consensus.MOST_LISTED", 1)
     listed = reseed.audit(vectors, cache=False, **SMALL).consensus()
     assert all(cluster.trusted for cluster in listed)
     assert like(listed, np.arange(450, 460)).parent is None

@@ -5,7 +5,7 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import HDBSCAN
 from sklearn.metrics import adjusted_rand_score
 
-from reseed.trust.tree.candidates import MIN_SIZE, condense, find_candidates, most_stable
+from reseed.trust.tree.clumps import MIN_SIZE, condense, find_clumps, most_stable
 from reseed.trust.tree.forest import Forest
 from reseed.trust.tree.hierarchy import CORE_POINTS, build_tree, spanning_tree
 
@@ -72,7 +72,7 @@ def test_best_overlap_is_the_best_jaccard_of_any_branch_and_its_complement(size)
         group = np.isin(np.arange(200), order[:size])
         expected = max(min(jaccard(group, branch), jaccard(~group, ~branch)) for branch in branches_of(tree))
         match = Forest([tree]).match(np.flatnonzero(group))
-        branch = np.isin(np.arange(200), Forest([tree]).members(0, match.nodes[0]))
+        branch = Forest([tree]).holds(match, np.arange(200))[0]
         assert match.overlaps[0] == pytest.approx(expected)
         assert min(jaccard(group, branch), jaccard(~group, ~branch)) == pytest.approx(expected)
 
@@ -82,14 +82,14 @@ def test_a_small_knot_among_strays_is_an_island():
     knot = rng.normal(0, 0.05, (6, 2))
     strays = np.array([[1.0, 0], [-1.5, 0], [0, 2], [0, -2.5], [3, 0]])
     layout = np.vstack([knot, strays, 40 + rng.normal(size=(900, 2))])
-    assert list(range(6)) in [rows.tolist() for rows in find_candidates(build_tree(layout)).islands]
+    assert list(range(6)) in [rows.tolist() for rows in find_clumps(build_tree(layout)).islands]
 
 
 def test_a_large_map_lists_its_lobes_and_a_small_island_but_not_its_grain():
     rng = np.random.default_rng(0)
     grains = rng.normal(size=(3000, 2)) + np.repeat([[0, 0], [12, 0], [0, 12]], 1000, axis=0)
     lobes = np.repeat(grains, 12, axis=0) + 0.004 * rng.normal(size=(36_000, 2))
-    found = find_candidates(build_tree(np.vstack([lobes, [9, 9] + 0.02 * rng.normal(size=(25, 2))])))
-    assert [round(len(rows), -3) for rows in found.clumps] == [12_000] * 3
+    found = find_clumps(build_tree(np.vstack([lobes, [9, 9] + 0.02 * rng.normal(size=(25, 2))])))
+    assert [round(len(rows), -3) for rows in found.chosen] == [12_000] * 3
     assert any(np.array_equal(rows, np.arange(36_000, 36_025)) for rows in found.islands)
     assert len(found.islands) < 600

@@ -3,7 +3,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from reseed.maps.neighbors import exact_neighbors
@@ -40,7 +39,7 @@ def judge_of(vectors=VECTORS, draw=drawn, runs=RUNS, added=None, metric="cosine"
 
 
 def facts(clusters):
-    return [(c.members.tolist(), c.sentence, c.checks, c.evidence, c.chance, c.overlaps) for c in clusters]
+    return [(c.members.tolist(), c.sentence, c.checks, c.evidence, c.overlaps) for c in clusters]
 
 
 def shuffled_unless(keep):
@@ -56,7 +55,6 @@ def test_true_groups_are_trusted_and_the_sentence_names_the_metric(origin, metri
         assert cluster.trusted and not cluster.close_call
         assert list(cluster.checks) == ["seed", "perplexity", "cosine", "size"]
         assert cluster.sentence.startswith("Distinct: ") and word in cluster.sentence
-        assert cluster.separation > max(cluster.chance)
 
 
 def test_each_check_can_fail_alone():
@@ -176,31 +174,8 @@ def test_clusters_inside_a_cluster_are_listed_under_it():
     assert all(np.isin(cluster.members, cluster.parent.members).all() for cluster in trusted[2:])
 
 
-def test_a_piece_of_a_line_names_what_it_runs_into():
+def test_a_piece_of_a_line_runs_into_the_next():
     line = np.c_[np.linspace(0, 1, 200), np.zeros(200)]
-    labels = [f"part {group}" for group in GROUPS]
-    cluster = judge_of(line, labels=labels, metric="euclidean").judge(range(50), HOME)
-    assert cluster.flags == {"cosine"}
-    assert "gap between this and “part 1”" in cluster.sentence and cluster.kind == "blended"
-
-
-def test_names_come_from_central_labels_then_categories_then_size():
-    labels = [f"w{row}" for row in range(200)]
-    points = as_points(VECTORS, "cosine")[:50]
-    central = np.argsort(np.linalg.norm(points - points.mean(axis=0), axis=1))[:3]
-    assert judge_of(labels=labels).judge(range(50), HOME).name == ", ".join(labels[row] for row in central)
-    metadata = pd.DataFrame({"id": labels, "tags": [[]] * 200, "same": "x", "kind": np.minimum(GROUPS, 1)})
-    judge = judge_of(metadata=metadata)
-    assert judge.judge(range(50), HOME).name == "kind 0"
-    assert judge.judge(range(25, 75), HOME).name == "cluster of 50"
-    assert judge_of(labels=labels, metadata=metadata).judge(range(50), HOME).name == "kind 0"
-    words = [a + b for a in "abcdefghij" for b in "abcdefghijklmnopqrst"]
-    assert judge_of(labels=words, metadata=metadata).judge(range(50), HOME).name.count(", ") == 2
-
-
-def test_a_group_of_several_classes_is_named_after_all_the_common_ones():
-    labels = ["nine"] * 25 + ["four"] * 23 + ["stray"] * 2 + ["other"] * 150
-    assert judge_of(labels=labels).judge(range(50), HOME).name == "nine, four"
-    assert (
-        judge_of(metadata=pd.DataFrame({"digit": labels})).judge(range(50), HOME).name == "digit nine, four"
-    )
+    cluster = judge_of(line, metric="euclidean").judge(range(50), HOME)
+    assert (cluster.flags, cluster.kind) == ({"cosine"}, "blended")
+    assert set(GROUPS[cluster.profile.beside]) == {1}

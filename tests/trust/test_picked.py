@@ -12,7 +12,8 @@ from samples import blobs
 def swept(space, metric, picked_from=None):
     top = min(20, len(space) // 3)
     study = Study(space, settings_for(len(space), perplexities=(4, top), seeds=2, metric=metric))
-    study.picked_from = picked_from
+    if picked_from:
+        study.pick_from(*picked_from)
     for run in study.settings.runs():
         study.finish(run)
     return study

@@ -10,12 +10,11 @@ from scipy.sparse import csr_array
 
 from reseed._util.arrays import Ints
 from reseed.names.marks import Mark, Names
-from reseed.trust.verdict import Check, Cluster
+from reseed.trust.tree.listing import Directory
+from reseed.trust.verdict import Cluster, called
 
 SAME = 2 / 3  # the Jaccard overlap from which a cluster is a named group over again
 FEWEST_SHARED = 3  # rows, unless the group is smaller
-_Holders = tuple[Ints, list[str]]
-"""For each point, a place in the list of names: that of the smallest named cluster that holds it, or 0."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,66 +80,26 @@ class Naming:
         return next((group for group in same if np.array_equal(self.points(group.rows), points)), None)
 
     def renamed(self, clusters: Sequence[Cluster]) -> list[Cluster]:
-        """A list of clusters under the user's names, in their sentences too."""
-        given = {cluster: group.name for cluster, group in self.pairs(clusters).items() if group.name}
-        if not given:
-            return list(clusters)
-        holders = self._holders(given)
-        copies: dict[Cluster, Cluster] = {}
-        for cluster in sorted(clusters, key=lambda cluster: cluster.depth):
-            copy = _called(cluster, given.get(cluster, cluster.name), holders)
-            copies[cluster] = replace(
-                copy, parent=cluster.parent and copies.get(cluster.parent, cluster.parent)
-            )
-        return [copies[cluster] for cluster in clusters]
+        """A list of clusters under the user's names, as are their parents, parts and neighbours."""
+        every = [*clusters, *(part for cluster in clusters for part in cluster.parts)]
+        given = {cluster: group.name for cluster, group in self.pairs(every).items() if group.name}
+        return called(clusters, given)
 
     def selected(self, cluster: Cluster, listed: Sequence[Cluster]) -> Cluster:
-        """The verdict on a selection, under the name of its group or its tag."""
-        if not self.names.marks:
-            return cluster
-        given = {one: group.name for one, group in self.pairs(listed).items() if group.name}
-        group, points = self.group_of(cluster.members, listed), cluster.members
-        is_listed = any(np.array_equal(one.members, points) for one in listed)
-        tags = (
-            tag for tag, mark in self.names.tags.items() if np.array_equal(self.points(mark.rows), points)
-        )
-        name = (group and group.name) or next(
-            (f"Tagged “{tag}”" for tag in tags if not is_listed), cluster.name
-        )
-        return _called(cluster, name, self._holders(given))
-
-    def _holders(self, given: dict[Cluster, str]) -> _Holders:
-        """Made in one pass, so that a long list of named clusters is not compared pair by pair."""
-        named = sorted(given, key=lambda cluster: -len(cluster.members))
-        places = np.zeros(len(self.rows), np.int64)
-        for place, cluster in enumerate(named, start=1):
-            places[cluster.members] = place
-        return places, ["", *(given[cluster] for cluster in named)]
-
-
-def _called(cluster: Cluster, name: str, holders: _Holders) -> Cluster:
-    """Its neighbour goes by the name of a cluster that holds most of those points, and none of its own."""
-    (places, names), profile = holders, cluster.profile
-    if profile is None or profile.neighbor in (None, cluster.name) or not len(profile.beside):
-        return replace(cluster, name=name)
-    counts = np.bincount(places[profile.beside])
-    place = counts.argmax()
-    if not place or counts[place] < SAME * len(profile.beside) or place in places[cluster.members]:
-        return replace(cluster, name=name)
-    old, new = f"“{profile.neighbor}”", f"“{names[place]}”"
-
-    def reworded(check: Check) -> Check:
-        return replace(check, summary=check.summary.replace(old, new))
-
-    return replace(
-        cluster,
-        name=name,
-        sentence=cluster.sentence.replace(old, new),
-        checks={key: reworded(check) for key, check in cluster.checks.items()},
-        evidence=tuple(map(reworded, cluster.evidence)),
-        runs_into=cluster.runs_into and cluster.runs_into.replace(old, new),
-        profile=replace(profile, neighbor=names[place]),
-    )
+        """The verdict on a selection, under the name of its group or tag, and with a listed neighbour."""
+        points, named = cluster.members, self.renamed(listed)
+        name, parts = cluster.name, cluster.parts
+        if same := next((one for one in named if np.array_equal(one.members, points)), None):
+            parts = same.parts
+        if (group := self.group_of(points, listed)) and group.name:
+            name = group.name
+        elif not same:
+            tags = (
+                tag for tag, mark in self.names.tags.items() if np.array_equal(self.points(mark.rows), points)
+            )
+            name = next((f"Tagged “{tag}”" for tag in tags), name)
+        neighbor = (same and same.neighbor) or Directory(named, len(self.rows)).neighbor(cluster)
+        return replace(cluster, name=name, parts=parts, neighbor=neighbor or cluster.neighbor)
 
 
 def with_sizes(clusters: Sequence[Cluster]) -> list[Cluster]:

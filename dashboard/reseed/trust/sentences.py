@@ -1,40 +1,80 @@
-"""A verdict in one plain sentence."""
+"""A verdict in plain words. Nothing here is stored, so a sentence always has the names of the moment."""
 
-from reseed.trust.rule import Decision
-from reseed.trust.verdict import Check, Cluster
+from __future__ import annotations
 
+from typing import TYPE_CHECKING
 
-def by_metric(metric: str) -> str:
-    return f"by {'cosine' if metric == 'cosine' else 'Euclidean distance'} in the full space"
+from reseed.trust.rule import RULE
 
+if TYPE_CHECKING:
+    from reseed.trust.rule import Decision
+    from reseed.trust.verdict import Basis, Check, Cluster, Contrast, Neighbor
 
-def full_space_clause(decision: Decision, metric: str, beside: str) -> str:
-    if decision.apart:
-        reason = f"a gap sets it apart, even from {beside}"
-    elif decision.reason == "parts":
-        reason = "it is in separate parts that are hardly closer to each other than to the rest"
-    elif decision.reason == "loose":
-        reason = "too many of its members' nearest neighbours lie outside it"
-    else:
-        reason = f"there is no clear gap between this and {beside}"
-    return f"{by_metric(metric)} {reason}"
+_FAULTS = {
+    "parts": "it is in separate parts that are hardly closer to each other than to the rest",
+    "loose": "too many of its members' nearest neighbours lie outside it",
+    "copies": "its rows are near copies of one row, so they count as one point",
+}
 
 
-def sentence(cluster: Cluster, full_space: str, setting: str, parts: str | None = None) -> str:
-    """`full_space` is the clause on the full-space check, and `parts` that on a divided group."""
-    seed, across, apart = (cluster.checks[name] for name in ("seed", "perplexity", "cosine"))
-    if apart.value is None:
+def of_cluster(cluster: Cluster) -> str:
+    basis, size = cluster.basis, len(cluster.members)
+    swept = basis.rows + basis.strays
+    if basis.sampled and swept < RULE.smallest <= size:
+        return (
+            f"Unsupported: the sweep took {swept:,} of these {size:,} rows, too few to judge them. "
+            "Map them by themselves."
+        )
+    if sample := cluster.checks.get("sample"):
+        return f"Unsupported: the {swept:,} swept rows among these pass. {sample.summary}"
+    told = [_verdict(cluster)]
+    if basis.sampled and size >= RULE.smallest:
+        told.append(f"Judged on the {swept:,} of its {size:,} rows that were swept.")
+    if basis.strays:
+        told.append(f"This leaves out {_rows(basis.strays)} at its edge, which most maps put elsewhere.")
+    if basis.strangers:
+        told.append(f"It also takes in {_rows(basis.strangers)} unlike any that were swept.")
+    return " ".join(told)
+
+
+def _verdict(cluster: Cluster) -> str:
+    basis, decision = cluster.basis, cluster.decision
+    if decision and decision.reason == "copies":
+        return f"Unsupported: {_FAULTS['copies']}."
+    full_space = full_space_clause(decision, basis, cluster.neighbor)
+    if decision is None:
         return f"Unsupported: {full_space}."
     if cluster.status == "checking":
         return f"Still checking against other maps; so far, {full_space}."
+    seed, across = cluster.checks["seed"], cluster.checks["perplexity"]
     opening = cluster.kind.capitalize() + (", but a close call" if cluster.close_call else "")
-    if parts:
-        return f"{opening}: {parts}, so judge each by itself."
     if seed.passed and across.passed:
-        joint = "and" if apart.passed else "but"
+        joint = "and" if decision.apart else "but"
+    elif basis.distant:
+        return (
+            f"{opening}: it is in separate parts, as {basis.distant:,} of its {basis.rows:,} rows lie away "
+            f"from the others in the maps and {_by_metric(basis)}, so judge each by itself."
+        )
     else:
-        joint = "although" if apart.passed else "and"
-    return f"{opening}: {_maps_clause(seed, across, setting)}, {joint} {full_space}."
+        joint = "although" if decision.apart else "and"
+    return f"{opening}: {_maps_clause(seed, across, basis.setting)}, {joint} {full_space}."
+
+
+def full_space_clause(decision: Decision | None, basis: Basis, neighbor: Neighbor | None = None) -> str:
+    if decision is None and basis.points >= RULE.smallest:
+        return f"it leaves too few other points to compare it with {_by_metric(basis)}"
+    if decision is None:
+        return f"it has {counted(basis)}, too few to judge {_by_metric(basis)}"
+    beside = "the rows that were left out of this map" if basis.cut else beside_phrase(neighbor)
+    if decision.apart:
+        reason = f"a gap sets it apart, even from {beside}"
+    elif decision.reason in _FAULTS:
+        reason = _FAULTS[decision.reason]
+    elif neighbor and neighbor.distinct:
+        reason = f"no gap is clear all the way round it, though one parts it from {beside}"
+    else:
+        reason = f"there is no clear gap between this and {beside}"
+    return f"{_by_metric(basis)} {reason}"
 
 
 def _maps_clause(seed: Check, across: Check, setting: str) -> str:
@@ -46,30 +86,44 @@ def _maps_clause(seed: Check, across: Check, setting: str) -> str:
     return f"it holds together when the seed or the {setting} changes"
 
 
-def parts_clause(apart: int, total: int, metric: str) -> str:
+def of_contrast(pair: Contrast) -> str:
+    if pair.reason == "too few":
+        return f"Each group needs {RULE.smallest} distinct points to be compared."
+    if pair.reason == "sample":
+        return "The swept rows of these groups do not stand for the others."
+    first, second = pair.names
+    both = "the two groups" if first == second else f"“{first}” from “{second}”"
+    if not pair.distinct:
+        finding = f"no clear gap separates {both}, so they may be parts of one whole"
+    elif pair.between:
+        finding = f"a gap separates {both}, as it sets “{pair.between.name}” apart from the rest"
+    else:
+        finding = f"a gap separates {both}"
+    sampled = " Only swept rows were compared." if pair.basis.sampled else ""
+    return as_sentence(f"{_by_metric(pair.basis)} {finding}") + sampled
+
+
+def counted(basis: Basis) -> str:
+    points = f"{basis.points:,} {'point' if basis.points == 1 else 'points'}"
     return (
-        f"it is in separate parts, as {apart:,} of its {total:,} rows lie away from the others in the maps "
-        f"and {by_metric(metric)}"
+        points if basis.rows == basis.points else f"{points} in {basis.rows:,} rows, with copies counted once"
     )
 
 
-def too_few_clause(rows: int, distinct: int, large_enough: bool, metric: str) -> str:
-    if large_enough:
-        return f"it leaves too few other points to compare it with {by_metric(metric)}"
-    return f"it has {counted(rows, distinct)}, too few to judge {by_metric(metric)}"
-
-
-def counted(rows: int, distinct: int) -> str:
-    points = f"{distinct:,} {'point' if distinct == 1 else 'points'}"
-    return points if rows == distinct else f"{points} in {rows:,} rows, with copies counted once"
-
-
-def beside_phrase(beside: str | None, own_name: str) -> str:
+def beside_phrase(neighbor: Neighbor | None) -> str:
     """How a sentence refers to the points beyond a group's weakest border."""
-    if beside is None:
+    if neighbor is None or neighbor.name is None:
         return "the points next to it"
-    return f"the rest of “{beside}”" if beside == own_name else f"“{beside}”"
+    return f"the rest of “{neighbor.name}”" if neighbor.surrounds else f"“{neighbor.name}”"
 
 
 def as_sentence(clause: str) -> str:
     return f"{clause[0].upper()}{clause[1:]}."
+
+
+def _by_metric(basis: Basis) -> str:
+    return f"by {'cosine' if basis.metric == 'cosine' else 'Euclidean distance'} in the full space"
+
+
+def _rows(count: int) -> str:
+    return f"{count:,} {'row' if count == 1 else 'rows'}"

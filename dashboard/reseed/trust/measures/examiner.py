@@ -1,4 +1,4 @@
-"""The part of a verdict that no map can change: a group's name, size and full-space measures."""
+"""The part of a verdict that no map can change: a group's size and full-space measures."""
 
 import hashlib
 from collections.abc import Callable, Sequence
@@ -9,11 +9,11 @@ import numpy as np
 from reseed._util.arrays import Floats, Ints
 from reseed._util.memo import Memo
 from reseed._util.threads import Spread, Tick
-from reseed.explain.naming import Namer
 from reseed.maps.neighbors import Neighbors
 from reseed.trust.measures.links import cohesion, hangers_on
 from reseed.trust.measures.measure import Finding, examine, measure
 from reseed.trust.measures.points import Distinct, distinct_points
+from reseed.trust.measures.region import surroundings
 from reseed.trust.rule import RULE
 from reseed.trust.tree.listing import is_same
 from reseed.trust.verdict import Profile
@@ -22,7 +22,6 @@ KEPT_GROUPS = 10_000
 
 
 class Examined(NamedTuple):
-    name: str
     points: int
     """How many distinct points the group has."""
     finding: Finding | None
@@ -43,8 +42,8 @@ def _here(work: Callable[[Any, Any], Any], shared: Any, items: Sequence[Any], ti
 class Examiner:
     """Measures each group once, from any thread."""
 
-    def __init__(self, points: Floats, neighbors: Neighbors, namer: Namer) -> None:
-        self._points, self._neighbors, self._namer = points, neighbors, namer
+    def __init__(self, points: Floats, neighbors: Neighbors) -> None:
+        self._points, self._neighbors = points, neighbors
         self._groups: Memo[Examined] = Memo(KEPT_GROUPS)
         self._hopes: Memo[bool] = Memo(KEPT_GROUPS)
         self._space: Memo[Distinct] = Memo(1)
@@ -70,6 +69,13 @@ class Examiner:
         group = self.points_of(members)
         return cohesion(self.space, group) if len(group) > 1 else 0.0
 
+    def beyond(self, members: Ints, beside: Ints) -> Ints:
+        """Those of the rows `beside` a group that are no members. If all are, the nearest other rows."""
+        outside = beside[~np.isin(beside, members, kind="table")]
+        if len(outside) or not len(beside):
+            return outside
+        return self.space.first_row[surroundings(self.space, self.points_of(members), RULE.neighbors)]
+
     def is_core(self, part: Ints, whole: Ints) -> bool:
         """Of groups that nest or are disjoint, whether one is the other without a fringe.
 
@@ -80,21 +86,26 @@ class Examiner:
         core, points = self.points_of(part), self.points_of(whole)
         return is_same(len(core) + hangers_on(self.space, core, np.setdiff1d(points, core)), len(points))
 
-    def prepare(self, groups: Sequence[tuple[Ints, bool]], spread: Spread, tick: Tick) -> list[Ints]:
-        """Measure many groups at once, and return those that were not given up.
+    def prepare(self, groups: Sequence[tuple[Ints, bool]], spread: Spread, tick: Tick) -> list[int]:
+        """Measure many groups at once, and return the places of those that were not given up.
 
         With each comes whether it is wanted even if it can be neither apart nor supported.
         """
         tasks = [(self.points_of(members), wanted) for members, wanted in groups]
+        known = {place for place, (members, _) in enumerate(groups) if digest(members) in self._groups}
         most = len(self.space.points) - RULE.smallest
-        measurable = [place for place, task in enumerate(tasks) if RULE.smallest <= len(task[0]) <= most]
+        measurable = [
+            place
+            for place, task in enumerate(tasks)
+            if RULE.smallest <= len(task[0]) <= most and not (task[1] and place in known)
+        ]
         findings = (
             spread(measure, self.space, [tasks[place] for place in measurable], tick) if measurable else []
         )
         found = {place: finding for place, finding in zip(measurable, findings, strict=True) if finding}
         for place, finding in found.items():
             self.remember(groups[place][0], finding)
-        return [members for place, (members, wanted) in enumerate(groups) if wanted or place in found]
+        return [place for place, (_, wanted) in enumerate(groups) if wanted or place in found]
 
     def remember(self, members: Ints, finding: Finding | None) -> None:
         """Take a group's measures from elsewhere."""
@@ -105,15 +116,15 @@ class Examiner:
         return self._examine(members, others)
 
     def _examine(self, members: Ints, others: Ints | None, finding: Finding | None = None) -> Examined:
-        group, name = self.points_of(members), self._namer.name(members)
+        group = self.points_of(members)
         facing = None if others is None else np.setdiff1d(self.points_of(others), group)
         outside = len(self.space.points) - len(group) if facing is None else len(facing)
         if min(len(group), outside) < RULE.smallest:
-            return Examined(name, len(group), None, None)
+            return Examined(len(group), None, None)
         finding = finding or examine(self.space, group, facing)
         weakest = finding.weakest
-        beside = self.space.first_row[weakest.beside]
-        neighbor = (
-            self._namer.describe_beside(beside, members) if others is None else self._namer.name(others)
+        return Examined(
+            len(group),
+            finding,
+            Profile(weakest.own, weakest.other, None, self.space.first_row[weakest.beside]),
         )
-        return Examined(name, len(group), finding, Profile(weakest.own, weakest.other, neighbor, beside))

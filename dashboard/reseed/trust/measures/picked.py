@@ -10,7 +10,6 @@ import numpy as np
 
 from reseed._util.arrays import Floats, Ints
 from reseed._util.threads import Spread, Tick
-from reseed.explain.naming import Namer
 from reseed.maps.neighbors import Neighbors
 from reseed.trust.measures.examiner import Examined, Examiner
 from reseed.trust.measures.measure import Finding
@@ -19,24 +18,20 @@ from reseed.trust.measures.measure import Finding
 class PickedExaminer(Examiner):
     """`places` rises, and says where each of its points is among those of `outer`."""
 
-    def __init__(self, points: Floats, neighbors: Neighbors, namer: Namer, outer: Examiner, places: Ints):
-        super().__init__(points, neighbors, namer)
+    def __init__(self, points: Floats, neighbors: Neighbors, outer: Examiner, places: Ints):
+        super().__init__(points, neighbors)
         self._outer, self._places = outer, places
 
-    def prepare(self, groups: Sequence[tuple[Ints, bool]], spread: Spread, tick: Tick) -> list[Ints]:
+    def prepare(self, groups: Sequence[tuple[Ints, bool]], spread: Spread, tick: Tick) -> list[int]:
         outer = [(self._places[members].astype(np.int32), wanted) for members, wanted in groups]
-        return [np.searchsorted(self._places, rows) for rows in self._outer.prepare(outer, spread, tick)]
+        return self._outer.prepare(outer, spread, tick)
 
     def _examine(self, members: Ints, others: Ints | None, finding: Finding | None = None) -> Examined:
-        outer, places, namer = self._outer, self._places, self._namer
+        outer, places = self._outer, self._places
         rows = places[members].astype(np.int32)
         found = outer.examine(rows) if others is None else outer.facing(rows, places[others])
-        found = found._replace(name=namer.name(members))
         if (profile := found.profile) is None:
             return found
         beside = np.searchsorted(places, profile.beside[np.isin(profile.beside, places)])
-        if cut := others is None and 2 * len(beside) <= len(profile.beside):
-            neighbor, beside = profile.neighbor and f"{profile.neighbor} (left out)", beside[:0]
-        else:
-            neighbor = namer.describe_beside(beside, members) if others is None else namer.name(others)
-        return found._replace(profile=replace(profile, neighbor=neighbor, beside=beside), cut=cut)
+        cut = others is None and 2 * len(beside) <= len(profile.beside)
+        return found._replace(profile=replace(profile, beside=beside[:0] if cut else beside), cut=cut)

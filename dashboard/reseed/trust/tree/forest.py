@@ -14,33 +14,28 @@ class Match(NamedTuple):
     """For each map, the branch that overlaps a group most, and by how much."""
 
     overlaps: Floats
-    nodes: Ints
     starts: Ints
     sizes: Ints
 
 
-_PARENT, _START, _SIZE, _NODE = range(4)
+_PARENT, _START, _SIZE = range(3)
 
 
 class Forest:
     """The trees of several maps of the same points."""
 
     def __init__(self, trees: Sequence[Tree]) -> None:
-        self.trees, self.n = trees, int(trees[0].size[-1])
+        self.n = int(trees[0].size[-1])
         self._place = np.column_stack([tree.start[: self.n] for tree in trees])
-        self._row, self._leaf = np.empty((2, len(trees), self.n), np.int32)
-        self._table = np.empty((len(trees), 2 * self.n - 1, 4), np.int32)
+        self._leaf = np.empty((len(trees), self.n), np.int32)
+        self._table = np.empty((len(trees), 2 * self.n - 1, 3), np.int32)
         numbers = np.arange(2 * self.n - 1, dtype=np.int32)
-        for tree, row, leaf, table in zip(trees, self._row, self._leaf, self._table, strict=True):
+        for tree, leaf, table in zip(trees, self._leaf, self._table, strict=True):
             # In this order a node's parent mostly lies next to it, and a climb misses the cache far less.
             order, entry = (tree.start * np.int64(self.n) - tree.size).argsort(), np.empty_like(numbers)
             entry[order] = numbers
-            table.T[:] = entry[tree.parent[order]], tree.start[order], tree.size[order], order
-            row[tree.start[: self.n]], leaf[tree.start[: self.n]] = numbers[: self.n], entry[: self.n]
-
-    def members(self, tree: int, node: int) -> Ints:
-        """A branch's rows, in no order."""
-        return self._row[tree, self.trees[tree].start[node] :][: self.trees[tree].size[node]]
+            table.T[:] = entry[tree.parent[order]], tree.start[order], tree.size[order]
+            leaf[tree.start[: self.n]] = entry[: self.n]
 
     def match(self, members: Ints) -> Match:
         """The overlap is the Jaccard index.
@@ -53,20 +48,12 @@ class Forest:
         overlaps, entries = np.zeros(len(places)), np.zeros(len(places), np.intp)
         _match(places, self._leaf, self._table, overlaps, entries)
         found = self._table[np.arange(len(places)), entries]
-        return Match(overlaps, found[:, _NODE], found[:, _START], found[:, _SIZE])
+        return Match(overlaps, found[:, _START], found[:, _SIZE])
 
     def holds(self, match: Match, rows: Ints) -> np.ndarray:
         """For each map and row, whether the row is in that map's matching branch."""
         offsets = self._place.take(rows, axis=0) - match.starts
         return ((offsets >= 0) & (offsets < match.sizes)).T
-
-    def majority(self, match: Match) -> Ints:
-        """The rows in most of the matching branches, among the better half of the matches."""
-        overlaps = match.overlaps.tolist()
-        least = sorted(overlaps)[len(overlaps) // 2]
-        each = enumerate(zip(overlaps, match.starts.tolist(), match.sizes.tolist(), strict=True))
-        branches = [self._row[tree, at : at + size] for tree, (overlap, at, size) in each if overlap >= least]
-        return (np.bincount(np.concatenate(branches)) > len(branches) // 2).nonzero()[0].astype(np.int32)
 
 
 @kernel

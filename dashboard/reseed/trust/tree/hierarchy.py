@@ -30,6 +30,10 @@ class Tree(NamedTuple):
     height: Floats
     """The distance at which each node forms, as a share of the map's width."""
 
+    def leaves(self) -> Ints:
+        """The points in the order of their row."""
+        return np.argsort(self.start[: self.size[-1]]).astype(np.int32)
+
 
 def build_tree(layout: Floats) -> Tree:
     """The tree of an n x 2 or n x 3 map, in about n log n time."""

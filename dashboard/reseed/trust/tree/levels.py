@@ -1,54 +1,85 @@
-"""The cuts of the one tree: flat groupings that hold every row, of which finer ones nest in coarser."""
+"""The one tree over every row, and its levels: flat groupings of which the finer nest in the coarser."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 
-from reseed._util.arrays import Ints
-from reseed.trust.tree.hierarchy import Tree
-from reseed.trust.verdict import Cluster, Neighbor
+from reseed._util.arrays import Floats, Ints, Mask
+from reseed.trust.tree.hierarchy import tree_of
 
-FEWEST_FIRST, MOST_FIRST = 8, 25
-
-
-def cut(tree: Tree, count: int) -> Ints:
-    """The `count` nodes that are left when the last joins are undone."""
-    kept = len(tree.parent) - count + 1
-    return np.flatnonzero(tree.parent[:kept] >= kept) if count > 1 else tree.parent[-1:]
-
-
-def first(tree: Tree, listed: list[Cluster]) -> int:
-    n = int(tree.size[-1])
-    outer = [one for one in listed if one.trusted and not (one.parent and one.parent.trusted)]
-    if len(outer) < FEWEST_FIRST and sum(len(one.members) for one in outer) > 0.9 * n:
-        return max(len(outer), 2)
-    return max(min(max(len(outer), FEWEST_FIRST), 16, n // 12), 2)
+FEWEST_FIRST, USUAL_FIRST, MOST_FIRST = 8, 16, 25
+"""The groups of the first level: as many as can be read off a map at a glance."""
+COVERED = 0.8
+"""A first level may have fewer groups if trusted ones hold this share of the rows."""
+MOST_OFFERED = 300
+ROWS_FOR_A_GROUP = 20
+"""No level is offered whose groups are smaller than this on average, unless they are trusted."""
+FOR_DETAIL = 0.15
+"""The share of rows in trusted groups that a level may give up to show e times as many of those."""
 
 
-def offered(tree: Tree, first: int) -> tuple[int, ...]:
-    counts = (first // 2, first, 2 * first, 4 * first, 8 * first)
-    return tuple(count for count in counts if count == first or 2 <= count <= tree.size[-1] // 12)
+class Dendrogram:
+    """Nodes 0 to n-1 are the rows, and join i makes node n+i. Undoing the last joins gives a level."""
+
+    def __init__(self, joins: Ints) -> None:
+        self.joins, self.n = joins, len(joins) + 1
+        tree = tree_of(joins, np.arange(len(joins), dtype=np.float64))
+        self.parent, self.start, self.size, self._leaves = tree.parent, tree.start, tree.size, tree.leaves()
+
+    def rows(self, node: int) -> Ints:
+        return np.sort(self._leaves[self.start[node] :][: self.size[node]])
+
+    def node_of(self, rows: Ints) -> int | None:
+        """The node that has just these rows, if there is one. No row may come twice."""
+        places = self.start[rows]
+        if not len(rows) or np.ptp(places) >= len(rows):
+            return None
+        found = np.flatnonzero((self.start == places.min()) & (self.size == len(rows)))
+        return int(found[0]) if len(found) else None
+
+    def span(self, node: int) -> tuple[float, float]:
+        return int(self.start[node]) / self.n, int(self.start[node] + self.size[node]) / self.n
+
+    def holds(self, outer: Ints | int, inner: Ints | int) -> np.ndarray:
+        """Whether one node is another, or lies above it. Either may be many nodes."""
+        offset = self.start[inner] - self.start[outer]
+        return np.asarray((offset >= 0) & (offset + self.size[inner] <= self.size[outer]))
+
+    def level(self, count: int) -> list[int]:
+        """The `count` nodes that together hold every row."""
+        kept = len(self.parent) - count + 1
+        return np.flatnonzero(self.parent[:kept] >= kept).tolist() if count > 1 else [kept - 1]
 
 
-def related(groups: list[Cluster], listed: list[Cluster]) -> list[Cluster]:
-    """The groups, trusted and large ones first, each with its neighbour and the trusted parts it hides."""
-    groups = sorted(groups, key=lambda one: (not one.trusted, -len(one.members)))
-    number = np.empty(sum(len(one.members) for one in groups), np.intp)
-    for place, one in enumerate(groups):
-        number[one.members] = place
+def choose_levels(tree: Dendrogram, trusted: Sequence[int]) -> tuple[int, tuple[int, ...]]:
+    """The count of groups to show first, and the rising counts to offer, given the trusted nodes.
 
-    def told(one: Cluster) -> Cluster:
-        inside = [
-            part
-            for part in listed
-            if part.trusted
-            and len(part.members) < 0.8 * len(one.members)
-            and np.isin(part.members, one.members).mean() > 0.8
-        ]
-        one = replace(one, parts=tuple(part for part in inside if part.parent not in inside))
-        votes = np.bincount(number[one.profile.beside if one.profile else one.members], minlength=len(groups))
-        votes[number[one.members[0]]] = 0
-        other = groups[votes.argmax()]
-        return replace(one, neighbor=Neighbor(other.members, other.name)) if votes.any() else one
+    Each is the count, of those near it, at which the most rows lie in trusted groups.
+    """
+    counts, nodes = np.arange(1, min(tree.n, MOST_OFFERED) + 1), np.array(trusted, np.intp)
+    is_trusted = np.isin(np.arange(len(tree.size)), nodes)
+    share, number = (_over_levels(tree, is_trusted * each, len(counts)) for each in (tree.size / tree.n, 1.0))
+    most, covered = max(tree.n // ROWS_FOR_A_GROUP, 2), share >= COVERED
+    allowed = (counts > 1) & ((counts <= most) | (2 * number >= counts))
+    worth = share + FOR_DETAIL * np.log1p(number) - covered * (counts - number) / counts * FOR_DETAIL
+    pull = FOR_DETAIL * np.maximum(1 - share[:MOST_FIRST].max() / COVERED, 0.05)
 
-    return [told(one) for one in groups]
+    def best(among: Mask, usual: float) -> list[int]:
+        """None or one. Unless trusted groups cover the rows, it should be near the usual count."""
+        ranked = np.where(among & allowed, worth - pull * abs(np.log(counts / usual)), -np.inf)
+        return [int(counts[ranked.argmax()])] if (among & allowed).any() else []
+
+    finest = sum(np.count_nonzero(tree.holds(node, nodes)) == 1 for node in nodes)
+    enough = (counts >= min(FEWEST_FIRST, most)) | (covered & (finest < FEWEST_FIRST))
+    (first,) = best(enough & (counts <= MOST_FIRST), USUAL_FIRST) or [1]
+    # Thirty clear clusters are too many to show first, and too few to be the next step.
+    offered = sorted({first, *best(covered & (counts >= first) & (counts < 2 * first), first)})
+    while finer := best((counts >= 2 * offered[-1]) & (counts <= 3 * offered[-1]), 2 * offered[-1]):
+        offered += finer
+    return first, (*best(2 * counts <= first, first / 3), *offered)
+
+
+def _over_levels(tree: Dendrogram, values: Floats, most: int) -> Floats:
+    """For each count of groups from 1 to `most`, the sum of the values of that level's nodes."""
+    gained = np.bincount(tree.parent[:-1], values[:-1], len(values)) - values
+    return values[-1] + np.concatenate([[0], gained[:-most:-1].cumsum()])

@@ -1,55 +1,73 @@
-"""One tree over every row: each map votes for the rows that it draws side by side, and the votes are joined.
+"""One tree over every row. The maps vote on each pair of neighbours, and groups join by average linkage.
 
-Groups join by average linkage, on the sparse graph of votes, so memory grows only as the rows do.
+Only neighbours in the full space are voted on, so time and memory grow as the rows do.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.spatial import KDTree
 
 from reseed._util.arrays import Floats, Ints
 from reseed._util.compiled import kernel
 from reseed._util.threads import Tick
 from reseed.maps.neighbors import exact_neighbors
-from reseed.trust.tree.hierarchy import Tree, pieces, tree_of
+from reseed.trust.measures.points import GRAPH_WIDTH, Distinct
+from reseed.trust.rule import RULE
+from reseed.trust.tree.hierarchy import pieces
 
-VOTES = 20
-"""The nearest points in a map that each point votes for."""
+SPACING = 4
+"""A point's spacing in a map is the distance there to the nearest but three of its neighbours."""
+REACH = 4.0
+"""Two neighbours get half a vote from a map that draws them this many spacings apart."""
+BOND = 0.1
+"""Added for each point's nearest few, so that no group too small to judge is left by itself in a level."""
+_TINY = 1e-6  # of a map's width: stands in for the distance between points that coincide
 
 
-def joint_tree(layouts: Sequence[Floats], points: Floats, tick: Tick = lambda: None) -> Tree:
-    """The tree of some maps of the same `points`. A node's height is its rank among the joins."""
-    n = len(points)
-    ends = average_linkage(votes(layouts, tick))
-    while len(ends) < n - 1:  # no map draws these pieces side by side, so the full space relates them
+def joins(space: Distinct, layouts: Sequence[Floats], tick: Tick) -> Ints:
+    """A row of each of the two groups in all n-1 joins, closest first. The maps are of the space's rows."""
+    n = len(space.points)
+    ends = np.empty((0, 2), np.int32)
+    if n > 1:
+        ends = average_linkage(_graph(space.neighbors, votes(space, layouts, tick)))
+    while len(ends) < n - 1:  # pieces between which there are no neighbours are related by their centres
         first, piece = np.unique(pieces(n, *ends.T), return_inverse=True)
         shares = csr_array((1 / np.bincount(piece)[piece], (piece, np.arange(n))), dtype=np.float32)
-        rows, distances = exact_neighbors(shares @ points, min(VOTES, len(first) - 1))
-        nearness = _graph(rows, 1 / np.maximum(distances / (distances.max() or 1), 1e-6) ** 2)
-        ends = np.concatenate([ends, first[average_linkage(nearness + nearness.T)]])
-    return tree_of(ends, np.arange(1.0, n))
+        rows, distances = exact_neighbors(shares @ space.points, min(GRAPH_WIDTH, len(first) - 1))
+        nearness = np.maximum(distances / (distances.max() or 1), _TINY) ** -2
+        ends = np.concatenate([ends, first[average_linkage(_graph(rows, nearness))]])
+    copies = np.delete(np.arange(len(space.of_row)), space.first_row)
+    with_first = np.column_stack([copies, space.first_row[space.of_row[copies]]])
+    return np.concatenate([with_first, space.first_row[ends]]).astype(np.int32)
 
 
-def votes(layouts: Sequence[Floats], tick: Tick) -> csr_array:
-    """How often two rows are neighbours in a map, over the root of how often each is anyone's."""
-    n = len(layouts[0])
-    total = csr_array((n, n), dtype=np.float32)
+def votes(space: Distinct, layouts: Sequence[Floats], tick: Tick) -> Floats:
+    """For each point and each of its neighbours, from 0 to 1, how surely the maps draw them side by side.
+
+    Distance counts in the spacing of the denser point, so a tight group is not tied to the strays around it.
+    The mean is squared, so that a pair on which the maps disagree counts for little.
+    """
+    neighbors, total = space.neighbors, np.zeros(space.neighbors.shape, np.float32)
+    rank = min(SPACING, neighbors.shape[1]) - 1
     for layout in layouts:
         tick()
-        rows = KDTree(layout).query(layout, min(VOTES, n // 3) + 1)[1]
-        total += _graph(rows, np.ones(rows.shape))
-    total += total.T
-    scale = total.sum(axis=1) ** -0.5
-    total.data *= np.repeat(scale, np.diff(total.indptr)) * scale[total.indices]
-    return total
+        axes = (layout[space.first_row] / (np.ptp(layout) or 1)).astype(np.float32).T.copy()
+        squared = np.full_like(total, _TINY**2)
+        for axis in axes:
+            squared += np.square(axis.take(neighbors) - axis[:, None])
+        spacing = REACH**2 * np.partition(squared, rank)[:, rank]
+        total += 1 / (1 + np.square(squared / np.minimum(spacing.take(neighbors), spacing[:, None])))
+    shares = np.square(total / len(layouts))
+    shares[:, : RULE.smallest - 1] += BOND
+    return shares
 
 
-def _graph(rows: Ints, weights: Floats) -> csr_array:
-    n, width = rows.shape
-    starts = np.arange(n + 1, dtype=np.int32) * width
-    return csr_array((weights.ravel(), rows.ravel().astype(np.int32), starts), (n, n), np.float32)
+def _graph(neighbors: Ints, weights: Floats) -> csr_array:
+    """Each weight counts in both directions."""
+    n, width = neighbors.shape
+    one_way = csr_array((weights.ravel(), neighbors.ravel(), np.arange(n + 1) * width), (n, n), np.float32)
+    return one_way + one_way.T
 
 
 def average_linkage(graph: csr_array) -> Ints:
@@ -60,7 +78,7 @@ def average_linkage(graph: csr_array) -> Ints:
     n = graph.shape[0]
     starts = graph.indptr.astype(np.int64)
     ends, closeness = np.empty((n, 2), np.int32), np.empty(n)
-    joins = _chain(
+    made = _chain(
         starts[:-1],
         starts[1:].copy(),
         graph.indices.astype(np.int32, copy=False),
@@ -70,7 +88,7 @@ def average_linkage(graph: csr_array) -> Ints:
         ends,
         closeness,
     )
-    return ends[np.argsort(-closeness[:joins], kind="stable")]
+    return ends[np.argsort(-closeness[:made], kind="stable")]
 
 
 @kernel
@@ -91,7 +109,7 @@ def _chain(
     """
     leader, ring, chain, met = places[0], places[1], places[2], places[3]
     size, total, formed = sums[0], sums[1], sums[2]
-    joins = depth = seed = 0
+    made = depth = seed = 0
     while seed < len(start):
         if depth == 0:
             if leader[seed] != seed:
@@ -134,11 +152,11 @@ def _chain(
             depth, seed = 0, seed + 1
         elif depth > 1 and best == chain[depth - 2]:
             group, best = max(group, best), min(group, best)
-            formed[group] = closeness[joins] = min(most / size[chain[depth - 1]], formed[group], formed[best])
-            ends[joins, 0], ends[joins, 1], leader[best] = group, best, group
+            formed[group] = closeness[made] = min(most / size[chain[depth - 1]], formed[group], formed[best])
+            ends[made, 0], ends[made, 1], leader[best] = group, best, group
             ring[group], ring[best] = ring[best], ring[group]
             size[group] += size[best]
-            joins, depth = joins + 1, depth - 2
+            made, depth = made + 1, depth - 2
         else:
             chain[depth], depth = best, depth + 1
-    return joins
+    return made

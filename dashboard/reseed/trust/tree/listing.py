@@ -1,13 +1,14 @@
 """Arrange clusters as a list in which any two are disjoint, or one holds the other."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from reseed._util.arrays import Ints
 from reseed.trust.rule import RULE
-from reseed.trust.verdict import Cluster
+from reseed.trust.verdict import Cluster, Neighbor
 
 SAME_CLUSTER = 0.8
 """Of two nested groups, one with more than this share of the other is the same cluster again."""
@@ -59,3 +60,42 @@ def outline(clusters: list[Cluster], n: int) -> list[Cluster]:
         return [each for child in children[parent] for each in (child, *below(child))]
 
     return below(None)
+
+
+class Directory:
+    """Finds, among the clusters that a reader can look up, the one that lies beyond a group's border."""
+
+    def __init__(self, clusters: Sequence[Cluster], n: int) -> None:
+        self._clusters = sorted(clusters, key=lambda cluster: -len(cluster.members))
+        self._smallest = np.full(n, -1, np.int32)
+        for place, cluster in enumerate(self._clusters):
+            self._smallest[cluster.members] = place
+
+    def neighbor(self, cluster: Cluster) -> Neighbor | None:
+        """The one that holds most of the rows beyond its weakest border, unless more of them are in none."""
+        if cluster.profile is None or not len(cluster.profile.beside):
+            return None
+        place = np.bincount(self._smallest[cluster.profile.beside] + 1).argmax() - 1
+        if place < 0:
+            return None
+        other = self._clusters[place]
+        shared = np.count_nonzero(np.isin(cluster.members, other.members, kind="table"))
+        if 2 * shared > len(cluster.members):
+            return Neighbor(other.members, other.name, surrounds=True)
+        return Neighbor(other.members, other.name, distinct=other.trusted and not shared)
+
+
+def parts_of(group: Cluster, listed: Sequence[Cluster]) -> tuple[Cluster, ...]:
+    """The outermost trusted clusters inside a node of the tree. `listed` is in the order of `outline`."""
+    parts: list[Cluster] = []
+    for one in listed:
+        if _within(one, group) and one.trusted and not (parts and _within(one, parts[-1])):
+            again = one.span == group.span or (
+                group.trusted and is_same(len(one.members), len(group.members))
+            )
+            parts += [] if again else [one]
+    return tuple(parts)
+
+
+def _within(inner: Cluster, outer: Cluster) -> bool:
+    return outer.span[0] <= inner.span[0] and inner.span[1] <= outer.span[1]

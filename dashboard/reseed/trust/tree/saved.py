@@ -1,33 +1,25 @@
-"""A list of clusters as the cache holds it: each one's rows and measures. Verdicts are decided again."""
+"""The tree and its listed nodes as the cache holds them. Verdicts are decided again from the measures."""
 
 import json
 import zlib
-from typing import Any
 
 import numpy as np
 
 from reseed._util.arrays import Ints
-from reseed.trust.measures.borders import Exit
 from reseed.trust.measures.measure import Finding
-from reseed.trust.rule import Border, Measures
 
-Entry = tuple[Ints, Finding | None]
-
-
-def packed(entries: list[Entry]) -> bytes:
-    return zlib.compress(json.dumps(entries, default=lambda array: array.tolist()).encode(), 1)
+FORMAT = "tree 1"
+"""Part of the cache's key. Change it with what is stored, how the tree is built, or what is listed."""
+Entry = tuple[int, Ints, Finding | None]
+"""A node, the rows that were judged for it, and their measures."""
 
 
-def unpacked(body: bytes) -> list[Entry]:
-    entries = json.loads(zlib.decompress(body))
-    return [(np.array(members, np.int32), finding and _finding(*finding)) for members, finding in entries]
+def packed(joins: Ints, entries: list[Entry]) -> bytes:
+    listed = [(node, rows.tolist(), finding and finding.packed()) for node, rows, finding in entries]
+    return zlib.compress(json.dumps([joins.tolist(), listed]).encode(), 1)
 
 
-def _finding(measures: Any, weakest: Any, separation: float | None, chance: list[float]) -> Finding:
-    (size, borders, *others), (border, *arrays) = measures, weakest
-    return Finding(
-        Measures(size, tuple(Border(*each) for each in borders), *others),
-        Exit(Border(*border), *map(np.array, arrays)),
-        separation,
-        tuple(chance),
-    )
+def unpacked(body: bytes) -> tuple[Ints, list[Entry]]:
+    joins, listed = json.loads(zlib.decompress(body))
+    entries = [(node, np.array(rows, np.int32), one and Finding.unpacked(one)) for node, rows, one in listed]
+    return np.array(joins, np.int32), entries

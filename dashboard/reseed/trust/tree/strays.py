@@ -1,4 +1,4 @@
-"""Find a part of a selection that lies somewhere else. Overlap alone misses one that is small."""
+"""The rows of a group that the maps put elsewhere: strays at its edge, or a part that lies far away."""
 
 import numpy as np
 
@@ -12,6 +12,26 @@ LEAST_POINTS, LEAST_SHARE = 3, 0.02
 """Fewer points, or a smaller share of the selection, are a slip of the lasso."""
 LOOSE_TIES = 0.1
 """A distant part has under this share of its neighbours in the rest of the selection."""
+MOST_STRAYS = 0.2
+"""If the maps leave out more than this share of a group, they draw another group."""
+
+
+def without_strays(space: Distinct, forest: Forest, members: Ints) -> tuple[Ints, Match]:
+    """The members that most maps draw together, and their match. All of them, if that gains nothing.
+
+    The tree gives every row to some group, so a node carries the rows that waver between it and the next.
+    """
+    match = forest.match(members)
+    better_half = match.overlaps >= np.sort(match.overlaps)[len(match.overlaps) // 2]
+    votes = forest.holds(match, members)[better_half]
+    kept = members[2 * votes.sum(axis=0) > len(votes)]
+    if max(RULE.smallest, (1 - MOST_STRAYS) * len(members)) <= len(kept) < len(members):
+        closer = forest.match(kept)
+        if closer.overlaps.sum() > match.overlaps.sum() and not len(
+            distant_part(space, forest, match, members)
+        ):
+            return kept, closer
+    return members, match
 
 
 def distant_part(space: Distinct, forest: Forest, match: Match, members: Ints) -> Ints:

@@ -24,10 +24,10 @@ MIN_HEIGHT = 1e-9
 """Stands in for the distance between points that coincide, whose density would be infinite."""
 
 
-class Candidates(NamedTuple):
-    """The rows of each candidate in one map. Any two are disjoint, or one holds the other."""
+class Clumps(NamedTuple):
+    """The rows of each clump in one map. Any two are disjoint, or one holds the other."""
 
-    clumps: list[Ints]
+    chosen: list[Ints]
     """HDBSCAN's choice."""
     parts: list[Ints]
     """Its choice inside clumps that hold much of the map."""
@@ -99,32 +99,18 @@ def _clumps_and_parts(tree: Tree, branches: Branches) -> tuple[set[int], set[int
     return clumps, parts
 
 
-def clump_numbers(tree: Tree) -> Ints:
-    """For each row, the smallest of HDBSCAN's clumps that holds it, counted from 1."""
-    n = int(tree.size[-1])
-    clumps, numbers = _clumps_and_parts(tree, condense(tree, least_visible(n)))[0], np.zeros(n, np.int32)
-    for number, node in enumerate(sorted(clumps, reverse=True), start=1):
-        numbers[tree.start[node] :][: tree.size[node]] = number
-    return numbers[tree.start[:n]]
-
-
-def find_candidates(tree: Tree) -> Candidates:
+def find_clumps(tree: Tree) -> Clumps:
     n = int(tree.size[-1])
     branches = condense(tree, least_visible(n))
     clumps, parts = _clumps_and_parts(tree, branches)
     islands = (_islands(tree, branches).keys() | _details(tree)) - clumps
-    row = np.argsort(tree.start[:n]).astype(np.int32)
+    row = tree.leaves()
 
     def members(nodes: set[int]) -> list[Ints]:
         largest_first = sorted(nodes, key=lambda node: (-tree.size[node], node))
         return [np.sort(row[tree.start[node] :][: tree.size[node]]) for node in largest_first]
 
-    return Candidates(members(clumps), members(parts), members(islands))
-
-
-def proposals(tree: Tree) -> list[int]:
-    """The nodes worth looking for in other maps: the branches at every level, and the details."""
-    return sorted(set(condense(tree, least_visible(int(tree.size[-1]))).node[1:].tolist()) | _details(tree))
+    return Clumps(members(clumps), members(parts), members(islands))
 
 
 def _details(tree: Tree) -> set[int]:
