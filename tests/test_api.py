@@ -144,6 +144,12 @@ def test_a_table_can_be_joined_to_anndata_and_saved(tmp_path):
     assert saved.groupby(GROUPS)["cluster"].nunique().tolist() == [1, 1, 1]
 
 
+def test_a_listed_group_keeps_its_verdict_when_it_is_judged_again(result):
+    for group in result.groups(8):
+        again = result.judge(group.members)
+        assert (again.name, again.sentence) == (group.name, group.sentence)
+
+
 def test_flat_data_are_judged_by_distance_as_on_the_page():
     along_a_ray = 15 * (1 + GROUPS[:, None]) + np.random.default_rng(0).normal(size=(330, 2))
     assert [group.trusted for group in reseed.audit(along_a_ray, **QUICK).groups()] == [True] * 3

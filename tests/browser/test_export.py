@@ -12,7 +12,8 @@ import reseed
 from browser.test_explore import LIT, SPOT, settled
 from browser.waiting import expect
 from export.example import HOSTILE, viewed
-from reseed.export import report as exporting_report
+from export.test_report import data_of
+from reseed.export import report_data
 from reseed.export.report import report
 from reseed.external import pair, place, read_coordinates
 from reseed.maps import sweep as sweep_module
@@ -72,7 +73,7 @@ def test_the_dialog_exports_what_is_in_view(visit, own, offline):
 
     saved = offline(download(page, "Report as HTML"))
     expect(saved.locator("#map .caption")).to_have_text("t-SNE, perplexity 20, seed 1")
-    expect(saved.locator("#evidence .verdict")).to_contain_text("Distinct")
+    expect(saved.locator("#verdict .verdict")).to_contain_text("Distinct")
     expect(saved.locator("#map .legend")).to_contain_text("group")
 
 
@@ -83,7 +84,16 @@ def test_the_dialog_exports_a_map_made_elsewhere(visit, start_server):
     document = json.loads(download(page, "Coordinates as JSON"))
     assert (document["map"], document["seed"]) == ("x, y", None)
     np.testing.assert_array_equal(np.float32([[p["x"], p["y"]] for p in document["points"]]), theirs)
-    assert "Verdicts are those of x, y" in download(page, "Grid as SVG").decode()
+    assert "A map made elsewhere" in download(page, "Map as SVG").decode()
+
+
+def test_a_report_holds_a_column_only_once_it_is_ticked(visit, own):
+    page = settled(visit(SWEEP, at=own[1]))
+    page.click("#export-button")
+    expect(page.locator("#report-contents")).to_contain_text("the groups' names and every mapped row's label")
+    assert data_of(download(page, "Report as HTML").decode())["columns"] == {}
+    page.locator("#report-contents").get_by_label("group", exact=True).check()
+    assert list(data_of(download(page, "Report as HTML").decode())["columns"]) == ["group"]
 
 
 def test_an_export_brings_back_a_study_that_the_server_forgot(visit, own, monkeypatch):
@@ -128,20 +138,22 @@ def test_compare_exports_the_chosen_map_and_other_pages_have_no_button(visit, ow
 
 def test_a_report_links_its_maps_without_a_network(offline, view):
     page = offline(report(view))
-    expect(page.locator("#clusters h1")).to_have_text("3 distinct, 0 blended")
+    expect(page.locator("h1")).to_have_text("3 distinct")
+    expect(page.locator("#grid")).to_be_hidden()
+    page.click("#evidence > summary")
     expect(page.locator(".thumbnail")).to_have_count(6)
     assert max(page.evaluate(LIT)) == 0
-    page.locator(".cluster").first.click()
+    page.locator(".summary button").first.click()
     expect(page.locator("#grid .badge", has_text="%")).to_have_count(6)
     assert min(page.evaluate(LIT)) > 0
-    sentence = view.consensus[0].sentence.replace("\0", "")  # HTML has no such character
-    expect(page.locator("#evidence .sentence")).to_have_text(sentence)
+    sentence = view.groups[0].sentence.replace("\0", "")  # HTML has no such character
+    expect(page.locator("#verdict .sentence")).to_have_text(sentence)
     page.click("[data-tab=members]")
     expect(page.locator(".members tr").first).to_contain_text(LABELS[0])
     assert page.evaluate("window.hacked") is None
 
     lasso(page, [55, 95])
-    expect(page.locator("#evidence .verdict")).to_have_text("Not judged")
+    expect(page.locator("#verdict .verdict")).to_have_text("Not judged")
     assert min(page.evaluate(LIT)) > 0
     page.keyboard.press("Escape")
     expect(page.locator(".invitation")).to_be_visible()
@@ -153,36 +165,52 @@ def test_a_report_links_its_maps_without_a_network(offline, view):
 
 def test_a_selection_keeps_its_verdict_from_the_map_where_it_was_picked(offline, view):
     page = offline(report(replace(view, selection=np.arange(30, 70))))
-    expect(page.locator("#evidence .verdict")).to_contain_text("Unsupported")
+    expect(page.locator("#verdict .verdict")).to_contain_text("Unsupported")
     expect(page.locator("#verdicts article").first).to_contain_text("Selection:")
+    page.click("#evidence > summary")
     page.click('[data-run="8/1"]')
     expect(page.locator("#map .caption")).to_have_text("t-SNE, perplexity 8, seed 1")
-    expect(page.locator("#evidence .origin")).to_contain_text("Picked in t-SNE, perplexity 20, seed 0")
-    expect(page.locator("#evidence .verdict")).to_contain_text("Unsupported")
+    expect(page.locator("#verdict .origin")).to_contain_text("Picked in t-SNE, perplexity 20, seed 0")
+    expect(page.locator("#verdict .verdict")).to_contain_text("Unsupported")
 
 
 def test_a_report_names_the_map_of_a_selection_made_before_the_export_or_in_it(offline, view):
     page = offline(report(replace(view, selection=np.arange(30, 70), origin=Origin(view.study, Run(8, 2)))))
-    sentence = page.locator("#evidence .origin")
+    sentence = page.locator("#verdict .origin")
     expect(sentence).to_contain_text("Picked in t-SNE, perplexity 8, seed 2")
-    page.locator(".cluster").first.click()
+    page.locator(".summary button").first.click()
+    page.click("#evidence > summary")
     page.click('[data-run="8/1"]')
     expect(sentence).to_contain_text("Picked from all the t-SNE maps.")
 
 
 def test_a_large_report_of_a_foreign_map_says_which_maps_it_did_not_judge(offline, view, monkeypatch):
-    monkeypatch.setattr(exporting_report, "ALL_JUDGED_UP_TO", 100)
+    monkeypatch.setattr(report_data, "ALL_JUDGED_UP_TO", 100)
     foreign = place(pair(read_coordinates(VECTORS[:, :2], SPACE), SPACE), np.arange(120), VECTORS, "cosine")
     page = offline(report(replace(view, shown=foreign)), color_scheme="dark")
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     expect(page.locator("#map .caption")).to_contain_text("the given map")
+    page.click("#evidence > summary")
     page.click('[data-run="8/1"]')
     expect(page.locator("#clusters")).to_contain_text("its own map only")
     page.click("#own-map")
-    expect(page.locator("#clusters h1")).to_have_text("3 distinct, 0 blended")
+    expect(page.locator("#clusters")).to_contain_text("clumps can be trusted")
+
+
+def test_a_report_fits_a_phone_and_keeps_its_map_beside_the_thumbnails(offline):
+    long = reseed.Space(VECTORS, [f"{'unbroken' * 30}{group}" for group in GROUPS], name="name" * 60)
+    page = offline(report(viewed(long)))
+    page.set_viewport_size({"width": 360, "height": 740})
+    for fold in ("#evidence", "#verdicts", "#methods"):
+        page.click(f"{fold} > summary")
+    page.click('[data-run="8/1"]')
+    expect(page.locator("#map .caption")).to_be_in_viewport()
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
 def test_a_report_reads_without_javascript(offline, view):
     page = offline(report(view), java_script_enabled=False)
-    expect(page.locator("#verdicts article")).to_have_count(len(view.consensus) + len(view.clumps))
+    expect(page.locator(".still")).to_be_visible()
+    expect(page.locator(".summary tbody tr")).to_have_count(3)
+    expect(page.locator("#verdicts article")).to_have_count(3)
     expect(page.locator("#methods")).to_contain_text("seeds 0, 1, 2")

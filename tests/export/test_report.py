@@ -43,7 +43,8 @@ def test_the_command_writes_every_map_the_verdicts_and_the_methods(source, tmp_p
     page = (tmp_path / "out.html").read_text("utf-8")
     data = data_of(page)
     assert '<meta name="reseed-report" content="2">' in page and data["key"] == "20/1"
-    assert set(data["maps"]) == set(data["clumps"]) == {f"{p}/{s}" for p in (8, 20) for s in range(3)}
+    assert list(data["clumps"]) == ["20/1"]
+    assert set(data["maps"]) == {f"{p}/{s}" for p in (8, 20) for s in range(3)}
     methods = re.search('<details id="methods".*?</details>', page)[0]
     versions = [f"{name} {version(name)}" for name in ("numpy", "openTSNE")]
     for fact in ("perplexity 8, 20", "seeds 0, 1, 2", "cosine", "600 steps", reseed.__version__, *versions):
@@ -126,6 +127,8 @@ def test_an_unfinished_sweep_gives_no_report(space):
 
 
 def test_a_large_report_judges_only_its_own_map(view, monkeypatch):
+    view = replace(view, unfolded=True)
+    assert len(data_of(report(view).decode())["clumps"]) == 6
     monkeypatch.setattr(report_data, "ALL_JUDGED_UP_TO", 100)
     data = data_of(report(view).decode())
     assert (list(data["clumps"]), len(data["maps"])) == (["20/0"], 6)

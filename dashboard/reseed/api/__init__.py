@@ -15,8 +15,7 @@ from reseed.maps.cache import MapCache
 from reseed.maps.settings import PERPLEXITIES, SEEDS, Settings, settings_for
 from reseed.sources import as_space, load
 from reseed.space import Space
-from reseed.study import Study
-from reseed.study.sampled import sample_size, study_of
+from reseed.study import Study, sample_size
 
 Progress = Callable[[int, int], object]
 Result = TypeVar("Result", bound=Maps)
@@ -122,7 +121,7 @@ def _complete(
 ) -> Result:
     threads = thread_count(threads)
     mapped = space.take(space.mappable) if len(space.unmapped) else space
-    study = study_of(mapped, settings, sweep_rows, cache=MapCache() if cache else None, threads=threads)
+    study = Study(mapped, settings, sweep_rows, cache=MapCache() if cache else None, threads=threads)
     result = kind(space, study, threads)
     result._fill(settings.runs(), progress)
     for text in result.warnings:

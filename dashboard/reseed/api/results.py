@@ -24,6 +24,7 @@ from reseed.export.records import cluster_table
 from reseed.export.summary import for_a_notebook
 from reseed.export.view import View
 from reseed.external import ForeignMap, pair, place, read_coordinates
+from reseed.maps.cache import content_hash
 from reseed.maps.run import Run
 from reseed.maps.settings import METHODS, check_perplexity, check_seed
 from reseed.space import Space, columns_of
@@ -46,6 +47,8 @@ class Maps:
     def __init__(self, space: Space, study: Study, threads: int, foreign: ForeignMap | None = None) -> None:
         self._space, self._rows = space, space.mappable
         self._study, self._threads, self._foreign = study, threads, foreign
+        self._listed: dict[str, Cluster] = {}
+        """The clusters that `groups` and `consensus` have given, by a hash of their rows."""
 
     @property
     def space(self) -> Space:
@@ -122,7 +125,7 @@ class Audit(Maps):
         disjoint and hold every mapped row. Those of a higher count lie inside those of a lower one.
         """
         with threadpool_limits(1, user_api="blas"):
-            return self._in_rows(self._study.groups(count))
+            return self._noted(self._study.groups(count))
 
     def table(self, count: int | None = None) -> pd.DataFrame:
         """Each row's group and place, with the source's rows and index, to join to the source.
@@ -139,7 +142,7 @@ class Audit(Maps):
     def consensus(self) -> list[Cluster]:
         """The clusters worth a look at any level of detail, each followed by those inside it."""
         with threadpool_limits(1, user_api="blas"):
-            return self._in_rows(self._study.consensus())
+            return self._noted(self._study.consensus())
 
     def contrast(self, a: Any, b: Any) -> Contrast:
         """Whether a gap in the full space separates the groups `a` and `b`."""
@@ -160,8 +163,12 @@ class Audit(Maps):
         """The verdict on the group `rows`.
 
         `perplexity` and `seed` name the map in which it was picked, which is not counted as evidence.
+        Without them, the rows of a cluster from `groups` or `consensus` get that cluster's verdict.
         """
-        return self._in_rows([self._study.judge(self._points(rows), self._ready(perplexity, seed))])[0]
+        points, listed = self._points(rows), None
+        if perplexity is None and seed is None:
+            listed = self._listed.get(_key(points))
+        return self._in_rows([listed or self._study.judge(points, self._ready(perplexity, seed))])[0]
 
     def with_map(self, coordinates: Any) -> "Audit":
         """This audit, with a map made elsewhere as the one meant when no perplexity or seed is given.
@@ -237,6 +244,10 @@ class Audit(Maps):
         self._fill(self._study.settings.runs(run_of(run)))
         return run
 
+    def _noted(self, clusters: Sequence[Cluster]) -> list[Cluster]:
+        self._listed |= {_key(cluster.members): cluster for cluster in clusters}
+        return self._in_rows(clusters)
+
     def _in_rows(self, clusters: Sequence[Cluster]) -> list[Cluster]:
         return regrouped(clusters, self._rows.__getitem__) if len(self.space.unmapped) else list(clusters)
 
@@ -247,6 +258,10 @@ class Audit(Maps):
             cause = "None of the group's rows can be mapped" if len(rows) else "The group is empty"
             raise InputError(f"{cause}: give at least one row that is on the map.")
         return points
+
+
+def _key(points: Ints) -> str:
+    return content_hash(points.astype(np.int64))
 
 
 def _png(figure: "Figure") -> tuple[bytes, dict[str, int]]:

@@ -52,9 +52,10 @@ def change_text(change: Change) -> str:
     lines = [f"From A, {a}, to B, {b}. {change.partners.sentence}", f"{change.headline}."]
     lines += [reseeding.sentence] if reseeding else []
     lines += ["", f"Clusters: {change.tally}"]
-    for space, cluster, _, fate, sentence, _ in change.fates:
-        if fate != "kept" and (space == "a" or fate == "new"):
-            lines += [f"  {fate}: {cluster.name} ({len(cluster.members):,} points)", f"      {sentence}"]
+    for one in change.fates:
+        if one.fate != "kept" and (one.space == "a" or one.fate == "new"):
+            size = len(one.cluster.members)
+            lines += [f"  {one.fate}: {one.cluster.name} ({size:,} points)", f"      {one.sentence}"]
     for column in change.columns:
         found = change.classes(column)
         lines += ["", f"{column}: {classes.tally(found)}"]

@@ -31,8 +31,7 @@ from reseed.maps.settings import (
 from reseed.space import Space
 from reseed.space.geometry import METRICS
 from reseed.space.subset import Subset, choose, default_subset
-from reseed.study import Study
-from reseed.study.sampled import sample_size, study_of
+from reseed.study import Study, sample_size
 
 
 class Swept(NamedTuple):
@@ -121,7 +120,7 @@ def run_sweep(arguments: argparse.Namespace) -> Swept:
     warn(*warnings)
     runs = settings.runs(run)
     with cluster_at(arguments.scheduler) as remote:
-        study, change = study_of(space, settings, n, cache=cache, threads=threads, fitter=remote), None
+        study, change = Study(space, settings, n, cache=cache, threads=threads, fitter=remote), None
         if other and partners:
             own = replace(settings, metric=arguments.metric or other.metric)
             second = Study(

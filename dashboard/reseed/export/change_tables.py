@@ -22,12 +22,12 @@ _CLASS_COLUMNS = ("column", "class", "size", "a", "b", "better")
 
 def fate_table(change: Change) -> pd.DataFrame:
     lines, numbers = [], {"a": 0, "b": 0}
-    for space, cluster, there, fate, sentence, _ in change.fates:
-        points = cluster.members
+    for one in change.fates:
+        space, cluster, points = one.space, one.cluster, one.cluster.members
         kept, reseeding = float(change.near.kept[points].mean()), change.reseeding(points)
-        own = space, numbers[space], cluster.name, len(points), cluster.kind, fate, there.kind
+        own = space, numbers[space], cluster.name, len(points), cluster.kind, one.fate, one.there.kind
         rows = np.sort(change.rows[points]).tolist()
-        lines.append((*own, kept, reseeding and reseeding.exceeded, sentence, rows))
+        lines.append((*own, kept, reseeding and reseeding.exceeded, one.sentence, rows))
         numbers[space] += 1
     return pd.DataFrame(lines, columns=list(_FATE_COLUMNS))
 

@@ -18,7 +18,6 @@ from reseed.maps.run import Run
 from reseed.maps.settings import METHODS, Tuning, setting_word
 from reseed.maps.smoothing import smoothed_width
 from reseed.maps.tsne.descent import schedule
-from reseed.study.sampled import smallest_seen
 from reseed.trust.rule import RULE
 from reseed.trust.tree import hierarchy
 
@@ -50,7 +49,7 @@ def _placing(view: View) -> str:
     return (
         f" Only a random sample of {len(swept):,} rows was swept and judged. Each other row took its place "
         f"and its cluster from one of its {ANCHORS} nearest swept rows, which were found approximately. A "
-        f"group of under about {smallest_seen(view.study):,} rows could be missed."
+        f"group of under about {view.study.smallest_seen:,} rows could be missed."
     )
 
 

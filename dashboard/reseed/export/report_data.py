@@ -39,8 +39,9 @@ _NO_VECTORS = (
 
 
 def judged_maps(view: View) -> list[Shown]:
-    """The maps whose own clumps the report holds."""
-    return _maps(view) if len(view.study.core.space) <= ALL_JUDGED_UP_TO else [view.shown]
+    """The maps whose own clumps the report holds: all of them only where clumps are what the view shows."""
+    is_small = len(view.study.core.space) <= ALL_JUDGED_UP_TO
+    return _maps(view) if is_small and view.shows_clumps else [view.shown]
 
 
 class ReportData:
@@ -107,7 +108,7 @@ class ReportData:
                 run_key(one): _html(clump_fold(found, study.settings, {"key": run_key(one)}, unfolded=True))
                 for one, found in self._clumps.items()
             },
-            "noClumps": _html(h.p(".source")["This large report has the clumps of its own map only."]),
+            "noClumps": _html(h.p(".source")["This report has the clumps of its own map only."]),
             "evidence": evidences,
             "noEvidence": [_html(evidence.heading("Selection", None), h.p(".sentence")[_NO_VECTORS]), ""],
             "about": self._abouts([*filter(None, [selected]), *listed, *own, *clumps]),

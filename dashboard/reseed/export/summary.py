@@ -16,7 +16,7 @@ from reseed.export.writers import as_csv, as_json, as_parquet, as_records
 from reseed.present.packing import pack_rows
 from reseed.present.paint import look_of
 from reseed.present.panels.gallery import gallery
-from reseed.present.panels.markup import badge, plural, shorten
+from reseed.present.panels.markup import SIGNS, plural, shorten
 from reseed.space.reading import printable
 from reseed.trust.verdict import Cluster
 
@@ -24,7 +24,7 @@ SUMMARY_FORMAT = 1  # raise it when a column goes or changes its meaning
 EXAMPLES, _EXAMPLE_LENGTH = 3, 90
 MEANINGS = (
     "A distinct group has a gap around it. A blended one holds together, but runs into a neighbour. An "
-    "unsupported one is a region that these data give no reason to treat as a group."
+    "unsupported one is a region that these data give no reason to treat as a group. ≈ marks a close call."
 )
 # It sets no text or background colour, so that it suits a light and a dark notebook.
 _NOTEBOOK_STYLE = """
@@ -32,7 +32,7 @@ _NOTEBOOK_STYLE = """
 .reseed table :is(th, td) { text-align: left; vertical-align: top }
 .reseed ul { margin: 0; padding: 0 !important; list-style: none !important }
 .reseed .gallery { display: flex; gap: 4px } .reseed img { height: 40px }
-.reseed small { display: block; opacity: .75 } .reseed .verdict { white-space: nowrap }
+.reseed details { font-weight: normal } .reseed .verdict { white-space: nowrap }
 """
 
 
@@ -70,17 +70,18 @@ def summary_table(view: View, origin: Mapping[str, Any] | None = None) -> h.Elem
     def line(group: Cluster) -> h.Element:
         share, typical = _share(view, group), _typical(view, group)
         pictures = gallery(view.study.space, view.chosen, typical[:EXAMPLES])
-        parts = [[", " * bool(place), name(part)] for place, part in enumerate(level.parts[group])]
+        parts = [h.li[name(part), f" ({len(part.members):,})"] for part in level.parts[group]]
+        examples = [h.li(title=text)[text] for text in map(printable, _examples(view, typical))]
         return h.tr[
             h.th(scope="row")[
                 h.i(".chip", style=f"--chip:{look_of(group, level.colors[group]).color.css}"),
                 name(group),
-                bool(parts) and h.small[f"{plural(len(parts), 'distinct part')}: ", parts],
+                bool(parts) and h.details[h.summary[plural(len(parts), "distinct part")], h.ul[parts]],
             ],
             h.td(".number")[f"{len(group.members):,}"],
             h.td(".number")[f"{share:.0%}" if share >= 0.01 else "<1%"],
-            h.td(title=printable(group.sentence))[badge(group)],
-            h.td[pictures or h.ul[[h.li[printable(text)] for text in _examples(view, typical)]]],
+            h.td(title=printable(group.sentence))[_verdict(group)],
+            h.td[pictures or h.ul(".sample")[examples]],
         ]
 
     heads = [
@@ -104,6 +105,11 @@ def for_a_notebook(view: View) -> str:
             h.small[f"{MEANINGS} {caption(view)}"],
         ]
     )
+
+
+def _verdict(group: Cluster) -> h.Element:
+    close = group.close_call and h.abbr(title="A close call")[" ≈"]
+    return h.span(class_=["verdict", group.kind])[f"{SIGNS[group.kind]} {group.kind.capitalize()}", close]
 
 
 def _share(view: View, group: Cluster) -> float:

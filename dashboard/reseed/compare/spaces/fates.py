@@ -13,7 +13,7 @@ import numpy as np
 
 from reseed._util.arrays import Floats, Ints
 from reseed.compare.spaces.neighborhoods import Neighborhoods
-from reseed.names.naming import Naming, with_sizes
+from reseed.names.naming import Naming
 from reseed.study import Study
 from reseed.trust.rule import RULE, decide
 from reseed.trust.verdict import Cluster
@@ -34,9 +34,18 @@ class Fate(NamedTuple):
     there: Cluster
     """The verdict on the same rows in the other space."""
     fate: str
-    sentence: str
+    reason: str
+    """A `_Finding.how`, or "part of" for a cluster of B that lies in one of A's that split."""
+    cohesions: tuple[float, float]
+    """The share of its rows' neighbours that are its rows: in its own space, and in the other."""
     others: Sequence[Cluster] = ()
-    """Those of either list that the sentence names."""
+    """Those of either list that the reason refers to."""
+
+    @property
+    def sentence(self) -> str:
+        if self.fate == "kept":
+            return _why_kept(self)
+        return _why_changed(self) if self.space == "a" else _why_new(self)
 
 
 class _Finding(NamedTuple):
@@ -135,77 +144,76 @@ def fates(a: Study, b: Study, near: Neighborhoods) -> list[Fate]:
 
 
 def renamed(found: Sequence[Fate], namings: Mapping[str, Naming]) -> list[Fate]:
-    """Under the user's names in each space, by its letter, and with sizes where a name repeats."""
+    """Under the user's names in each space, by its letter."""
     lists = {space: [one.cluster for one in found if one.space == space] for space in "ab"}
     called: dict[Cluster, Cluster] = {}
     for space, listed in lists.items():
-        own = namings[space].renamed(listed) if space in namings else listed
-        called |= zip(listed, with_sizes(own), strict=True)
+        called |= zip(listed, namings[space].renamed(listed) if space in namings else listed, strict=True)
 
     def told(one: Fate) -> Fate:
-        others, other = [called[cluster] for cluster in one.others], "b" if one.space == "a" else "a"
-        sentence = one.sentence.replace(_names(one.others), _names(others))
-        if other in namings and not others:
-            there = namings[other].selected(one.there, lists[other])
-            sentence = sentence.replace(_neighbor(one.there), _neighbor(there))
-        return one._replace(cluster=called[one.cluster], sentence=sentence, others=others)
+        there, other = one.there, "b" if one.space == "a" else "a"
+        if other in namings and one.reason == "touches":
+            there = namings[other].selected(there, lists[other])
+        return one._replace(cluster=called[one.cluster], there=there, others=[called[c] for c in one.others])
 
     return [told(one) for one in found]
 
 
 def _of_a(cluster: Cluster, found: _Finding, forth: _Direction) -> Fate:
-    there, (before, after) = forth.judged(cluster), forth.cohesions(cluster)
-    match found.how:
-        case "parts":
-            parts = f"{len(found.others)} distinct clusters, {_names(found.others)}"
-            fate, sentence = "split", f"In B its rows form {parts if found.others else 'separate parts'}."
-        case "joins":
-            fate, sentence = "merged", f"In B its rows mix with {_names(found.others)}."
-        case "touches":
-            fate, sentence = "merged", f"In B it has lost its gap, and runs into {_neighbor(there)}."
-        case "scattered":
-            fate = "dissolved"
-            sentence = (
-                f"In B only {after:.0%} of its rows' neighbours are among them, down from {before:.0%}."
-            )
-        case _:
-            fate, sentence = "kept", _why_kept(cluster, there, found, "B")
-    return Fate("a", cluster, there, fate, sentence, found.others)
+    changes = {"parts": "split", "joins": "merged", "touches": "merged", "scattered": "dissolved"}
+    fate = changes.get(found.how, "kept")
+    return Fate("a", cluster, forth.judged(cluster), fate, found.how, forth.cohesions(cluster), found.others)
 
 
 def _of_b(cluster: Cluster, found: _Finding, back: _Direction, of_a: list[Fate]) -> Fate:
-    there, (after, before) = back.judged(cluster), back.cohesions(cluster)
+    fate = {"parts": "merged", "joins": "new", "touches": "new", "scattered": "new"}.get(found.how, "kept")
     wholes = [one.cluster for one in of_a if one.fate == "split" and _share(cluster, one.cluster) >= MOST]
-    others = found.others
-    if found.how == "parts":
-        fate, sentence = "merged", f"It joins {_names(found.others) or 'parts'}, which were apart in A."
-    elif found.how not in ("joins", "touches", "scattered"):
-        fate, sentence = "kept", _why_kept(cluster, there, found, "A")
-    elif wholes:
-        others = [min(wholes, key=_size)]
-        fate, sentence = "split", f"It is a part of {_names(others)} of A."
-    elif found.how == "touches":
-        fate, sentence = "new", f"In A it had no gap, and ran into {_neighbor(there)}."
-    elif found.how == "joins":
-        fate, sentence = "new", f"In A its rows were mixed with {_names(found.others)}."
-    else:
-        fate = "new"
-        sentence = f"In A only {before:.0%} of its rows' neighbours were among them, and now {after:.0%} are."
-    return Fate("b", cluster, there, fate, sentence, others)
+    if fate == "new" and wholes:
+        fate, found = "split", _Finding("part of", [min(wholes, key=_size)])
+    return Fate("b", cluster, back.judged(cluster), fate, found.how, back.cohesions(cluster), found.others)
 
 
-def _why_kept(cluster: Cluster, there: Cluster, found: _Finding, other: str) -> str:
-    match found.how:
+def _why_changed(one: Fate) -> str:
+    names, (before, after) = _names(one.others), one.cohesions
+    match one.reason:
+        case "parts" if names:
+            return f"In B its rows form {len(one.others)} distinct clusters, {names}."
+        case "parts":
+            return "In B its rows form separate parts."
+        case "joins":
+            return f"In B its rows mix with {names}."
+        case "touches":
+            return f"In B it has lost its gap, and runs into {_neighbor(one.there)}."
+    return f"In B only {after:.0%} of its rows' neighbours are among them, down from {before:.0%}."
+
+
+def _why_new(one: Fate) -> str:
+    names, (after, before) = _names(one.others), one.cohesions
+    match one.reason:
+        case "parts":
+            return f"It joins {names or 'parts'}, which were apart in A."
+        case "part of":
+            return f"It is a part of {names} of A."
+        case "touches":
+            return f"In A it had no gap, and ran into {_neighbor(one.there)}."
+        case "joins":
+            return f"In A its rows were mixed with {names}."
+    return f"In A only {before:.0%} of its rows' neighbours were among them, and now {after:.0%} are."
+
+
+def _why_kept(one: Fate) -> str:
+    cluster, other = one.cluster, "B" if one.space == "a" else "A"
+    match one.reason:
         case "same":
             return f"Each of its rows has the same neighbours in {other}."
         case "stands":
             return f"Its rows are distinct in {other}{' too' * cluster.trusted}."
         case "twin":
-            twin = found.others[0]
+            twin = one.others[0]
             shared = round(_share(cluster, twin) * _size(cluster))
             return f"In {other}, {shared:,} of its rows are in a distinct cluster of {_size(twin):,}."
         case "close":
-            return f"In {other} it is {there.kind}, but only just: other seeds might turn that."
+            return f"In {other} it is {one.there.kind}, but only just: other seeds might turn that."
     return f"Its rows are together in {other} too, and distinct in neither space."
 
 
