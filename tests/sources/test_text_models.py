@@ -1,4 +1,6 @@
+import json
 import os
+import subprocess
 import sys
 
 import numpy as np
@@ -7,8 +9,10 @@ import pytest
 
 import reseed
 from reseed.prepare.text import corpus, models
+from reseed.prepare.text.language import is_foreign
 from reseed.prepare.text.sentences import embed_texts
 from reseed.sources import ChoiceNeeded
+from reseed.web.uploads.form import parse_options
 
 SENTENCES = [
     "The cat sat on the mat.",
@@ -28,6 +32,17 @@ def model():
         pytest.skip(f"The sentence model is not available. {error}")
 
 
+@pytest.fixture(scope="module")
+def other_models():
+    """`make test-models` installs the extra, which is too heavy for every developer's environment."""
+    if not os.environ.get("RESEED_TEST_MODELS"):
+        pytest.importorskip("sentence_transformers")
+
+
+def differ(vectors):
+    return (vectors @ vectors.T)[np.triu_indices(len(vectors), 1)].max() < 1 - 1e-5
+
+
 @pytest.fixture
 def story(monkeypatch):
     monkeypatch.setattr(corpus, "_MOST_EPOCHS", 10)
@@ -37,9 +52,10 @@ def story(monkeypatch):
     return [" ".join(rng.choice(topics[n % 2] + filler[n % 2], 12)) + "." for n in range(1500)] + ["rare"]
 
 
-def test_text_without_vectors_offers_its_columns(write):
-    table = pd.DataFrame({"author": list("abcd"), "stars": [1, 5, 4, 2], "text": SENTENCES})
-    for content, choices in ((table.to_csv(), ("text", "author")), ("\n".join(SENTENCES), ("text",))):
+def test_short_texts_without_vectors_offer_their_columns(write):
+    words = ["cat", "shares", "kitten", "long"]
+    table = pd.DataFrame({"author": list("abcd"), "stars": [1, 5, 4, 2], "text": words})
+    for content, choices in ((table.to_csv(), ("text", "author")), ("\n".join(words), ("text",))):
         with pytest.raises(ChoiceNeeded, match="corpus option") as caught:
             reseed.load(write(content))
         assert (caught.value.option, caught.value.choices) == ("text_column", choices)
@@ -59,6 +75,123 @@ def test_a_text_column_is_embedded_by_meaning(model, write):
 def test_the_built_in_words_are_what_the_model_gives(model):
     words = reseed.load("words")
     np.testing.assert_allclose(embed_texts(words.labels[::500]).vectors, words.vectors[::500], atol=1e-3)
+
+
+def test_a_long_text_is_read_to_its_end(model):
+    opening = "This message is meant only for the named reader. " * 40
+    endings = ["The cat sat on the mat. " * 20, "Shares fell sharply today. " * 20, "Hello.", "Goodbye."]
+    vectors = embed_texts([opening + ending for ending in endings] + ["kitten"]).vectors
+    assert differ(vectors) and vectors[0] @ vectors[4] > vectors[1] @ vectors[4] + 0.05
+    np.testing.assert_allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-5)
+
+
+def test_what_the_vocabulary_lacks_is_spelt_out(model):
+    texts = [
+        "🐱",
+        "🚗",
+        "cat",
+        "car",
+        "so 😀",
+        "so 😡",
+        "A" * 150 + "C",
+        "A" * 150 + "G",
+        "x\ud800",
+        "钢琴",
+        "护照",
+    ]
+    vectors, _, warnings = embed_texts(texts, "english")
+    assert differ(vectors) and not warnings
+    assert (vectors[:2] @ vectors[2:4].T).argmax(axis=1).tolist() == [0, 1]
+
+
+def test_texts_that_still_share_a_vector_are_reported(model):
+    assert not embed_texts(["Hello there", "hello  there", "Hello there"]).warnings
+    (warning,) = embed_texts(["my résumé", "my resume", "a cat"]).warnings
+    assert "'my résumé' from 'my resume'" in warning
+
+
+def test_blank_texts_keep_their_rows_and_are_not_mapped(model):
+    table = pd.DataFrame({"text": [SENTENCES[0], None, " ", SENTENCES[1], "\u200b", SENTENCES[2]]})
+    space = reseed.load(table, text_column="text")
+    assert len(space) == 6 and space.mappable.tolist() == [0, 3, 5]
+    with pytest.raises(reseed.InputError, match="blank"):
+        embed_texts(["", " "])
+
+
+@pytest.mark.parametrize(
+    ("text", "foreign"),
+    [
+        ("猫在睡觉", True),
+        ("ฉันไปธนาคาร", True),
+        ("Где моя карта?", True),
+        ("Wo ist meine Karte?", True),
+        ("No puedo pagar con la tarjeta", True),
+        ("Nie mogę zapłacić", True),
+        ("Where is my card?", False),
+        ("We met at a café in São Paulo", False),
+        ("The decay of the τ lepton", False),
+        ("UN envoy visits Los Angeles", False),
+        ("😀 100", False),
+    ],
+)
+def test_another_language_is_noticed(text, foreign):
+    assert is_foreign(text) == foreign
+
+
+def test_a_few_foreign_texts_leave_the_english_model_in_place(model):
+    embedded = embed_texts([f"This is message {number}" for number in range(60)] + ["钢琴课程"])
+    assert embedded.model == "english" and "钢琴课程" in embedded.warnings[0]
+
+
+def test_other_languages_are_embedded_by_meaning(other_models, write):
+    texts = [
+        "猫在睡觉",
+        "股票跌停",
+        "แมวกำลังนอนหลับ",
+        "Die Aktien fallen",
+        "这是一封保密邮件。" * 60 + "猫",
+        "🪿",
+        "🫎",
+    ]
+    space = reseed.load(write("\n".join(texts)), text_column="text")
+    assert space.reading.text_model == "multilingual" and differ(space.vectors)
+    assert (space.vectors[2:4] @ space.vectors[:2].T).argmax(axis=1).tolist() == [0, 1]
+
+
+def test_any_sentence_model_can_be_named(model, other_models, tmp_path):
+    name = "sentence-transformers/all-MiniLM-L6-v2"
+    space = reseed.load(SENTENCES, text_column="text", text_model=name)
+    assert space.reading.text_model == name
+    np.testing.assert_allclose(space.vectors, embed_texts(SENTENCES).vectors, atol=1e-4)
+    with pytest.raises(reseed.InputError, match="Could not load the sentence model"):
+        embed_texts(SENTENCES, str(tmp_path))
+
+
+@pytest.mark.parametrize("name", ["someone/model", "/etc", "~/model", ["english"], True, ""])
+def test_a_browser_cannot_name_a_model(name):
+    assert parse_options({"options": {"text_model": "multilingual"}})
+    with pytest.raises(reseed.InputError, match="english or multilingual"):
+        parse_options({"options": {"text_model": name}})
+
+
+def test_telemetry_is_off_before_the_libraries_load(model):
+    script = """
+import json, os, sys
+seen = {}
+def note(event, details):
+    if event == "open" and (name := next((one for one in LIBRARIES if one in str(details[0])), None)):
+        seen.setdefault(name, os.environ.get(LIBRARIES[name]))
+LIBRARIES = {"onnxruntime": "ORT_DISABLE_TELEMETRY", "huggingface_hub": "HF_HUB_DISABLE_TELEMETRY"}
+sys.addaudithook(note)
+import reseed
+reseed.load(["one cat", "two dogs", "three hens"], text_column="text")
+print(json.dumps([seen, sys.modules["huggingface_hub"].constants.HF_HUB_DISABLE_TELEMETRY]))
+"""
+    plain = {name: value for name, value in os.environ.items() if not name.endswith(("_TELEMETRY", "_TRACK"))}
+    printed = subprocess.run(
+        [sys.executable, "-c", script], env=plain, capture_output=True, check=True
+    ).stdout
+    assert json.loads(printed) == [{"onnxruntime": "1", "huggingface_hub": "1"}, True]
 
 
 def test_a_corpus_trains_word2vec(write, story):
@@ -81,6 +214,11 @@ def test_too_short_a_corpus(write, refusal):
     ("module", "options", "command"),
     [
         ("onnxruntime", {"text_column": "text"}, "pip install onnxruntime"),
+        (
+            "sentence_transformers",
+            {"text_column": "text", "text_model": "a/b"},
+            "pip install sentence-transformers",
+        ),
         ("gensim.models", {"corpus": True}, "pip install gensim"),
     ],
 )
@@ -88,3 +226,10 @@ def test_a_missing_extra_gives_the_install_command(write, refusal, monkeypatch, 
     monkeypatch.setitem(sys.modules, module, None)
     models.load_model.cache_clear()
     assert command in refusal(write("\n".join(SENTENCES)), **options)
+
+
+def test_another_language_is_refused_without_its_extra(write, refusal, monkeypatch):
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    models.load_model.cache_clear()
+    message = refusal(write("猫在睡觉\n股票跌停\n蛋糕很甜"), text_column="text")
+    assert "other than English" in message and message.endswith("pip install sentence-transformers")

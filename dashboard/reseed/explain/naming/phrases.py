@@ -50,8 +50,10 @@ _FILLER_WORDS = """
 """
 FILLERS = frozenset(_FILLER_WORDS.split())
 """Words that may stand beside another ("top up", "not working"), and are no name alone."""
+_PARTICLES = {"up", "out", "off", "back", "through"}  # the fillers that may end a phrase
 _BREAK, _GRAMMAR = "\n", ""  # the stems of what ends a phrase, and of function words that may be inside one
 
+Stems = tuple[str, ...]
 Tokens = tuple[str, ...]
 Bits = int
 """A set of texts, with one bit for each."""
@@ -63,7 +65,7 @@ class _Text(NamedTuple):
 
 
 class _Phrase(NamedTuple):
-    stems: tuple[str, ...]
+    stems: Stems
     inside: Bits
     outside: Bits
     """The texts that have all its words, in any order: "my card was stolen" counts for "stolen card"."""
@@ -150,29 +152,24 @@ class Phrases:
         keys = set(sorted(telling, key=lambda one: (-sides.fit(inside[one], outside[one]), one))[:_KEY_WORDS])
         forms = Counter(token.lstrip(" -") for text in texts for token in text.tokens)
         found = []
-        for stems, (written, cut) in _runs(texts, set(inside), keys).items():
+        for stems, written in _runs(texts, set(inside), keys, self._fillers).items():
             own, other = (reduce(and_, map(side.__getitem__, stems)) for side in (inside, outside))
-            count, together = own.bit_count(), len(written)
             meant = [stem for stem in stems if stem not in self._fillers]
-            if (
-                count < fewest
-                or len(meant) not in _WORTH
-                or (len(stems) > 1 and together < max(2, 0.1 * count))
-            ):
+            if own.bit_count() < fewest or len(written) < max(2, 0.1 * own.bit_count()):
                 continue
             tokens = _usual_spelling(written, forms)
-            worth = _WORTH[len(meant)] * min(1, together / count) ** 0.2 * 0.94 ** (len(tokens) - len(stems))
-            if 2 * cut > together and len(meant) < len(_WORTH):
-                continue
+            worth = _WORTH[len(meant)] * 0.94 ** (len(tokens) - len(stems))
+            worth *= min(1, len(written) / own.bit_count()) ** 0.2
             if "not" in stems:
-                worth *= 1.2 if stems[-1] != "not" and stems[0] != "not" else 0.5
+                worth *= 0.5 if stems[0] == "not" else 1.2
             elif len(meant) < len(stems):  # a filler belongs only where it nearly always stands
                 bare = reduce(and_, map(inside.__getitem__, meant))
-                worth *= 1.15 if together > _BOUND * bare.bit_count() else 0.7
+                worth *= 1.15 if len(written) > _BOUND * bare.bit_count() else 0.7
             own_words = [stem for stem in meant if sides.held(inside[stem], outside[stem]) >= _VAGUE]
             rarest = min(inside[stem].bit_count() for stem in meant) / sides.own
-            if len(text := self._written(tokens)) <= LONGEST:
-                found.append(_Phrase(stems, own, other, worth, text, len(meant), own_words, rarest))
+            found.append(
+                _Phrase(stems, own, other, worth, self._written(tokens), len(meant), own_words, rarest)
+            )
         return found
 
     def _written(self, tokens: Tokens) -> str:
@@ -210,33 +207,43 @@ def _uses(texts: Iterable[_Text]) -> dict[str, Bits]:
 
 
 def _runs(
-    texts: list[_Text], common: set[str], keys: set[str]
-) -> dict[tuple[str, ...], tuple[list[Tokens], int]]:
-    """Each run of common words that holds a key word, by its stems.
+    texts: list[_Text], common: set[str], keys: set[str], fillers: set[str]
+) -> dict[Stems, list[Tokens]]:
+    """Each run of common words that holds a key word, with its tokens wherever it is written.
 
-    With it come its tokens wherever it is written, and how often it leaves out a word that it needs.
+    A run that mostly leaves out a word that it needs is dropped, unless it has no room for another.
     """
+    loose = fillers - _PARTICLES
     uses = Counter(stem for text in texts for stem in text.stems)
     pairs = Counter(pair for text in texts for pair in pairwise(text.stems) if common.issuperset(pair))
-    needs_next = {pair for pair, count in pairs.items() if count > _BOUND * uses[pair[0]]}
-    needs_last = {pair for pair, count in pairs.items() if count > _BOUND * uses[pair[1]]}
-    runs, cuts = defaultdict(list), Counter[tuple[str, ...]]()
+    needs_next, needs_last = (
+        {
+            pair
+            for pair, count in pairs.items()
+            if count > _BOUND * uses[pair[own]] and pair[1 - own] not in loose
+        }
+        for own in (0, 1)
+    )
+    runs, cuts = defaultdict(list), Counter[Stems]()
     for tokens, stems in texts:
         for start, first in enumerate(stems):
             if first not in common:
                 continue
-            run: tuple[str, ...] = ()
-            headless = start and (stems[start - 1], first) in needs_last
+            run: Stems = ()
+            words, headless = 0, start and (stems[start - 1], first) in needs_last
             for stop, stem in enumerate(stems[start : start + _MOST_TOKENS], start + 1):
                 if stem == _GRAMMAR:
                     continue
-                if stem not in common or stem in run:
+                words += stem not in fillers
+                if stem not in common or stem in run or words > len(_WORTH):
                     break
                 run += (stem,)
-                if not keys.isdisjoint(run):
+                if stem not in loose and not keys.isdisjoint(run):
                     runs[run].append(tuple(tokens[start:stop]))
-                    cuts[run] += headless or tuple(stems[stop - 1 : stop + 1]) in needs_next
-    return {run: (written, cuts[run]) for run, written in runs.items()}
+                    cuts[run] += words < len(_WORTH) and (
+                        headless or tuple(stems[stop - 1 : stop + 1]) in needs_next
+                    )
+    return {run: written for run, written in runs.items() if 2 * cuts[run] <= len(written)}
 
 
 def _usual_spelling(written: list[Tokens], forms: Counter[str]) -> Tokens:
