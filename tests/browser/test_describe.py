@@ -36,7 +36,7 @@ def own(start_server):
 
 
 def describe_the_first_group(page):
-    page.locator("#clusters [data-rows]", has_text="exchange rate, wrong").first.click()
+    page.locator("#clusters [data-rows]", has_text=MARKUP).first.click()
     page.get_by_role("button", name="What it is").click()
     expect(page.locator(".about .keywords li").first).to_have_text("exchange100%")
     expect(page.locator(".about .features th").first).to_have_text("G0")
@@ -68,11 +68,13 @@ def test_a_report_carries_the_descriptions_and_a_genes_colours(offline):
 
 def test_a_wrong_label_and_a_copy_are_listed_and_selected(visit, own):
     page = visit(SWEEP, at=own)
+    page.locator("#data-menu summary").click()
     page.get_by_role("button", name="Wrong labels and copies…").click()
     expect(page.locator(".review tbody td")).to_have_text([SPACE.labels[100], "pin", "refund", "100%"])
     page.locator(".review tbody button").click()
     expect(page.locator("#pane .members tr")).to_have_count(1)
     assert page.evaluate(SELECTION) == [100]
+    page.locator("#data-menu summary").click()
     page.get_by_role("button", name="Wrong labels and copies…").click()
     page.get_by_label("Look for").select_option(label="Copies and near copies")
     page.get_by_role("button", name="Select all 2").click()

@@ -43,7 +43,9 @@ def test_without_text_there_are_no_keywords(labels):
 def test_words_of_other_scripts_stay_whole():
     assert words_of("Top-up isn’t 100 € für मेरा") == ["top-up", "isn't", "für", "मेरा"]
     assert words_of("银行贷款，ฉันไปธนาคาร") == ["银行", "贷款", "ฉัน", "ไป", "ธนาคาร"]
-    assert "クレジットカード" in words_of("クレジットカードを紛失しました")
+    assert words_of("クレジットカードを紛失しました") == ["クレジットカード", "紛失"]
+    assert words_of("签名的密钥") == ["签名", "的", "密钥"]
+    assert words_of("l’écran qu'avec it's") == ["écran", "avec", "it's"]
 
 
 def test_function_words_of_the_texts_own_language_are_no_keywords():

@@ -85,6 +85,7 @@ def test_classes_are_listed_qualified_or_given_their_heading():
         "Chinstrap & Gentoo",
     ]
     assert known.name(np.r_[FIRST, 60:70, 120:130]) == "mostly Adelie"
+    assert describer(GROUPS.astype(str).tolist()).name(FIRST[:20]) == "part of 0"
     assert describer(None, {"cultivar": np.array(list("ABC"))[GROUPS]}).name(FIRST) == "cultivar A"
     assert describer(GROUPS.astype(str).tolist()).names([FIRST[:30], FIRST[30:55]]) == [
         "0, part 1",
@@ -150,7 +151,7 @@ def test_known_groups_keep_their_names_and_their_parts_take_others():
     assert names[0] == "theft" and names[1] != "exchange rate"
 
 
-def test_rows_beside_a_group_are_named_only_if_they_differ():
-    known = describer(texts(STOLEN, RATE, PIN))
-    assert known.name_beside(SECOND[:15], FIRST).startswith("exchange rate")
-    assert describer().name_beside(SECOND[:15], FIRST) is None
+def test_rows_beside_a_group_are_named_by_what_they_are_a_sample_of():
+    assert describer(texts(STOLEN, RATE, PIN)).name_beside(SECOND[:15]).startswith("exchange rate")
+    assert describer(np.array(["cat", "dog", "fox"])[GROUPS]).name_beside(SECOND[:15]) == "dog"
+    assert describer().name_beside(SECOND[:15]) is None

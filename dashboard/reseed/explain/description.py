@@ -2,20 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from reseed._util.arrays import Floats, Ints
-from reseed._util.memo import Memo
+from reseed._util.lazy import cached_property
 from reseed.errors import InputError
 from reseed.explain.columns import Categories, divide, explaining_columns
 from reseed.explain.features import Features, least_notable
 from reseed.explain.keywords import Keyword, Vocabulary
 from reseed.explain.members import typical_and_borderline
-from reseed.explain.naming import GroupNamer
+from reseed.explain.naming import Namer
 from reseed.explain.sentences import READING, explaining_numbers, findings
 from reseed.explain.texts import texts_of
 from reseed.pictures.decoding import names_picture
@@ -68,7 +67,6 @@ class Describer:
 
     def __init__(self, space: Space, points: Floats) -> None:
         self._space, self._points = space, points
-        self._made: Memo[GroupNamer] = Memo(1)
 
     @cached_property
     def texts(self) -> Sequence[str] | None:
@@ -97,17 +95,14 @@ class Describer:
         """
         return self._namer.names(groups, known)
 
-    def name_beside(self, rows: Ints, members: Ints) -> str | None:
-        """A name for the few rows beyond a group's border, if they have one that is not the group's own."""
-        return self._namer.beside(rows, members)
+    def name_beside(self, rows: Ints, members: Ints | None = None) -> str | None:
+        """A name for the few rows beyond a group's border, if anything gives one."""
+        return self._namer.beside(rows)
 
-    @property
-    def _namer(self) -> GroupNamer:
-        def make() -> GroupNamer:
-            classes = {title: one for title, one in self._columns.items() if isinstance(one, Categories)}
-            return GroupNamer(self._space, self._points, self.telling_labels, classes, lambda: self.features)
-
-        return self._made.get(None, make)
+    @cached_property
+    def _namer(self) -> Namer:
+        classes = {title: one for title, one in self._columns.items() if isinstance(one, Categories)}
+        return Namer(self._space, self._points, self.telling_labels, classes, lambda: self.features)
 
     @cached_property
     def telling_labels(self) -> Sequence[str] | None:

@@ -7,16 +7,21 @@ from typing import Any
 import pandas as pd
 from icu4py.breakers import WordBreaker
 
-from reseed.prepare.text.language import languages_of
+from reseed.prepare.text.language import function_words, languages_of
 
 # Thai, Lao, Burmese, Khmer, kana and Chinese characters
 _UNSPACED = "\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30ff\u3400-\u9fff"
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"  # \w lacks them
 _LETTERS = rf"(?:[^\W{_UNSPACED}]+|[{_MARKS}]+)++"
-_WORD = re.compile(rf"([{_UNSPACED}]+)|({_LETTERS}(?:['-]{_LETTERS})*)")
-_TOKEN = re.compile(rf"[ -]?(?:[{_UNSPACED}]+|(?:[A-Z]\.){{2,}}|{_LETTERS}(?:['&]{_LETTERS})*)|[^ ]")
+_ELIDED = r"(?i:[cdjlmnst]|qu|dell|nell|all|un)'(?=[^\W\d]{3}|a\b)"  # as in French and Italian
+_WORD = re.compile(rf"{_ELIDED}|([{_UNSPACED}]+)|({_LETTERS}(?:['-]{_LETTERS})*)")
+_TOKEN = re.compile(
+    rf"[ -]?(?:{_ELIDED}|[{_UNSPACED}]+|(?:[A-Z]\.){{2,}}|{_LETTERS}(?:['&]{_LETTERS})*)|[^ ]"
+)
 _HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _MARKUP = re.compile(r"https?://\S+|www\.\S+|</?[a-zA-Z][^<>]{0,200}>|&#?\w{2,6};")
+_HIRAGANA = re.compile("[\u3041-\u309f]{1,2}")
+_CHINESE_GRAMMAR = function_words(["zh"])
 _LONGEST_WORD = 30
 _READ_UP_TO = 5_000  # characters of each text
 _SAMPLE = 300
@@ -28,7 +33,7 @@ def words_of(text: str) -> list[str]:
     words: list[str] = []
     for run, word in _WORD.findall(_plain(text).lower()):
         if run:
-            words += filter(is_word, WordBreaker(run, "und"))
+            words += filter(is_word, _divided(run))
         elif is_word(word):
             words.append(word)
     return words
@@ -39,16 +44,29 @@ def tokens_of(text: str) -> list[str]:
     tokens = _TOKEN.findall(text := _plain(text))
     if text.isascii() or not _HAS_UNSPACED.search(text):
         return tokens
-    return [
-        part for one in tokens for part in (WordBreaker(one, "und") if _HAS_UNSPACED.search(one) else [one])
-    ]
+    return [part for one in tokens for part in (_divided(one) if _HAS_UNSPACED.search(one) else [one])]
 
 
 def is_word(token: str) -> bool:
-    """Not a number, punctuation, a lone letter or a long code."""
+    """Not a number, punctuation, a lone letter, a Japanese word's ending or a long code."""
     if len(token) == 1:
-        return token >= "\u3400" and token.isalpha()  # one Chinese character can be a word
-    return len(token) <= _LONGEST_WORD and any(map(str.isalpha, token))
+        return _is_ideograph(token)
+    return len(token) <= _LONGEST_WORD and any(map(str.isalpha, token)) and not _HIRAGANA.fullmatch(token)
+
+
+def _is_ideograph(token: str) -> bool:
+    return len(token) == 1 and "\u3400" <= token <= "\u9fff"
+
+
+def _divided(run: str) -> list[str]:
+    """A Chinese word that the dictionary lacks comes back as lone characters, so those are paired again."""
+    parts: list[str] = []
+    for part in WordBreaker(run, "und"):
+        if parts and all(_is_ideograph(one) and one not in _CHINESE_GRAMMAR for one in (parts[-1], part)):
+            parts[-1] += part
+        else:
+            parts.append(part)
+    return parts
 
 
 def _plain(text: str) -> str:

@@ -12,9 +12,8 @@ from reseed.explain.columns import MISSING, Categories
 from reseed.explain.features import Features
 from reseed.explain.naming.classes import Classes, Held
 from reseed.explain.naming.examples import Examples
-from reseed.explain.naming.former import Namer as Namer
 from reseed.explain.naming.measures import Measures, are_measures
-from reseed.explain.naming.option import LONGEST, LONGEST_LABEL, Option, among, sampled, shortened
+from reseed.explain.naming.option import LONGEST, LONGEST_LABEL, Option, among, listed, sampled, shortened
 from reseed.explain.naming.phrases import Phrases
 from reseed.explain.texts import texts_of
 from reseed.space import Space
@@ -33,7 +32,7 @@ Source = Callable[[Ints, Ints | None], list[Option]]
 """Names for some rows, best first, that tell them from some others, or with None from all the rest."""
 
 
-class GroupNamer:
+class Namer:
     """`points` are the vectors as the maps see them, and `labels` is None if they could name nothing."""
 
     def __init__(
@@ -67,7 +66,7 @@ class GroupNamer:
         """A different name for each group. Of those that want one name, the one that it fits best gets it."""
         groups, known = [np.sort(rows).astype(np.int64) for rows in groups], list(known)
         given = {rows.astype(np.int64).tobytes(): name for rows, name in known}
-        wishes = [self._wishes(rows, given.get(rows.tobytes()), known) for rows in groups]
+        wishes = [self._wishes(rows, given.get(rows.tobytes()), known, len(groups) == 1) for rows in groups]
         names, queue = [""] * len(groups), list[tuple[int, float, int, int, Option]]()
         taken: set[Hashable] = set()
 
@@ -87,20 +86,21 @@ class GroupNamer:
                 names[place] = option.text
         return names
 
-    def beside(self, rows: Ints, members: Ints) -> str | None:
-        """The best name for `rows` that does not read like that of `members`, if there is any."""
-        own = next(self._options(np.sort(members)), (0, None))[1]
-        theirs = next(self._options(np.sort(rows)), (0, None))[1]
-        return theirs.text if theirs and not (own and own.text == theirs.text) else None
+    def beside(self, rows: Ints) -> str | None:
+        """A name for what a few rows are a sample of: their class, if they share one."""
+        found = self._classes.of(rows) if self._classes and len(rows) else []
+        if pure := next((one for one in found if one.is_pure and one.speaks), None):
+            return pure.text
+        return next((option.text for _, option in self._options(np.sort(rows), alone=True)), None)
 
     def _wishes(
-        self, rows: Ints, given: str | None, known: list[tuple[Ints, str]]
+        self, rows: Ints, given: str | None, known: list[tuple[Ints, str]], alone: bool
     ) -> Iterator[tuple[int, Option]]:
         """Endless. A part does not ask for the name of a known group that holds it and much more."""
         if given:
             yield -1, Option(given, 1)
         best = None
-        for rank, option in self._options(rows):
+        for rank, option in self._options(rows, alone):
             best = best or option.text
             wholes = (whole for whole, name in known if name == option.text and len(whole) > 1.5 * len(rows))
             if not any(among(rows[:1], whole)[0] for whole in wholes):
@@ -109,7 +109,7 @@ class GroupNamer:
             plain = best or f"cluster of {len(rows):,}"
             yield 9, Option(f"{plain} ({number})" if number > 1 else plain, 0)
 
-    def _options(self, rows: Ints) -> Iterator[tuple[int, Option]]:
+    def _options(self, rows: Ints, alone: bool) -> Iterator[tuple[int, Option]]:
         """Each with the rank of its kind, best first. Later kinds are only worked out when asked for."""
         if not len(rows):
             return
@@ -129,7 +129,9 @@ class GroupNamer:
         for source in self._measures:
             yield from ((4, one) for one in source(rows, None))
         for held in found[:1]:
-            text = shortened(held.text, LONGEST_LABEL)
+            text = shortened(listed(held.names), LONGEST - len(", part 1"))
+            if alone:
+                yield 5, Option(f"part of {text}", 0)
             yield from ((5, Option(f"{text}, part {number}", 0)) for number in count(1))
         for source in self._codes:
             yield from ((6, one) for one in source(rows, None))

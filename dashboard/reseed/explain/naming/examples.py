@@ -20,12 +20,16 @@ _FAMILIAR = 0.06
 class Examples:
     def __init__(self, points: Floats, labels: Sequence[str], ranked: bool) -> None:
         self._points, self._labels, self._ranked = points, labels, ranked
+        usual = np.median([len(labels[row]) for row in sampled(np.arange(len(labels)), 200)])
+        self._longest = (
+            LONGEST if usual > _LONGEST_EXAMPLE else _LONGEST_EXAMPLE
+        )  # one sentence says more than two stubs
         self._middle = points[sampled(np.arange(len(points)), 5_000)].mean(axis=0)
 
     def options(self, rows: Ints, others: Ints | None = None) -> list[Option]:
         """Best first. Each example is near many of the rows that the earlier ones are not near."""
         rows = sampled(rows, _ROWS)
-        texts = [shortened(self._labels[row], _LONGEST_EXAMPLE) for row in rows.tolist()]
+        texts = [shortened(self._labels[row], self._longest) for row in rows.tolist()]
         offsets = self._points[rows] - self._middle
         squares = np.einsum("ij,ij->i", offsets, offsets)
         distances = squares[:, None] + squares - 2 * offsets @ offsets.T

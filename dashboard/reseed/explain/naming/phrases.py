@@ -191,10 +191,12 @@ class Phrases:
             stems = Stemmer.Stemmer(self._language, 0).stemWords(words)
         except KeyError:  # there is none for this language
             stems = words
-        return [
-            self._special.get(word, stem if is_word(word) else _BREAK)
-            for word, stem in zip(words, stems, strict=True)
-        ]
+        return [self._role(word, stem) for word, stem in zip(words, stems, strict=True)]
+
+    def _role(self, word: str, stem: str) -> str:
+        if word in self._special:
+            return self._special[word]
+        return _BREAK if not is_word(word) else _GRAMMAR if word.endswith("'") else stem  # as "l'" does
 
 
 def _uses(texts: Iterable[_Text]) -> dict[str, Bits]:

@@ -13,6 +13,7 @@ from reseed._util.watch import Progress
 from reseed.errors import InputError
 from reseed.prepare.text.language import is_foreign
 from reseed.prepare.text.models import ENGLISH, MULTILINGUAL, Model, load_model
+from reseed.space.reading import Advice
 
 FOREIGN_SHARE = 0.05
 """From this share of texts in other languages, all of them get the multilingual model."""
@@ -66,9 +67,11 @@ def _model_for(texts: Sequence[str]) -> tuple[str, list[str]]:
         return MULTILINGUAL, []
     if not (surely := [text for text in foreign if sum(not one.isascii() for one in text) > 2]):  # not "café"
         return ENGLISH, []
+    fact = (
+        f"A few texts, such as {surely[0][:40]!r}, are not in English, so they are placed by their spelling"
+    )
     return ENGLISH, [
-        f"A few texts, such as {surely[0][:40]!r}, are not in English, so the model places them by their "
-        f"spelling. Set the text_model option to {MULTILINGUAL} to place them by their meaning."
+        Advice(fact, f". Set {{}} to {MULTILINGUAL} to place them by their meaning.", "text_model")
     ]
 
 
@@ -166,7 +169,3 @@ def _confused(texts: Sequence[str], pieces: list[_Piece]) -> list[str]:
 
 def _bare(text: str) -> str:
     return "".join(filter(str.isprintable, "".join(text.casefold().split())))
-
-
-def embed_sentences(texts: Sequence[str], *, progress: Progress | None = None) -> Floats:
-    return embed_texts(texts, progress=progress).vectors

@@ -30,7 +30,7 @@ def description(
     ]
     return h.div(".about")[
         bool(study.space.pictures) and members,  # which say most, where there are any
-        _keywords(about, other),
+        _keywords(about, other, colors),
         h.p(".explained", role="note")[about.findings, " ", h.small[READING]] if about.explained_by else None,
         _features(study, about, key, colors),
         _columns(about, key),
@@ -39,7 +39,7 @@ def description(
     ]
 
 
-def _keywords(about: Description, other: str) -> h.Node:
+def _keywords(about: Description, other: str, colors: bool) -> h.Node:
     words = [
         h.li(title=f"In {one.inside:.0%} of these texts, and {one.outside:.1%} of {other}")[
             one.word, h.small[f"{one.inside:.0%}"]
@@ -50,21 +50,24 @@ def _keywords(about: Description, other: str) -> h.Node:
         return h.ul(".keywords", aria_label="Keywords")[words]
     higher = about.notable[(about.notable["effect"] > 0) & (about.notable["kind"] == "gene")]
     markers = [
-        h.li[str(name), h.small[f"▲ {effect:.1f}"]]
+        h.li[_feature_name(str(name), colors), h.small[f"▲ {effect:.1f}"]]
         for name, effect in higher["effect"].head(MARKERS_SHOWN).items()
     ]
     return h.ul(".keywords", aria_label="Marker genes")[markers] if markers else None
+
+
+def _feature_name(name: str, colors: bool) -> h.Node:
+    color = does(view={"color": f"column:{name}"})
+    return h.button(color, title=f"Colour the map by {name}")[name] if colors else name
 
 
 def _features(study: Study, about: Description, key: h.Element, colors: bool) -> h.Node:
     rows = []
     for name, effect, inside, outside, _ in about.notable.head(FEATURES_SHOWN).itertuples():
         values, means = study.describer.features.values(name), f"{amount(inside)} against {amount(outside)}"
-        color = does(view={"color": f"column:{name}"})
-        title = h.button(color, title=f"Colour the map by {name}")[name] if colors else name
         rows.append(
             h.tr[
-                h.th(scope="row")[title],
+                h.th(scope="row")[_feature_name(name, colors)],
                 h.td[_histograms(values[about.rows], values[about.others], f"On average {means}")],
                 h.td(title="The gap between the means, in standard deviations")[
                     f"{'▲' if effect > 0 else '▼'} {abs(effect):.1f}"

@@ -7,7 +7,7 @@ import numpy as np
 
 from reseed._util.arrays import Ints
 from reseed.errors import InputError
-from reseed.prepare.text.sentences import embed_sentences
+from reseed.prepare.text.sentences import embed_texts
 from reseed.present.packing import pack_rows
 from reseed.present.panels.markup import does, plural, shorten
 from reseed.space import Space, lookup_of
@@ -62,10 +62,11 @@ def _option(visit: Visit, live: Live, match: Match, wanted: str, point_of: Ints,
 def _by_meaning(visit: Visit, live: Live, wanted: str, point_of: Ints) -> h.Node:
     """Only where Reseed embedded the texts does it know the model that puts a new one among them."""
     whole = live.whole
-    if whole.reading.text_column is None or whole.reading.corpus or whole.reading.standardize:
+    if whole.reading.text_column is None or whole.reading.corpus or whole.preparation:
         return None
     try:
-        rows, cosines = lookup_of(whole).nearest(embed_sentences([wanted])[0], BY_MEANING)
+        asked = embed_texts([wanted], whole.reading.text_model).vectors[0]
+        rows, cosines = lookup_of(whole).nearest(asked, BY_MEANING)
     except InputError as error:
         return h.li(".muted")[str(error)]
     column = whole.metadata.get(whole.reading.text_column)
