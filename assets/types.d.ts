@@ -218,6 +218,8 @@ type Zoom = number[] | null;
 interface Frame {
   width: number;
   height: number;
+  /** How far the dots take the map to be zoomed in. */
+  magnified?: number;
   toX: (x: number) => number;
   toY: (y: number) => number;
 }

@@ -22,9 +22,12 @@ const stamps = {};
 /** @type {Record<string, Uint8ClampedArray>} */
 const channels = {};
 
-/** Dots shrink as points grow many, and on a small map. @param {number} n @param {{width: number, height: number}} size */
-export function dotSize(n, { width, height }) {
-  const full = Math.max(2, Math.min(9, 220 / Math.sqrt(n)));
+/**
+ * Dots shrink as points grow many, and on a small map. Zooming in lets them grow again.
+ * @param {number} n @param {{width: number, height: number, magnified?: number}} size
+ */
+export function dotSize(n, { width, height, magnified = 1 }) {
+  const full = Math.max(2, Math.min(9, 220 * Math.sqrt(Math.max(1, magnified) / n)));
   return Math.max(Math.min(full, 3.5), full * Math.min(1, Math.min(width, height) / FULL_SIZE));
 }
 
@@ -32,7 +35,7 @@ export function dotSize(n, { width, height }) {
 function drawSymbol(symbol) {
   const [corners, strokes] = [CORNERS[symbol], STROKES[symbol]];
   scratch.beginPath();
-  scratch.lineWidth = symbol === "x" ? 0.55 : 0.75;
+  scratch.lineWidth = symbol === "x" ? 0.65 : 0.75;
   for (let i = 0; i < strokes?.length; i += 2) {
     scratch.moveTo(-strokes[i], -strokes[i + 1]);
     scratch.lineTo(strokes[i], strokes[i + 1]);

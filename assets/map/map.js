@@ -199,6 +199,8 @@ export class MapView {
     const context = freshContext(this.parts.marks, frame);
     const spots = this.#marked.map((i) => /** @type {Spot} */ ([frame.toX(map.x[i]), frame.toY(map.y[i])]));
     if (this.outlined) drawOutline(context, outlinePath(map, this.outlined, frame), css("text"));
+    for (const { at, shape } of this.overlay.names)
+      context.clearRect(at[0] - shape.width / 2, at[1] - shape.height / 2, shape.width, shape.height);
     context.strokeStyle = context.fillStyle = css("text");
     spots.forEach((spot, i) => {
       context.lineWidth = i ? 1 : 2;

@@ -87,7 +87,8 @@ export class Placer {
    */
   place(members, shapes, last) {
     const cells = this.#cellsOf(members);
-    if (!cells.length) return undefined;
+    const enough = Math.min(NEAREST, Math.ceil(members.length / this.every));
+    if (2 * cells.length < enough) return undefined; // only a few strays are in sight
     const [own, { all, room }] = [counter(cells), this];
     const [midX, midY] = last?.map((at) => at / CELL) ?? middleOf(cells, own);
     const spread = median(spaced(cells, 100).map(([x, y]) => Math.hypot(x - midX, y - midY)));
@@ -101,6 +102,7 @@ export class Placer {
           let cost = shape.cost + Math.sqrt(across * across + down * down) / (last ? 3 : 5 + spread);
           if (cost >= least) continue;
           const [x, y] = [homeX + across, homeY + down];
+          if (x < 1 || (x + w + 1) * CELL > room.width) continue;
           const hidden = own(x, y, x + w, y + h);
           const strays = all(x, y, x + w, y + h) - hidden;
           if (strays > STRAYS * hidden) continue;
@@ -110,7 +112,7 @@ export class Placer {
           if (theirs >= 0.5) continue;
           cost += (strays ? 2 : 0) + 3 * theirs + 4 * Math.max(0, hidden / cells.length - MAY_HIDE);
           if (cost >= least || !room.isFree(x * CELL, y * CELL, w * CELL, h * CELL, 2)) continue;
-          if (!this.#isAmong(own, Math.min(NEAREST, cells.length), x + (w >> 1), y + (h >> 1))) continue;
+          if (!this.#isAmong(own, Math.min(enough, cells.length), x + (w >> 1), y + (h >> 1))) continue;
           [best, least] = [{ shape, at: [(x + w / 2) * CELL, (y + h / 2) * CELL] }, cost];
         }
     }

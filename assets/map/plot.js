@@ -104,7 +104,8 @@ export class Plot {
     const [[left, right], [bottom, top]] = this.#ranges;
     const { width, height } = this.#drawn;
     const [perX, perY] = [width / (right - left), height / (top - bottom)];
-    return { width, height, toX: (x) => (x - left) * perX, toY: (y) => (top - y) * perY };
+    const magnified = this.#drawn.map.x.length > SVG_UP_TO ? this.magnified : 1; // Plotly's dots keep their size
+    return { width, height, magnified, toX: (x) => (x - left) * perX, toY: (y) => (top - y) * perY };
   }
 
   /**

@@ -13,7 +13,6 @@ from reseed.export.view import View
 from reseed.external import ForeignMap
 from reseed.maps.run import Run
 from reseed.maps.settings import METHODS, setting_word
-from reseed.present.level import level_of, starts_unfolded
 from reseed.present.panels.groups import clumps_headline
 from reseed.study import run_of
 from reseed.trust.verdict import Cluster
@@ -51,10 +50,10 @@ def _drawing(view: View, title: str, lead: str) -> Drawing:
     if view.unfinished:
         lead += "Not judged: the sweep was unfinished."
     else:
-        level = level_of(view.study, view.count, view.naming)
+        level = view.level
         groups, colors = level.groups, [level.colors[group] for group in level.groups]
         lead += f"From all the maps: {level.headline[0].lower()}{level.headline[1:]}."
-        if starts_unfolded(view.study.groups(), view.shown) if view.unfolded is None else view.unfolded:
+        if view.shows_clumps:
             clumps = view.clusters
             lead += f" {'In this map, ' * bool(clumps)}{clumps_headline(clumps)}."
     shares = view.study.sweep.components().explained if view.shown is None else ()

@@ -43,7 +43,7 @@ COLORED = 2 * len(PALETTE)
 _MOST_LABELS = 10_000  # a column with more holds texts or identifiers
 
 _FIRST_HUE = 255  # degrees around the Oklch wheel: blue
-_PARTS_HUES = 50  # degrees, over which the parts of one group are spread
+_PARTS_HUES = 40  # degrees, over which the parts of one group are spread
 _LIGHTNESS = ((0.60, 0.74), (0.49, 0.64), (0.70, 0.83))  # three shades, each for the light and the dark theme
 _CHROMA = (0.17, 0.15)
 # Oklab to linear sRGB, as published by Björn Ottosson.

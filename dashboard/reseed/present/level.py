@@ -4,11 +4,15 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from reseed._util.arrays import Ints
 from reseed.external import ForeignMap
 from reseed.names.naming import Naming
 from reseed.present.colors import Color, group_colors
 from reseed.present.panels.markup import SIGNS, plural
 from reseed.study import Shown, Study
+from reseed.trust.tree.listing import Directory
 from reseed.trust.verdict import Cluster
 
 _FINER = 2.5  # times as many groups as are listed, that a map names once it is zoomed in
@@ -32,6 +36,17 @@ class Level:
         """All that can be picked from the list: the groups, and then their parts."""
         return [*self.groups, *(part for group in self.groups for part in self.parts[group])]
 
+    def find(self, points: Ints) -> Cluster | None:
+        """The group or part that has just these points."""
+        return next((one for one in self.listed if np.array_equal(one.members, points)), None)
+
+    def with_neighbor(self, cluster: Cluster) -> Cluster:
+        """Any cluster of the same points, with a neighbour that a reader can find in this list."""
+        n = sum(len(group.members) for group in self.groups)
+        same = self.find(cluster.members)
+        neighbor = same.neighbor if same else Directory(self.listed, n).neighbor(cluster)
+        return replace(cluster, neighbor=neighbor or cluster.neighbor)
+
     @property
     def headline(self) -> str:
         """Such as "12 distinct, 4 blended". Where no gap was found, it says that first."""
@@ -53,19 +68,20 @@ def level_of(study: Study, count: int | None = None, naming: Naming | None = Non
         count: How many groups it has. By default, as many as the study's first level.
         naming: The user's names, which then replace Reseed's.
     """
-    found = study.groups(count)
-    hidden = [part for group in found for part in group.parts]
-    first = study.groups()
-    colors = [*group_colors(found, first), *group_colors(hidden, first)]
-    groups, parts = (naming.renamed(some) if naming else some for some in (found, hidden))
-    named = dict(zip(hidden, parts, strict=True))
-    return Level(
-        groups,
-        {group: [named[part] for part in own.parts] for group, own in zip(groups, found, strict=True)},
-        dict(zip([*groups, *parts], colors, strict=True)),
-        sorted({*study.levels(), len(found)}),
-        any(cluster.trusted for cluster in (*study.consensus(), *found)),
-    )
+    groups, first = study.groups(count), study.groups()
+    groups = naming.renamed(groups) if naming else groups
+    hidden = [part for group in groups for part in group.parts]
+    # A part's neighbour may be a cluster of the study that this list lacks.
+    directory = Directory([*groups, *hidden], len(study.space))
+    parts = {
+        group: [replace(part, neighbor=directory.neighbor(part) or part.neighbor) for part in group.parts]
+        for group in groups
+    }
+    colors = {}
+    for some in (groups, [part for own in parts.values() for part in own]):
+        colors |= dict(zip(some, group_colors(some, first), strict=True))
+    has_gaps = any(cluster.trusted for cluster in (*study.consensus(), *groups))
+    return Level(groups, parts, colors, sorted({*study.levels(), len(groups)}), has_gaps)
 
 
 def finer_level(study: Study, level: Level, naming: Naming | None = None) -> Level:

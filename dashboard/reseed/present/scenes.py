@@ -14,7 +14,6 @@ from reseed.maps.cache import content_hash
 from reseed.maps.settings import METHODS
 from reseed.present.colors import GREY, Color
 from reseed.present.level import Level
-from reseed.present.listing import Listing
 from reseed.present.origin import map_title
 from reseed.present.packing import finite, pack_numbers, pack_rows
 from reseed.present.paint import column_paint, look_of
@@ -86,10 +85,6 @@ def _drawn(cluster: Cluster, color: Color) -> dict[str, Any]:
         "ink": look.ink,
         "symbol": look.symbol,
     }
-
-
-def listed_outlines(listed: Listing, *, unfolded: bool) -> list[dict[str, Any]]:
-    return [one | {"listed": True} for one in drawn_clumps(listed.consensus, listed.slots)]
 
 
 def point_names(study: Study, chosen: Chosen) -> dict[str, Any]:

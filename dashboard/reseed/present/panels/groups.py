@@ -12,7 +12,7 @@ from reseed.present.colors import GREY, Color
 from reseed.present.level import Level
 from reseed.present.packing import pack_rows
 from reseed.present.paint import look_of
-from reseed.present.panels.clusters import check_title, listed_name
+from reseed.present.panels.clusters import check_title
 from reseed.present.panels.markup import SIGNS, does, flag, kind_of, mark, plural
 from reseed.trust.verdict import Cluster
 
@@ -127,10 +127,9 @@ def checked_list(
     heads = [h.abbr(title=f"{title} check")[_SHORT.get(title, title)] for title in titles]
 
     def row(cluster: Cluster, color: Color) -> h.Element:
-        holder = cluster.parent.name if cluster.parent else cluster.name
         return _button(cluster)[
             _chip(cluster, color, color_all),
-            h.span(".name")[listed_name(cluster), holder != cluster.name and h.small[f"in {holder}"]],
+            h.span(".name")[cluster.name, cluster.parent and h.small[f"in {cluster.parent.name}"]],
             _size(cluster),
             [mark(cluster.checks[name].passed, cluster.checks[name].close) for name in _CHECKS],
         ]

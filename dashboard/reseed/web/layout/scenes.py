@@ -27,7 +27,7 @@ def map_scene(visit: Visit, opened: OpenMap, *, clumps: bool = False) -> Scene:
     scene = lettering(opened.study, shown) | {"origin": opened.choice}
     key, n = run_key(shown), len(opened.study.space)
     if opened.is_ready:
-        if opened.study.swept is not None:
+        if opened.study.placed:
             scene["sketch"] = source(live, "map", run=key, only="swept")
         together = isinstance(shown, Run) and n <= FETCHED_TOGETHER_UP_TO
         return scene | {
@@ -73,7 +73,7 @@ def study_scene(opened: OpenMap, color: str = "verdict") -> Scene:
         "study": live.name,
         "dimensions": study.settings.tuning.dimensions,
         "names": source(live, "names"),
-        "swept": None if study.swept is None else source(live, "swept"),
+        "swept": source(live, "swept") if study.placed else None,
         "pictures": study.space.pictures and live.name,
         "standIn": lettering(study, None)
         | {

@@ -12,7 +12,6 @@ from reseed.present.scenes import run_key
 from reseed.present.wording import for_the_page
 from reseed.space.subset import MAPPED_WHOLE
 from reseed.study import Shown
-from reseed.study.sampled import SampledStudy
 from reseed.web.layout.panel import EVERY_KEY, Reply, panel
 from reseed.web.state.hub import Hub
 from reseed.web.state.jobs import Busy
@@ -73,7 +72,7 @@ def progress(visit: Visit) -> Reply:
 def _status(hub: Hub, live: Live, tasks: list[Task]) -> Status:
     """In a large study, placing the rows and comparing the maps take long enough to be told."""
     status, study = live.status(tasks, hub.jobs.running(live), hub.jobs.threads), live.study
-    if isinstance(study, SampledStudy) and (share := study.sweep.anchors.progress) is not None:
+    if (share := study.placing_progress) is not None:
         return status._replace(stage=f"Placing {len(study.space):,} rows: {share:.0%}")
     gathers = any(task.kind == "gather" and not live.is_done(task) for task in tasks)
     if gathers and status.done == status.total and len(study.space) > MAPPED_WHOLE:

@@ -102,6 +102,8 @@ def pane(visit: Visit) -> Reply:
     if naming.names.marks:
         listed = list_of_selection(visit)
         cluster, remarks = naming.selected(cluster, listed), names.remarks(naming, cluster.members, listed)
+        if level := visit.picked_level(naming):
+            cluster = level.with_neighbor(cluster)
     head = [evidence.verdict(cluster, origin, overlaps), remarks, evidence.tabs(titles, name)]
     own = visit.page.actions if visit.page else ()
     actions = [button for action in (*own, names_dialog.name_button) if (button := action(visit))]

@@ -1,7 +1,7 @@
 """The tab that holds the selection against another group: is there a gap between these two?"""
 
-import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import htpy as h
@@ -18,7 +18,6 @@ from reseed.web.state.named import naming_of
 from reseed.web.state.visit import Visit
 
 MOST_LABELS = 500
-_NAMES = re.compile(r"(?<=separates )(“.*?” from “.*?”|the two groups)(?=[,.])", re.S)
 
 
 class Other(NamedTuple):
@@ -28,11 +27,11 @@ class Other(NamedTuple):
 
 def versus(visit: Visit, cluster: Cluster) -> h.Node:
     live = visit.picked.live
-    if live.consensus is None:
+    if (level := visit.picked_level(naming_of(visit, live))) is None:
         return h.p(".muted")["Ready when all the maps have been compared."]
-    listed = live.level(visit.count, naming_of(visit, live)).listed
     others = {
-        pack_rows(other.members): other for other in [*_others(cluster, listed), *_labels(visit, cluster)]
+        pack_rows(other.members): other
+        for other in [*_others(cluster, level.listed), *_labels(visit, cluster)]
     }
     if not others:
         return h.p(".muted")["There is no other cluster to compare it with."]
@@ -42,9 +41,7 @@ def versus(visit: Visit, cluster: Cluster) -> h.Node:
         ("contrast", pack_rows(cluster.members), chosen),
         lambda: live.study.contrast(cluster.members, other.members),
     )
-    # The sentence calls both by their keywords, and the page may know them by a label or the user's name.
-    names = f"“{shorten(cluster.name, 60)}” from “{shorten(other.name, 60)}”"
-    sentence = pair.sentence if cluster.name == other.name else _NAMES.sub(lambda _: names, pair.sentence, 1)
+    pair = replace(pair, names=(shorten(cluster.name, 60), shorten(other.name, 60)))
     choices = [
         (
             f"{shorten(one.name, 40)} ({len(one.members):,})",
@@ -55,7 +52,7 @@ def versus(visit: Visit, cluster: Cluster) -> h.Node:
     ]
     return h.div(".versus")[
         menu("Compare with", choices, id="versus"),
-        h.p[h.b["Two groups. " if pair.distinct else "No gap shown. "], sentence],
+        h.p[h.b["Two groups. " if pair.distinct else "No gap shown. "], pair.sentence],
         humps(pair.profile, cluster.name, other.name) if pair.profile else None,
         what_it_is(visit, cluster, other.members, other.name),
     ]

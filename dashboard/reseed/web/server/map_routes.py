@@ -13,7 +13,6 @@ from reseed.present.colors import Color, category_colors
 from reseed.present.level import finer_level
 from reseed.present.packing import pack_rows
 from reseed.present.scenes import column_values, drawn_clumps, drawn_groups, point_names
-from reseed.study import run_of
 from reseed.trust.verdict import Cluster
 from reseed.web.server.requests import as_floats, asked_run, blueprint, body, finished_map, finished_runs
 from reseed.web.state.hub import Hub
@@ -56,9 +55,7 @@ def map_routes(hub: Hub) -> Blueprint:
         if len(request.args.getlist("run")) > 1:
             return as_floats(np.concatenate([live.study.layout(run).ravel() for run in finished_runs(live)]))
         study, shown = live.study, finished_map(live)
-        if "only" not in request.args or study.swept is None:
-            return as_floats(study.layout(shown))
-        return as_floats(study.core.layout(shown) if run_of(shown) else study.layout(shown)[study.swept])
+        return as_floats(study.swept_layout(shown) if "only" in request.args else study.layout(shown))
 
     @routes.get("/study/<name>/swept")
     def swept(name: str) -> dict[str, Any]:

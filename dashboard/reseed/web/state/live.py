@@ -149,9 +149,7 @@ class Live:
 
     def do(self, task: Task, watch: Watch) -> None:
         if task.kind == "gather":
-            found = self.study.consensus(watch)
-            self.study.groups()  # so that no request waits for the first level
-            self.consensus = found
+            self.consensus = self.study.consensus(watch)
             return
         if task.kind == "judge":
             self.clusters(task.run, awaited=False)

@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from werkzeug.utils import cached_property  # in Python 3.11, functools' has one lock for all visitors
 
 from reseed._util.arrays import Ints
 from reseed.compare.twin import noise_twin
 from reseed.errors import InputError
-from reseed.present.level import starts_unfolded
+from reseed.names.naming import Naming
+from reseed.present.level import Level, starts_unfolded
 from reseed.present.origin import ALL_MAPS, Origin
 from reseed.present.panels.markup import shorten
 from reseed.space import Space
@@ -137,14 +137,19 @@ class Visit:
         if self.selection is None:
             return None
         live, column = self.picked.live, self.picked.origin.column
-        if self.picked.choice.get("all") and live.consensus is not None:
-            # Only in its level does a group have the name and the neighbour that the list gives it.
-            for cluster in live.level(self.count).listed:
-                if np.array_equal(cluster.members, self.selection):
-                    return cluster
+        level = self.picked_level()
+        if level and self.picked.choice.get("all") and (listed := level.find(self.selection)):
+            return listed
         if column and live.study.describer.column(column) is None:
-            return replace(live.judge(self.selection, self.picked.shown), name=shorten(column, 60))
-        return live.judge(self.selection, self.picked.shown, column)
+            cluster = replace(live.judge(self.selection, self.picked.shown), name=shorten(column, 60))
+        else:
+            cluster = live.judge(self.selection, self.picked.shown, column)
+        return level.with_neighbor(cluster) if level else cluster
+
+    def picked_level(self, naming: Naming | None = None) -> Level | None:
+        """The list of the sweep in which the selection was picked, if the page shows one and it is ready."""
+        live = self.picked.live
+        return live.level(self.count, naming) if self.gathers and live.consensus is not None else None
 
     def picked_by(self, what: str) -> Choice:
         """The origin of rows that no map suggested, but a column, a search or the like."""

@@ -13,7 +13,7 @@ import numpy as np
 from reseed._util.arrays import Ints, Mask
 from reseed.compare.flow import bands, untangle
 from reseed.maps.run import Run
-from reseed.names.naming import Naming, with_sizes
+from reseed.names.naming import Naming
 from reseed.present.colors import Color
 from reseed.present.packing import pack_rows
 from reseed.present.panels.markup import does, plural, shorten
@@ -48,7 +48,7 @@ def flow(
     """`large` says that the scores above it have made way."""
     live, perplexities, n = first.live, first.study.settings.perplexities, len(first.study.space)
     runs = [Run(perplexity, seed) for perplexity in perplexities]
-    found = [with_sizes(naming.renamed(live.clusters(run))) for run in runs]
+    found = [naming.renamed(live.clusters(run)) for run in runs]
     owned = [owners(clusters, n) for clusters in found]
     orders = live.remember(("flow", seed), lambda: untangle(owned))
     most = max(map(len, orders))

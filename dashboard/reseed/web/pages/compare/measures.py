@@ -13,7 +13,6 @@ from reseed.errors import InputError
 from reseed.maps.run import Run
 from reseed.space.categories import categories_of
 from reseed.study import Study
-from reseed.study.sampled import SampledStudy
 from reseed.trust.verdict import Cluster
 from reseed.web.state.live import Live
 
@@ -136,12 +135,12 @@ def steady(live: Live, run: Run | None) -> Floats:
 
 def _swept_map(study: Study, run: Run | None) -> Floats:
     """Only swept rows are measured: the others were put beside their neighbours, and would flatter a map."""
-    return study.core.layout(run) if run or study.swept is None else study.layout(None)[study.swept]
+    return study.swept_layout(run)
 
 
 def _for_all_rows(study: Study, values: Floats) -> Floats:
     """A row that was only placed shows its host's value."""
-    return values[study.sweep.hosts()] if isinstance(study, SampledStudy) else values
+    return values[study.hosts()]
 
 
 def _finished(live: Live, runs: list[Run]) -> list[Run]:

@@ -56,7 +56,7 @@ def _menu(map_all: h.Node = None, *, offers_foreign: bool = True) -> h.Element:
 
 def _map_all(visit: Visit, live: Live) -> h.Node:
     """Offered while the rows are the part with which a large table starts."""
-    n = len(live.whole)
+    n = len(live.whole.mappable)
     if visit.view.only("subset", "inside", "map") or against_of(visit.hub, visit.view.raw):
         return None
     if not len(live.study.space) < n <= MOST_POINTS:
