@@ -10,7 +10,7 @@ NODE = $(shell $(BIN)/python -c "import playwright; print(playwright.__path__[0]
 # would then compile the package again.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
-.PHONY: run quick test lint format
+.PHONY: run quick test test-all lint format
 
 run: .venv/run-ready
 	$(BIN)/reseed $(ARGS)
@@ -22,6 +22,9 @@ quick: .venv/dev-ready
 test: .venv/dev-ready
 	$(PYTEST) $(ARGS)
 	$(NODE) --test tests/scripts/*.test.js
+
+test-all: test .venv/models-ready
+	RESEED_TEST_MODELS=1 .venv/models/bin/python -m pytest tests/sources/test_text_models.py
 
 lint: .venv/dev-ready node_modules/.ready
 	$(BIN)/ruff check .
@@ -51,6 +54,15 @@ $(BIN)/python:
 	command -v chromium-headless-shell || command -v chromium || \
 		command -v chromium-browser || $(BIN)/playwright install chromium || true
 	@touch $@ .venv/run-ready
+
+# Sentence Transformers brings PyTorch and holds tokenizers below 1.0, so it gets an environment of its own,
+# which borrows every other library from the first.
+SITE := -c "import site; print(site.getsitepackages()[0])"
+.venv/models-ready: .venv/dev-ready
+	$(BIN)/python -m venv .venv/models
+	echo "import site; site.addsitedir('$$($(BIN)/python $(SITE))')" > "$$(.venv/models/bin/python $(SITE))/borrowed.pth"
+	.venv/models/bin/pip install torch==2.13.0 "sentence-transformers>=6"
+	@touch $@
 
 node_modules/.ready: package-lock.json
 	@command -v npm >/dev/null || { echo "Checking the scripts needs npm, as from: apt install npm"; exit 1; }

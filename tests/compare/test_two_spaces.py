@@ -3,7 +3,6 @@
 import io
 import json
 import tracemalloc
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -159,11 +158,11 @@ def test_rows_without_a_partner_are_counted_and_left_out():
 
 @pytest.mark.filterwarnings("ignore:.*no partner")
 @pytest.mark.parametrize("ours", [[], [3]])
-def test_rows_that_reading_drops_shift_no_others(tmp_path, ours):
+def test_rows_that_cannot_be_mapped_shift_no_others(tmp_path, ours):
     for name, bad in (("a", ours), ("b", [200])):
         np.save(tmp_path / f"{name}.npy", np.where(np.isin(np.arange(N), bad)[:, None], np.nan, VECTORS))
     kept = reseed.diff(tmp_path / "a.npy", tmp_path / "b.npy").neighbors_kept
-    assert np.flatnonzero(kept != 1).tolist() == [200 - len(ours)]
+    assert np.flatnonzero(kept != 1).tolist() == [*ours, 200]
 
 
 def test_a_column_of_ids_pairs_rows_whose_labels_are_classes():
@@ -276,7 +275,7 @@ def test_blank_cells_are_no_class():
     assert sorted(reseed.diff(a, a).classes()["class"]) == ["2", "3", "4", "5"]
 
 
-def test_fates_go_by_the_users_names_and_tell_equal_names_apart(changed):
+def test_fates_go_by_the_users_names(changed):
     changed.to_frame()  # which sweeps
     found = changed._change.fates
     split = next(one for one in found if one.space == "a" and one.fate == "split")
@@ -285,6 +284,10 @@ def test_fates_go_by_the_users_names_and_tell_equal_names_apart(changed):
     assert "“Mine”" in told[found.index(split)].sentence
     assert [one.cluster.name for one in told].count("Mine") == 1
 
-    alike = [one._replace(cluster=replace(one.cluster, name="cat"), others=()) for one in found]
-    called = [one.cluster for one in renamed(alike, {}) if one.space == "b"]
-    assert [one.name for one in called] == [f"cat ({len(one.members)})" for one in called]
+
+def test_a_long_list_of_members_goes_on_in_further_cells(changed, monkeypatch):
+    monkeypatch.setattr("reseed.export.tables._MEMBERS_IN_A_CELL", 25)
+    members = changed.to_frame()["members"]
+    cells = pd.read_csv(io.BytesIO(table_file(changed._change, "fates", "csv")), dtype=str)
+    joined = cells.filter(regex="^members").fillna("").agg(" ".join, axis=1)
+    assert [list(map(int, line.split())) for line in joined] == members.tolist()

@@ -1,4 +1,4 @@
-"""A change as tables and as one document. Row numbers are those of A as it was read."""
+"""A change as tables and as one document. Row numbers are those of A."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from reseed.errors import InputError
 from reseed.export.tables import member_cells, text_column
 from reseed.export.writers import as_csv, as_json, as_parquet, as_records
 
-CHANGE_FORMAT = 1  # raise it when a field goes or changes its meaning
+CHANGE_FORMAT = 2  # raise it when a field goes or changes its meaning
 MOST_CHANGED = 20
 _FATE_COLUMNS = (
     *("space", "cluster", "name", "size", "kind", "fate", "kind_in_other"),

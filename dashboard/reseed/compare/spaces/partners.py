@@ -96,10 +96,7 @@ def other_parts(space: Space) -> dict[str, dict[str, Any]]:
         name: {"entry": name} for name in reading.entries if name != reading.entry
     }
     for name, column in columns_of(space).items():
-        if (
-            name in reading.columns
-            and examine(name, column.head(_TRIAL_ROWS), ".", of_text=True).kind == "vector"
-        ):
+        if name in reading.columns and examine(name, column.head(_TRIAL_ROWS)).kind == "vector":
             parts[name] = {"vector_columns": [name]}
     return parts
 
