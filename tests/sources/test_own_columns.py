@@ -10,7 +10,10 @@ import pyarrow.parquet as pq
 import pytest
 
 import reseed
+from reseed.prepare.text.sentences import Embedded
+from reseed.sources import limits
 from reseed.sources.formats import bulk
+from reseed.sources.table import to_space
 from reseed.sources.table.former import former_readings
 from reseed.space.categories import categories_of, scale_of
 
@@ -194,11 +197,66 @@ def test_empty_rows_inside_a_table_keep_the_numbering_of_pandas(write, rows):
     np.testing.assert_array_equal(space.vectors, pd.read_csv(path).iloc[:, 1:].to_numpy(np.float32))
     assert space.unmapped.tolist() == [0, 9]
     assert len(reseed.load(write(table.to_csv(index=False) + ",,,\n" * 3))) == rows
+    assert reseed.load(write(",,,\n" + table.to_csv(index=False, header=False))).unmapped.tolist() == [0]
 
 
 def test_a_blank_row_in_a_sheet_is_a_row(tmp_path):
     MEASURED.reindex([*range(5), -1, *range(5, N)]).to_excel(tmp_path / "t.xlsx", index=False)
     assert reseed.load(tmp_path / "t.xlsx").unmapped.tolist() == [5]
+
+
+def test_a_sheets_postcodes_and_dates_are_as_it_shows_them(tmp_path):
+    with pd.ExcelWriter(tmp_path / "t.xlsx") as book:
+        MEASURED.assign(zip=501, seen=DAYS).to_excel(book, index=False)
+        for cell in book.sheets["Sheet1"]["E"][1:]:
+            cell.number_format = "00000"
+    metadata = reseed.load(tmp_path / "t.xlsx").metadata
+    assert set(metadata["zip"]) == {"00501"} and metadata["seen"].tolist() == DAYS.tolist()
+
+
+@pytest.fixture
+def embeds(monkeypatch):
+    def embed(texts, model, progress):
+        return Embedded(RNG.normal(size=(len(texts), 8)), "english", [])
+
+    monkeypatch.setattr(to_space, "embed_texts", embed)
+
+
+REVIEWS = [f"the parcel came late and the box {row} was badly torn" for row in range(N)]
+
+
+@pytest.mark.parametrize(
+    ("columns", "embedded"),
+    [
+        ({}, True),
+        ({"review": [f"我的包裹还没有到请帮我查一下{row}" for row in range(N)]}, True),
+        ({"title": [f"a late box again {row}" for row in range(N)]}, True),
+        (
+            {"year": RNG.integers(2007, 2010, N), "price": RNG.random(N), "votes": RNG.integers(0, 900, N)},
+            True,
+        ),
+        ({"x": RNG.random(N), "y": RNG.random(N)}, False),
+        ({"review": [f"ford gran torino sw {row}" for row in range(N)], **MEASURED}, False),
+    ],
+)
+def test_sentences_are_embedded_unless_there_are_vectors(embeds, columns, embedded):
+    space = reseed.load(pd.DataFrame({"review": REVIEWS} | columns))
+    assert space.reading.text_column == ("review" if embedded else None)
+
+
+def test_a_file_of_sentences_opens_unless_it_may_be_a_corpus(embeds, write, refusal):
+    assert reseed.load(write("\n".join(REVIEWS))).labels == reseed.load(REVIEWS).labels == REVIEWS
+    assert "corpus option" in refusal(write("\n".join(REVIEWS * 400)))
+
+
+@pytest.mark.parametrize("labelled", [False, True])
+def test_one_column_past_the_limit_is_refused_from_the_first_rows(write, refusal, monkeypatch, labelled):
+    monkeypatch.setattr(limits, "MAX_DIMENSIONS", 50)
+    table = pd.DataFrame(RNG.normal(size=(12, 51))).add_prefix("d")
+    table = table.assign(name=list("abcdefghijkl"), kind="auk") if labelled else table
+    assert reseed.load(write(table.drop(columns="d7").to_csv(index=labelled))).shape == (12, 50)
+    monkeypatch.setattr(to_space, "examine_all", None)  # which takes long for so many columns
+    assert "51 dimensions" in refusal(write(table.to_csv(index=labelled)))
 
 
 def test_a_large_table_of_barcodes_gives_sparse_cells():

@@ -6,6 +6,7 @@ import pytest
 
 import reseed
 from reseed.explain.nearest import nearest_to
+from reseed.prepare.text.sentences import Embedded
 from reseed.present.colors import keep_label_colors, label_slots
 from reseed.present.packing import unpack_rows
 from reseed.present.scenes import column_values
@@ -122,7 +123,7 @@ def test_an_equal_text_comes_first_then_a_whole_word_and_mapped_rows_before_othe
 
 
 def test_search_is_by_meaning_only_where_reseed_embedded_the_texts(client, monkeypatch):
-    monkeypatch.setattr(search, "embed_sentences", lambda texts: VECTORS[[42]])
+    monkeypatch.setattr(search, "embed_texts", lambda texts, model: Embedded(VECTORS[[42]], "english", []))
     embedded = reseed.Space(VECTORS, LABELS[5:] + LABELS[:4] + ["x"], reading=Reading(text_column="text"))
     tabs = Tab(client), Tab(create_app(Hub(embedded)).server.test_client())
     for tab in tabs:

@@ -84,7 +84,7 @@ def divide(
     columns: Mapping[str, Categories | Scale], rows: Ints, others: Ints
 ) -> tuple[pd.DataFrame, list[Explanation]]:
     """A line for each value of each column, and the columns that explain the group. Both are best first."""
-    parts, explanations = [], []
+    parts = []
     for title, column in columns.items():
         names, codes = _period(column, rows, others) if isinstance(column, Scale) else column
         counts, elsewhere = (np.bincount(codes[side], minlength=len(names)) for side in (rows, others))
@@ -95,20 +95,25 @@ def divide(
         if found and isinstance(column, Scale) and not _is_more_than_fitted(found, names[0], len(rows)):
             found = None
         explains = np.arange(len(values)) < (len(found.values) if found else 0)
-        lines = {"value": values, "count": counts, "inside": inside, "outside": outside, "explains": explains}
-        rank = not found, -np.abs(inside - outside).sum()
-        parts.append((rank, pd.DataFrame(lines, pd.Index([title] * len(values), name="column")), found))
-    parts.sort(key=lambda part: part[0])
-    explanations = [found for _, _, found in parts if found]
+        # A period is chosen to fit, so one that explains nothing has no claim to an early place.
+        gap = 0 if isinstance(column, Scale) and not found else np.abs(inside - outside).sum()
+        lines = np.array(values, object), counts, inside, outside, explains
+        parts.append(((not found, -gap), title, lines, found))
+    headings = ["value", "count", "inside", "outside", "explains"]
     if not parts:
-        headings = ["value", "count", "inside", "outside", "explains"]
         return pd.DataFrame(index=pd.Index([], name="column"), columns=headings), []
-    return pd.concat([table for _, table, _ in parts]), explanations
+    # One frame for all, since with thousands of columns one for each would take most of the time.
+    _, titles, tables, explanations = zip(*sorted(parts, key=lambda part: part[0]), strict=True)
+    index = pd.Index(np.repeat(np.array(titles, object), [len(table[0]) for table in tables]), name="column")
+    cells = map(np.concatenate, zip(*tables, strict=True))
+    return pd.DataFrame(dict(zip(headings, cells, strict=True)), index), list(filter(None, explanations))
 
 
 def _explanation(title: str, values: list[str], counts: Ints, elsewhere: Ints) -> Explanation | None:
     """`counts` falls. A group that is one batch's share of a cell type is pure, yet not the whole batch."""
     size, rest = int(counts.sum()), int(elsewhere.sum())
+    if counts[:_MOST_VALUES].sum() < MOSTLY * size:
+        return None
     held = counts / (counts + elsewhere)
     whole = int(np.cumprod((held >= MOSTLY) & (counts >= 0.1 * size))[:_MOST_VALUES].sum())
     for taken in dict.fromkeys((max(whole, 1), 1)):

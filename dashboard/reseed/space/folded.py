@@ -17,6 +17,7 @@ def cell_texts(column: "pd.Series[Any]") -> tuple[Ints, list[str]]:
     """Each row's place among the different texts, of which the last is that of a missing cell: none.
 
     A whole number has no ".0", which pandas gives to every number of a column that has a blank.
+    A day has no time.
     """
     try:
         codes, values = pd.factorize(column)
@@ -25,6 +26,8 @@ def cell_texts(column: "pd.Series[Any]") -> tuple[Ints, list[str]]:
     texts = [str(value) for value in (values.array if values.dtype.kind == "f" else values.tolist())]
     if values.dtype.kind == "f":
         texts = [text.removesuffix(".0") for text in texts]
+    elif values.dtype.kind == "M":
+        texts = [text.removesuffix(" 00:00:00") for text in texts]
     return np.where(codes < 0, len(texts), codes), [*texts, ""]
 
 

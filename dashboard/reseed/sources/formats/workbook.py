@@ -61,7 +61,17 @@ def _new_sheets(file: File) -> Iterator[Sheets]:
         with closing(load_workbook(stream, read_only=True, data_only=True, keep_links=False)) as book:
             for sheet in book.worksheets:
                 sheet.reset_dimensions()  # the stated size is often wrong
-            yield {sheet.title: partial(sheet.iter_rows, values_only=True) for sheet in book.worksheets}
+            yield {sheet.title: partial(_new_values, sheet) for sheet in book.worksheets}
+
+
+def _new_values(sheet: Any) -> Iterator[list[Any]]:
+    def value(cell: Any) -> Any:
+        """A postcode is often a number, whose format "00000" gives it its leading zeros."""
+        if type(cell.value) is int and cell.value >= 0 and not (form := cell.number_format).strip("0"):
+            return str(cell.value).zfill(len(form))
+        return cell.value
+
+    return (list(map(value, row)) for row in sheet.iter_rows())
 
 
 def _old_sheets(file: File) -> Iterator[Sheets]:

@@ -59,8 +59,10 @@ def read_grid(
             (cell for _, row in sample[start:] for cell in row[:_DECIMAL_COLUMNS]), separator
         )
     regular = sample[start:] and all(len(row) == width for _, row in sample[start:])
-    # Under a header, even the first rows of the body may be empty.
-    first = sample[start - 1][0] + 1 if start and heading is not None else sample[start][0]
+    # Even the first rows of the body may be empty, except under a title or at the top of a sheet.
+    first = (
+        sample[start - 1][0] + 1 if heading is not None else sample[start][0] if start or not separator else 1
+    )
     body = dropwhile(lambda row: row[0] < first or not (_is_filled(row) or len(row[1]) >= width), rows)
     opening = list(islice(body, 1))
     table = shortcut(Top(names, sample[start:], decimal, opening[0][0])) if shortcut and regular else None
