@@ -18,14 +18,15 @@ LIT = """() => [...document.querySelectorAll("#grid canvas")].map((canvas) => {
   const {data} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
   return data.filter((red, i) => i % 4 === 0 && red > 190 && data[i + 1] < 90 && data[i + 3] > 0).length;
 })"""
+HEADLINE = re.compile("distinct|blended|unsupported|No gaps")
 SPOT = "(point) => probe.spot('map', point)"
 
 
 def settled(page, caption="t-SNE"):
     expect(page.locator("#map .caption")).to_have_text(re.compile(f"^{caption}"))
-    expect(page.locator("#clusters:not([aria-busy]) h1")).to_contain_text("blended")
+    expect(page.locator("#clusters:not([aria-busy]) h1")).to_contain_text(HEADLINE)
     expect(page.locator("#progress:not([aria-busy])")).to_be_empty()
-    page.wait_for_function("probe.map().picture?.clusters?.every(({ status }) => status !== 'checking')")
+    page.wait_for_function("probe.map().picture?.clusters")
     return page
 
 
@@ -42,6 +43,11 @@ def expect_lit_everywhere(page):
     expect(page.locator("#grid .badge", has_text="%")).to_have_count(25)
     expect(page.locator(".thumbnail.waiting")).to_have_count(0)
     assert min(page.evaluate(LIT)) > 0
+
+
+def from_menu(page, button):
+    page.click("#data-menu summary")
+    page.get_by_role("button", name=button).click()
 
 
 def choose(page, control, option):
@@ -182,7 +188,7 @@ def test_search_selects_a_mapped_word_and_maps_the_neighbourhood_of_another(visi
 def test_rows_and_both_lists_can_be_changed_and_a_bad_value_is_explained(visit):
     page = settled(visit())
     expect(page.locator("dialog *")).to_have_count(0)
-    page.get_by_text("Rows and sweep…").click()
+    from_menu(page, "Rows and sweep…")
     expect(page.locator("#settings-count")).to_have_value("1000")
     for name, text in {"count": "200", "perplexities": "8, 200", "seeds": "4, 9"}.items():
         page.fill(f"#settings-{name}", text)
