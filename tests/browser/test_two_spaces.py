@@ -109,7 +109,7 @@ def test_the_change_is_exported_and_has_a_place_in_the_report(page, offline):
 
     page.click("#export-button")
     fates = json.loads(download("Fates as JSON"))
-    assert (fates["format"], fates["version"], fates["b"]["source"]) == ("reseed-fates", 1, "<i>new")
+    assert (fates["format"], fates["version"], fates["b"]["source"]) == ("reseed-fates", 2, "<i>new")
     assert [one["members"] for one in fates["fates"] if one["fate"] == "dissolved"] == [list(range(2, N, 4))]
     rows = pd.read_csv(io.BytesIO(download("Neighbors as CSV")))
     assert rows.neighbors_kept[CLASS == 2].mean() < 0.2

@@ -194,7 +194,7 @@ def test_every_table_is_written_in_every_format_with_its_version(changed):
     frame, change = changed.to_frame(), changed._change
     for what, count in {"fates": len(frame), "neighbors": N, "classes": 6}.items():
         document = json.loads(table_file(change, what, "json"))
-        assert (document["format"], document["version"], len(document[what])) == (f"reseed-{what}", 1, count)
+        assert (document["format"], document["version"], len(document[what])) == (f"reseed-{what}", 2, count)
         assert len(pd.read_csv(io.BytesIO(table_file(change, what, "csv")))) == count
         assert len(pd.read_parquet(io.BytesIO(table_file(change, what, "parquet")))) == count
 

@@ -17,7 +17,7 @@ from reseed.present.packing import unpack_rows
 from reseed.web.app import create_app
 from reseed.web.state.hub import Hub
 from samples import blobs
-from tabs import Tab
+from tabs import Tab, text_of
 
 SWEEP = {"perplexities": [8, 20], "seeds": [0, 1, 2]}
 
@@ -107,7 +107,7 @@ def test_every_output_shows_the_list_on_screen(file, client, capsys, count):
     }
     assert outputs == dict.fromkeys(outputs, screen)
 
-    headline = re.search("<h1.*?>(.*?)</h1>", tab.markup("clusters"))[1]
+    headline = text_of(re.search("<h1.*?</h1>", tab.markup("clusters"))[0])
     plotted = " ".join(text.get_text() for text in result.plot(count=count).texts)
     for words in (printed, report, plotted, *(exported(f"{what}.svg").decode() for what in ("map", "grid"))):
         assert headline in words

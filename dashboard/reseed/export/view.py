@@ -137,11 +137,12 @@ class View:
         if self.selection is None or self.unfinished:
             return None
         # Only in its level does a group have the name and the neighbour that the list gives it.
-        for group in self.level.listed if self.picked == Origin(self.study, ALL_MAPS) else ():
-            if np.array_equal(group.members, self.selection):
-                return group
+        if self.picked == Origin(self.study, ALL_MAPS) and (listed := self.level.find(self.selection)):
+            return listed
         cluster = self.picked.study.judge(self.selection, self.picked.shown)
-        return self.naming.selected(cluster, self.picked.listed) if self.names.marks else cluster
+        if self.names.marks:
+            cluster = self.naming.selected(cluster, self.picked.listed)
+        return self.level.with_neighbor(cluster) if self.picked.study is self.study else cluster
 
     @property
     def selects_a_cluster(self) -> bool:
