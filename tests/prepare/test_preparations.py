@@ -151,6 +151,12 @@ def test_markers_come_from_normalised_values(counts_in):
     assert features.compare(np.flatnonzero(DEEP))["effect"].iloc[3:].median() < 0.5
 
 
+def test_measurements_in_anndata_are_not_taken_for_counts():
+    space = reseed.load(anndata.AnnData(WINE.to_numpy()))
+    assert space.reading.prepare == "standardize"
+    np.testing.assert_allclose(Features(space).values("12"), WINE["proline"])
+
+
 def test_a_cell_without_counts_is_not_mapped():
     values = counts()
     values[4] = 0

@@ -46,6 +46,7 @@ KINDS = {
         "a latent space with idle dimensions": (EMBEDDING[:, :10] - EMBEDDING[:, :10].mean(0))
         * ([0.002, 1] * 5),
         "activations": np.maximum(EMBEDDING, 0) * RNG.lognormal(size=128),
+        "a few activations, some rare": np.maximum(EMBEDDING[:, :24] - [-2, 5.5] * 12, 0),
         "principal components": PCA().fit_transform(WINE),
         "named components": pd.DataFrame(WINE.to_numpy()).add_prefix("PC"),
         "a map": pd.DataFrame(EMBEDDING[:, :2] * [1, 3], columns=["umap_x", "umap_y"]),

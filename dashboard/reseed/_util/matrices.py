@@ -34,13 +34,13 @@ def dense(matrix: Matrix) -> Floats:
 def row_blocks(matrix: Matrix) -> Iterator[Matrix]:
     """All the rows in order, a few megabytes at a time. Blocks of an array are views of it."""
     step = rows_per_block(matrix)
-    return (matrix[first : first + step] for first in range(0, matrix.shape[0], step))
+    return (matrix[first : first + step] for first in range(0, matrix.shape[0] or 1, step))
 
 
 def dense_blocks(matrix: Matrix) -> Iterator[Floats]:
     """As `row_blocks`, but filled in."""
     step = max(1, _BLOCK_VALUES // matrix.shape[1])
-    return (dense(matrix[first : first + step]) for first in range(0, matrix.shape[0], step))
+    return (dense(matrix[first : first + step]) for first in range(0, matrix.shape[0] or 1, step))
 
 
 def rows_per_block(matrix: Matrix) -> int:

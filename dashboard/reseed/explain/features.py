@@ -1,13 +1,13 @@
 """The named numbers that differ most between a group and other rows."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from reseed._util.arrays import Floats, Ints
+from reseed._util.lazy import cached_property
 from reseed._util.matrices import column_sums, dense, origin_of, rows_per_block
 from reseed.sources.table.model import unique_names
 from reseed.sources.table.roles import map_axes

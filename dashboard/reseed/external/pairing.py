@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reseed._util.arrays import Floats, Ints
+from reseed._util.matrices import finite_rows
 from reseed.errors import InputError
 from reseed.external.coordinates import Coordinates
 from reseed.external.identifiers import shared_id
+from reseed.sources.as_released import as_released
 from reseed.sources.table.roles import is_category
 from reseed.space import Space
-from reseed.space.subset import rows_once_kept
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,19 +36,24 @@ def pair(coordinates: Coordinates, space: Space) -> Paired:
 
     A map that lacks just the rows with missing values, as after `dropna`, is paired with the others.
     """
-    count, complete = len(coordinates.points), rows_once_kept(space)
-    if coordinates.counts_kept_rows:
-        rows = complete
-    elif _in_order(count, space) is None and coordinates.rows is None:
-        rows = next((rows for rows in (space.mappable, complete) if len(rows) == count), complete[:0])
-    else:
-        rows = complete[:0]
-    if len(rows) in (0, len(space)):
+    rows = _rows_counted(coordinates, space)
+    if rows is None or len(rows) == len(space):
         return _pair(coordinates, space)
     paired = _pair(coordinates, space.take(rows))
     points = np.full((len(space), paired.points.shape[1]), np.nan, paired.points.dtype)
     points[rows] = paired.points
     return replace(paired, points=points)
+
+
+def _rows_counted(coordinates: Coordinates, space: Space) -> Ints | None:
+    """The rows that the map's order or numbers refer to, if it skips some."""
+    count = len(coordinates.points)
+    if coordinates.counts_kept_rows:
+        return next((rows for _, rows in as_released(space) if rows.min() >= 0), None)
+    if coordinates.rows is not None or _in_order(count, space) is not None:
+        return None
+    complete = np.flatnonzero(finite_rows(space.stored))
+    return next((rows for rows in (space.mappable, complete) if len(rows) == count), None)
 
 
 def _pair(coordinates: Coordinates, space: Space) -> Paired:

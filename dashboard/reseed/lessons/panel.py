@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reseed._util.arrays import Floats, Ints
+from reseed._util.matrices import dense
 from reseed.errors import InputError
 from reseed.lessons.recipe import Data, Recipe
 from reseed.lessons.sne import fit_sne
@@ -51,7 +52,7 @@ class Panel:
     def points(self) -> Floats:
         """The vectors, so that plain distance follows the metric. Euclidean ones keep their units."""
         cosine = self.recipe.data.metric == "cosine"
-        return as_points(self.space.prepared, "cosine") if cosine else self.space.prepared
+        return dense(as_points(self.space.prepared, "cosine") if cosine else self.space.prepared)
 
     @property
     def truth(self) -> str | None:
@@ -80,7 +81,7 @@ def run_of(recipe: Recipe) -> Run:
 
 
 def _graph(recipe: Recipe) -> Graph:
-    return Graph(as_points(recipe.data.space.prepared, recipe.data.metric), 1)
+    return Graph(as_points(dense(recipe.data.space.prepared), recipe.data.metric), 1)
 
 
 def _joint(recipe: Recipe) -> Floats:
@@ -100,7 +101,7 @@ def make_panel(recipe: Recipe, study_of: StudyOf = own_study) -> Panel:
     if recipe.method == "original":
         if recipe.data.space.prepared.shape[1] < 2:
             raise InputError("The original shape needs at least two dimensions.")
-        return Panel(recipe, recipe.data.space.prepared)
+        return Panel(recipe, dense(recipe.data.space.prepared))
     study = study_of(recipe.data)
     if recipe.method == "pca":
         return Panel(recipe, study.layout(None))

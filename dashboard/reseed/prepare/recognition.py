@@ -81,6 +81,11 @@ def holds_genes(space: Space) -> bool:
     return sum(bool(_COMMON_GENE.fullmatch(name)) for name in names) >= _FEWEST_COMMON_GENES
 
 
+def need_normalizing(genes: Matrix) -> bool:
+    """Whether the values of a space's genes are counts, and so cannot be compared between cells."""
+    return are_counts(genes) and _kind_of_genes(sample_rows(genes)) == "counts"
+
+
 def _kind_of_genes(sample: Matrix) -> str:
     """Logged values have been normalised, and are only reduced. Scaled ones, with signs, need nothing."""
     values, width = values_of(sample), sample.shape[1]
@@ -140,7 +145,9 @@ def _are_measurements(sample: Floats) -> bool:
         np.asarray(f(axis=0)) for f in (values.std, values.mean, values.min, values.max)
     )
     one_sided, widest = (low >= 0) | (high <= 0), spreads.argmax()
-    uneven, narrow = spreads / np.quantile(spreads, 0.25, method="lower"), len(spreads) <= NARROW
+    busy = (values != 0).mean(axis=0) > 0.5  # a dimension that is seldom in use is not one with a small unit
+    uneven = spreads / np.quantile(spreads[busy] if busy.any() else spreads.max(), 0.25, method="lower")
+    narrow = len(spreads) <= NARROW
     if one_sided.mean() < 0.5:
         # Principal components come widest first, and an autoencoder's busy dimensions are centred.
         unordered = (spreads > _UNEVEN * np.minimum.accumulate(spreads)).any()

@@ -8,11 +8,11 @@ import pandas as pd
 from reseed._util.matrices import is_sparse
 from reseed.errors import InputError
 from reseed.prepare.choice import preparation_for
-from reseed.prepare.recognition import holds_genes
+from reseed.prepare.recognition import holds_genes, need_normalizing
 from reseed.sources import limits, oddities
 from reseed.sources.corrections import Corrections
 from reseed.space import Space
-from reseed.space.genes import Genes, are_counts, median_total
+from reseed.space.genes import Genes, median_total
 
 
 def finish(space: Space, corrections: Corrections) -> Space:
@@ -63,6 +63,6 @@ def _with_genes(space: Space) -> Space:
     genes = space.genes
     if genes is None and holds_genes(space):
         genes = Genes(space.stored, space.dimension_names, "X")
-    if genes and genes.total is None and are_counts(genes.values):
+    if genes and genes.total is None and need_normalizing(genes.values):
         genes = replace(genes, total=median_total(genes.values))
     return replace(space, genes=genes)

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 
 from reseed._util.arrays import Floats, Ints
 from reseed._util.imports import IMPORTING
+from reseed._util.lazy import cached_property
 from reseed._util.matrices import Matrix, dense, row_of
 from reseed.space.analogy import solve
 from reseed.space.genes import Genes
@@ -81,12 +81,10 @@ class Space(_Fields):
         """One sentence on what is mapped. It is empty if the vectors are mapped as they are."""
         return self.prepared_by.sentence if self.prepared_by else ""
 
-    @property
+    @cached_property
     def prepared(self) -> Matrix:
         """What is mapped and judged, a row for each stored row. Only the `mappable` ones have meaning."""
-        if "_prepared" not in vars(self):  # in Python 3.11, cached_property would make other spaces wait
-            vars(self)["_prepared"] = (self.prepared_by or Preparation()).apply(self.stored, self.metadata)
-        return vars(self)["_prepared"]
+        return (self.prepared_by or Preparation()).apply(self.stored, self.metadata)
 
     @property
     def mappable(self) -> Ints:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from difflib import get_close_matches
-from functools import cached_property
 from string import ascii_lowercase
 
 import numpy as np
 
 from reseed._util.arrays import Floats, Ints
+from reseed._util.lazy import cached_property
 from reseed._util.matrices import Matrix, dense, squared_lengths
 from reseed.errors import InputError
 

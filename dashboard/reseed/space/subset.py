@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from reseed._util.arrays import Ints
-from reseed._util.matrices import finite_rows
 from reseed.errors import InputError
 from reseed.space import Space, columns_of, lookup_of
 from reseed.space.folded import cell_texts
@@ -96,13 +95,6 @@ def choose(space: Space, subset: Subset) -> Chosen:
             near, _ = lookup.nearest(lookup.vectors_of([row])[0], count - 1, without=[row])
             return Chosen(np.concatenate([[row], near]), f"nearest to “{word}”")
     raise InputError(f"Rows can be chosen by {', '.join(KINDS)}, not by {subset.kind!r}.")
-
-
-def rows_once_kept(space: Space) -> Ints:
-    """The rows that version 1 of the stored formats numbers from 0: those with no missing value."""
-    if space.reading.text_column is not None:  # a blank text had a vector
-        return np.arange(len(space))
-    return np.flatnonzero(finite_rows(space.stored))
 
 
 def sample_of(rows: Ints, count: int, seed: int) -> Ints:
