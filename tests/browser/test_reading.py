@@ -143,14 +143,17 @@ def test_no_tick_stands_beside_a_failure(opened):
     expect(opened.locator("#reading .done")).to_have_count(0)
 
 
-def test_the_right_separator_follows_a_wrong_one(opened):
-    untick(opened)
-    opened.get_by_label("Separator").select_option(label="semicolon")
-    opened.get_by_role("button", name="Read again").click()
-    expect(opened.locator("#reading-refusal .notice")).to_be_visible()
-    opened.get_by_label("Separator").select_option(label="comma")
-    read_again(opened)
-    expect(opened.locator("#reading-refusal .notice")).to_have_count(0)
+def test_the_right_separator_follows_a_wrong_one(page, tmp_path):
+    TABLE.drop(columns=["text", "label"]).head(20).to_csv(tmp_path / "numbers.csv", index=False)
+    choose(page, tmp_path / "numbers.csv")
+    expect(page.locator("#showing")).to_contain_text("20")
+    untick(page)
+    page.get_by_label("Separator").select_option(label="semicolon")
+    page.get_by_role("button", name="Read again").click()
+    expect(page.locator("#reading-refusal .notice")).to_be_visible()
+    page.get_by_label("Separator").select_option(label="comma")
+    read_again(page)
+    expect(page.locator("#reading-refusal .notice")).to_have_count(0)
 
 
 def test_edits_that_were_not_sent_are_gone_when_the_dialog_opens_again(opened):

@@ -93,4 +93,4 @@ def test_two_spaces_are_compared_on_the_rows_that_both_can_map():
     other = np.nan_to_num(VECTORS, posinf=1) + 0.01
     other[12] = np.nan
     result = reseed.diff(VECTORS, other, perplexities=[5], seeds=2, threads=1, cache=False)
-    assert result.rows.tolist() == np.setdiff1d(KEPT, [12]).tolist()
+    assert np.flatnonzero(np.isnan(result.neighbors_kept)).tolist() == [*BLANK, 12]

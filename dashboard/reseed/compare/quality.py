@@ -15,7 +15,6 @@ MOST_ROWS, FEWEST_ROWS = 2_000, 300
 MOST_PAIRS = 50_000
 _MOST_CELLS = 20_000_000  # distances in all, unless that leaves fewer rows than the fewest
 _BLOCK_CELLS, _BLOCK_ROWS = 4_000_000, 256  # held at once
-_PAIRS_AT_ONCE = 2_000
 
 
 class Quality(NamedTuple):
@@ -69,10 +68,7 @@ class Yardstick:
 
 
 def pair_distances(points: Matrix, pairs: Ints) -> Floats:
-    if matrices.is_sparse(points):
-        return matrices.pair_distances(points, *pairs.T)
-    parts = np.array_split(pairs, 1 + len(pairs) // _PAIRS_AT_ONCE)
-    return np.concatenate([np.linalg.norm(points[part[:, 0]] - points[part[:, 1]], axis=1) for part in parts])
+    return matrices.pair_distances(points, *pairs.T)
 
 
 def rank_correlation(a: Floats, b: Floats) -> float:

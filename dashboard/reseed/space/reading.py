@@ -54,7 +54,6 @@ class Reading:
     prepare: str = "none"
     """The preparation in force: a key of `PREPARATIONS` other than "auto"."""
     category_columns: tuple[str, ...] = ()
-    standardize: bool = False
 
 
 class Advice(str):
