@@ -144,7 +144,7 @@ def test_no_tick_stands_beside_a_failure(opened):
 
 
 def test_the_right_separator_follows_a_wrong_one(page, tmp_path):
-    TABLE.drop(columns=["text", "label"]).head(20).to_csv(tmp_path / "numbers.csv", index=False)
+    TABLE.drop(columns="text").assign(label="kind").head(20).to_csv(tmp_path / "numbers.csv", index=False)
     choose(page, tmp_path / "numbers.csv")
     expect(page.locator("#showing")).to_contain_text("20")
     untick(page)
