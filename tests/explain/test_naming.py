@@ -109,6 +109,12 @@ def test_cells_are_named_by_their_genes_before_a_numbered_column():
     assert describer(None, {"louvain": GROUPS}, genes=genes).name(FIRST) == "G4"
 
 
+def test_names_with_digits_speak_unless_they_only_number_the_classes():
+    said = texts(STOLEN, RATE, PIN)
+    assert describer(said, {"line": np.array(["A549", "H838", "H1975"])[GROUPS]}).name(FIRST) == "A549"
+    assert describer(said, {"topic": [f"topic_{group}" for group in GROUPS]}).name(FIRST) == "stolen card"
+
+
 def test_words_are_named_by_a_few_different_ones():
     words = reseed.load("words")
     wanted = ["walk", "walked", "walking", "walks", "run", "running", "runs", "swim", "swimming"]
@@ -130,6 +136,7 @@ def test_a_random_group_gets_no_name_that_claims_something():
         texts(STOLEN, RATE, PIN),
         ["the same " * 30] * 180,
         ["x"] * 180,
+        [f"a broken \ud800 text, number {i}" for i in range(180)],
         [""] * 180,
         [f"id{i}" for i in range(180)],
     ],

@@ -66,7 +66,7 @@ class Namer:
         """A different name for each group. Of those that want one name, the one that it fits best gets it."""
         groups, known = [np.sort(rows).astype(np.int64) for rows in groups], list(known)
         given = {rows.astype(np.int64).tobytes(): name for rows, name in known}
-        wishes = [self._wishes(rows, given.get(rows.tobytes()), known, len(groups) == 1) for rows in groups]
+        wishes = [self._wishes(rows, given.get(rows.tobytes()), known) for rows in groups]
         names, queue = [""] * len(groups), list[tuple[int, float, int, int, Option]]()
         taken: set[Hashable] = set()
 
@@ -84,23 +84,23 @@ class Namer:
             else:
                 taken |= claims
                 names[place] = option.text
-        return names
+        return [name if name in given.values() else _without_lone_number(name, names) for name in names]
 
     def beside(self, rows: Ints) -> str | None:
         """A name for what a few rows are a sample of: their class, if they share one."""
         found = self._classes.of(rows) if self._classes and len(rows) else []
         if pure := next((one for one in found if one.is_pure and one.speaks), None):
             return pure.text
-        return next((option.text for _, option in self._options(np.sort(rows), alone=True)), None)
+        return next((_without_lone_number(one.text, []) for _, one in self._options(np.sort(rows))), None)
 
     def _wishes(
-        self, rows: Ints, given: str | None, known: list[tuple[Ints, str]], alone: bool
+        self, rows: Ints, given: str | None, known: list[tuple[Ints, str]]
     ) -> Iterator[tuple[int, Option]]:
         """Endless. A part does not ask for the name of a known group that holds it and much more."""
         if given:
             yield -1, Option(given, 1)
         best = None
-        for rank, option in self._options(rows, alone):
+        for rank, option in self._options(rows):
             best = best or option.text
             wholes = (whole for whole, name in known if name == option.text and len(whole) > 1.5 * len(rows))
             if not any(among(rows[:1], whole)[0] for whole in wholes):
@@ -109,7 +109,7 @@ class Namer:
             plain = best or f"cluster of {len(rows):,}"
             yield 9, Option(f"{plain} ({number})" if number > 1 else plain, 0)
 
-    def _options(self, rows: Ints, alone: bool) -> Iterator[tuple[int, Option]]:
+    def _options(self, rows: Ints) -> Iterator[tuple[int, Option]]:
         """Each with the rank of its kind, best first. Later kinds are only worked out when asked for."""
         if not len(rows):
             return
@@ -130,8 +130,6 @@ class Namer:
             yield from ((4, one) for one in source(rows, None))
         for held in found[:1]:
             text = shortened(listed(held.names), LONGEST - len(", part 1"))
-            if alone:
-                yield 5, Option(f"part of {text}", 0)
             yield from ((5, Option(f"{text}, part {number}", 0)) for number in count(1))
         for source in self._codes:
             yield from ((6, one) for one in source(rows, None))
@@ -175,14 +173,18 @@ def _whole_classes(found: list[Held]) -> list[Option]:
     ]
 
 
+def _without_lone_number(name: str, names: list[str]) -> str:
+    """A first part needs no number if there is no second."""
+    whole = name.removesuffix(", part 1")
+    lone = whole != name and not {f"{whole}, part 2", f"part of {whole}"} & set(names)
+    return f"part of {whole}" if lone else name
+
+
 def _label_classes(labels: Sequence[str] | None) -> Categories | None:
-    if not labels:
+    if not labels or len(set(labels)) * ROWS_PER_CLASS > len(labels):
         return None
     codes, names = pd.factorize(as_classes(pd.Series(labels)))
-    if (
-        not 0 < len(names) * ROWS_PER_CLASS <= len(labels)
-        or np.median([len(name) for name in names]) > LONGEST_LABEL
-    ):
+    if not len(names) or np.median([len(name) for name in names]) > LONGEST_LABEL:
         return None
     return Categories([*names, MISSING], np.where(codes < 0, len(names), codes))
 

@@ -17,9 +17,10 @@ _LEAST_COVER, _MOST_CLASSES = 0.7, 3
 _CHANCE = 1e-2  # that any class of any column is so common in a random group
 _SNAKE_CASE = re.compile(r"[^\W\d_]{2,}(_[^\W\d_]+)+\W?")
 _NEEDS_ITS_HEADING = re.compile(
-    r"[\W\d_]*|.{1,2}|\w\d+|yes|true|false|none|other|unknown|low|medium|high|small|large|good|bad|old|new",
+    r"[\W\d_]*|.{1,2}|yes|true|false|none|other|unknown|low|medium|high|small|large|good|bad|old|new",
     re.IGNORECASE,
 )
+_DIGITS, _LOOKED_AT = re.compile(r"\d+"), 50
 _PLAIN_HEADING = re.compile(r"labels?|class(es)?|names?|category|target|y|", re.IGNORECASE)
 
 
@@ -34,7 +35,7 @@ class Held(NamedTuple):
     held: float
     """Of the rows that have one of them, those that are in the group."""
     speaks: bool
-    """Whether they tell a reader something, which "louvain 3" does not."""
+    """Whether they tell a reader something, which "louvain 3" and "topic_12" do not."""
 
     @property
     def fit(self) -> float:
@@ -107,7 +108,10 @@ class Classes:
         coded = any(map(_NEEDS_ITS_HEADING.fullmatch, names))
         if coded and not _PLAIN_HEADING.fullmatch(heading):
             names[0] = f"{shortened(in_words(heading), 20)} {names[0]}"
-        return Held(column, codes, names, share, held, is_label or not coded)
+        numbered = (
+            len({_DIGITS.sub("", name) for name in categories.names[:_LOOKED_AT] if name != MISSING}) == 1
+        )
+        return Held(column, codes, names, share, held, is_label or not (coded or numbered))
 
 
 def in_words(label: str) -> str:

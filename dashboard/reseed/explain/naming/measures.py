@@ -9,8 +9,9 @@ from reseed._util.arrays import Floats, Ints
 from reseed._util.matrices import Matrix, dense
 from reseed.explain.naming.option import LONGEST, Option, among, sampled, shortened
 
-_CELLS = 500_000  # that stand for the other rows
+_CELLS = 200_000  # that stand for the other rows
 _GROUP_ROWS = 200
+_MOST_COLUMNS = 500  # of a wider table, those that vary most
 _TAIL = 0.1  # of a group, that may lie beyond each end of its range
 _MOST_ALIKE = 0.6  # of the other rows, that may lie in the range of a column that names the group
 _FIRSTS = 4
@@ -25,6 +26,10 @@ def are_measures(headings: Sequence[str]) -> bool:
 
 class Measures:
     def __init__(self, values: Matrix, headings: Sequence[str]) -> None:
+        if len(headings) > _MOST_COLUMNS:
+            spread = np.nan_to_num(dense(values[sampled(np.arange(values.shape[0]), 200)])).std(axis=0)
+            kept = np.argsort(-spread, kind="stable")[:_MOST_COLUMNS]
+            values, headings = values[:, kept], [headings[place] for place in kept]
         self._values, self._headings = values, headings
         self._background = sampled(
             np.arange(values.shape[0]), int(np.clip(_CELLS // len(headings), 100, 2_000))

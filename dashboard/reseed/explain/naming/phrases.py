@@ -188,7 +188,9 @@ class Phrases:
 
     def _stem_all(self, words: list[str]) -> list[str]:
         try:  # a stemmer must not be shared among threads
-            stems = Stemmer.Stemmer(self._language, 0).stemWords(words)
+            stems = Stemmer.Stemmer(self._language, 0).stemWords(
+                [word if is_word(word) else "" for word in words]
+            )
         except KeyError:  # there is none for this language
             stems = words
         return [self._role(word, stem) for word, stem in zip(words, stems, strict=True)]
@@ -353,7 +355,11 @@ def _with_details(phrases: list[_Phrase], sides: _Sides) -> list[Option]:
     """
     if not phrases or (head := phrases[0]).inside.bit_count() < 0.6 * sides.own:
         return []
-    details = [one._replace(topic=np.zeros(1)) for one in phrases if set(head.stems).isdisjoint(one.stems)]
+    details = [
+        one._replace(topic=np.zeros(1), own_words=list(one.stems))
+        for one in phrases
+        if set(head.stems).isdisjoint(one.stems)
+    ]
     held = sides.held(head.inside, head.outside)
     score = head.worth * sides.fit(head.inside, head.outside)
     score *= 0.6 * head.rarest if held > 0.8 else 1.1 if head.words == 1 and held < _VAGUE else 0.9
