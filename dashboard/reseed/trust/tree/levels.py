@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from reseed._util.arrays import Floats, Ints, Mask
+from reseed.trust.rule import RULE
 from reseed.trust.tree.hierarchy import tree_of
 
 FEWEST_FIRST, USUAL_FIRST, MOST_FIRST = 8, 16, 25
@@ -61,7 +62,8 @@ def choose_levels(tree: Dendrogram, trusted: Sequence[int]) -> tuple[int, tuple[
     share, number = (_over_levels(tree, is_trusted * each, len(counts)) for each in (tree.size / tree.n, 1.0))
     most, covered = max(tree.n // ROWS_FOR_A_GROUP, 2), share >= COVERED
     allowed = (counts > 1) & ((counts <= most) | (2 * number >= counts))
-    worth = share + FOR_DETAIL * np.log1p(number) - covered * (counts - number) / counts * FOR_DETAIL
+    crumbs = _over_levels(tree, 1.0 * (tree.size < RULE.smallest), len(counts))
+    worth = share + FOR_DETAIL * (np.log1p(number) - (covered * (counts - number) + FEWEST_FIRST * crumbs) / counts)
     pull = FOR_DETAIL * np.maximum(1 - share[:MOST_FIRST].max() / COVERED, 0.05)
 
     def best(among: Mask, usual: float) -> list[int]:
