@@ -110,6 +110,7 @@ def test_a_level_holds_every_row_and_is_that_of_the_swept_rows(result):
         groups, swept = result.groups(count), result._study.core.groups(count)
         assert np.array_equal(np.sort(np.concatenate([one.members for one in groups])), np.arange(N))
         for whole, part in zip(groups, swept, strict=True):
+            assert whole.name == part.name
             assert np.array_equal(np.intersect1d(whole.members, result.swept), result.swept[part.members])
     with pytest.raises(InputError, match="from 1 to 600"):
         result.groups(SWEPT + 1)

@@ -81,12 +81,17 @@ class PlacedSweep(Sweep):
     def __init__(self, vectors: Matrix, core: Sweep, swept: Ints, threads: int = 1) -> None:
         super().__init__(vectors, core.settings, cache=core.cache)
         self._core, self._swept = core, swept
-        self._place = np.zeros(len(self.points), np.int32)
+        self._place = np.full(len(self.points), -1, np.int32)
         self._place[swept] = np.arange(len(swept))
         self.anchors = Anchors(self.points, swept, core.cache, self._key, threads)
         self.graph = _AnchorGraph(self.points, self.anchors, core.graph)
         self._hosts: Memo[Ints] = Memo(2)
         self._placed: Memo[Floats] = Memo(_KEPT_MAPS)
+
+    def points_of(self, rows: Ints) -> Ints:
+        """Those of some rows that are swept, as rising points of `core`."""
+        points = self._place[rows]
+        return np.unique(points[points >= 0])
 
     def hosts(self, *, voted: bool = True) -> Ints:
         """Each row's host, as a point of `core`. A swept row is its own. The vote needs the home map."""

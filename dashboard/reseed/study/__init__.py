@@ -247,8 +247,10 @@ class Study:
         return self._named(self._with_all_rows(found, strangers=True), known)
 
     def _named(self, found: Sequence[Cluster], known: Sequence[Cluster]) -> list[Cluster]:
-        names = self.describer.names(
-            [one.members for one in found], [(one.members, one.name) for one in known]
+        """A list is named by its swept rows, so that `core` has the same names."""
+        names = self.core.describer.names(
+            [self.points_in_core(one.members) for one in found],
+            [(self.points_in_core(one.members), one.name) for one in known],
         )
         given = dict(zip(found, names, strict=True))
         return changed(found, lambda one: {"name": given[one]})
@@ -264,7 +266,7 @@ class Study:
         def unlisted(one: Cluster) -> Neighbor | None:
             if one.profile is None or not len(beside := np.unique(one.profile.beside)):
                 return None
-            name = self.describer.name_beside(beside, one.members)
+            name = self.core.describer.name_beside(self.points_in_core(beside))
             return Neighbor(beside, name, surrounds=name == one.name)
 
         return changed(found, lambda one: {"neighbor": directory.neighbor(one) or unlisted(one)})
@@ -273,7 +275,7 @@ class Study:
 
     @property
     def core(self) -> "Study":
-        """The study of the swept rows alone. It has the same levels, with their groups in the same order."""
+        """The study of the swept rows alone. Its lists have the same groups, in the same order."""
         return self._core or self
 
     @property
@@ -292,7 +294,7 @@ class Study:
 
     def points_in_core(self, points: Ints) -> Ints:
         """Those of some points that are swept, as points of `core`."""
-        return points if self.swept is None else np.flatnonzero(np.isin(self.swept, points))
+        return self._placing.points_of(points) if self._placing else points
 
     def swept_layout(self, shown: Shown) -> Floats:
         """A map of the swept rows alone."""
