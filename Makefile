@@ -16,15 +16,16 @@ run: .venv/run-ready
 	$(BIN)/reseed $(ARGS)
 
 quick: .venv/dev-ready
-	$(PYTEST) -m quick $(ARGS)
+	$(PYTEST) -m "not slow" --ignore tests/browser --ignore tests/system $(ARGS)
 	$(NODE) --test tests/scripts/*.test.js
 
 test: .venv/dev-ready
-	$(PYTEST) $(ARGS)
+	$(PYTEST) --ignore tests/system $(ARGS)
 	$(NODE) --test tests/scripts/*.test.js
 
 test-all: test .venv/models-ready
-	RESEED_TEST_MODELS=1 .venv/models/bin/python -m pytest tests/sources/test_text_models.py
+	$(PYTEST) tests/system --ignore tests/system/test_other_models.py
+	RESEED_TEST_MODELS=1 .venv/models/bin/python -m pytest tests/system/test_other_models.py
 
 lint: .venv/dev-ready node_modules/.ready
 	$(BIN)/ruff check .

@@ -2,7 +2,6 @@ import gc
 import os
 import shutil
 import signal
-from fnmatch import fnmatch
 
 import pytest
 from hypothesis import settings
@@ -18,51 +17,9 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
 
-# What `make quick` leaves to `make test`: whatever starts a browser or a process, or takes seconds.
-SLOW = (
-    "*::test_no_table_of_all_pairs_*",
-    "browser/*",
-    "compare/test_tuning.py*",
-    "compare/test_two_spaces.py*",
-    "export/test_figures.py*",
-    "export/test_spreadsheet.py*",
-    "lessons/test_claims.py*",
-    "lessons/test_page.py::test_every_*",
-    "maps/test_cache.py*",
-    "maps/test_forces.py::test_the_kernels_are_right_without_*",
-    "maps/test_neighbors.py::test_approximate_*",
-    "maps/test_remote.py*",
-    "maps/test_tsne.py::test_affinities_are_*",
-    "maps/test_tsne.py::test_kl_*",
-    "maps/test_umap.py*",
-    "names/test_names.py::test_a_killed_*",
-    "pictures/test_reading.py*",
-    "sources/test_anndata.py*",
-    "sources/test_text_models.py*",
-    "test_api.py::test_a_seed_*",
-    "test_api.py::test_importing_*",
-    "test_api.py::test_months_*",
-    "test_compiled.py*",
-    "test_imports.py::test_importing_*",
-    "test_installed.py*",
-    "test_notebook.py*",
-    "test_sampled.py*",
-    "test_show.py::test_a_script_*",
-    "trust/test_consensus.py*",
-    "trust/test_picked.py*",
-    "web/test_access.py::test_the_wsgi_*",
-    "web/test_limits.py::test_what_a_page_*",
-    "web/test_processes.py*",
-    "web/test_recent.py*",
-    "web/test_visitors.py*",
-)
 
-
-def pytest_collection_modifyitems(items):
+def pytest_collection_finish():
     gc.freeze()  # or every full collection walks through all that was imported
-    for item in items:
-        if not any(fnmatch(item.nodeid.removeprefix("tests/"), pattern) for pattern in SLOW):
-            item.add_marker(pytest.mark.quick)
 
 
 @pytest.fixture(scope="session")

@@ -32,13 +32,6 @@ def model():
         pytest.skip(f"The sentence model is not available. {error}")
 
 
-@pytest.fixture(scope="module")
-def other_models():
-    """`make test-models` installs the extra, which is too heavy for every developer's environment."""
-    if not os.environ.get("RESEED_TEST_MODELS"):
-        pytest.importorskip("sentence_transformers")
-
-
 def differ(vectors):
     return (vectors @ vectors.T)[np.triu_indices(len(vectors), 1)].max() < 1 - 1e-5
 
@@ -141,30 +134,6 @@ def test_another_language_is_noticed(text, foreign):
 def test_a_few_foreign_texts_leave_the_english_model_in_place(model):
     embedded = embed_texts([f"This is message {number}" for number in range(60)] + ["钢琴课程"])
     assert embedded.model == "english" and "钢琴课程" in embedded.warnings[0]
-
-
-def test_other_languages_are_embedded_by_meaning(other_models, write):
-    texts = [
-        "猫在睡觉",
-        "股票跌停",
-        "แมวกำลังนอนหลับ",
-        "Die Aktien fallen",
-        "这是一封保密邮件。" * 60 + "猫",
-        "🪿",
-        "🫎",
-    ]
-    space = reseed.load(write("\n".join(texts)), text_column="text")
-    assert space.reading.text_model == "multilingual" and differ(space.vectors)
-    assert (space.vectors[2:4] @ space.vectors[:2].T).argmax(axis=1).tolist() == [0, 1]
-
-
-def test_any_sentence_model_can_be_named(model, other_models, tmp_path):
-    name = "sentence-transformers/all-MiniLM-L6-v2"
-    space = reseed.load(SENTENCES, text_column="text", text_model=name)
-    assert space.reading.text_model == name
-    np.testing.assert_allclose(space.vectors, embed_texts(SENTENCES).vectors, atol=1e-4)
-    with pytest.raises(reseed.InputError, match="Could not load the sentence model"):
-        embed_texts(SENTENCES, str(tmp_path))
 
 
 @pytest.mark.parametrize("name", ["someone/model", "/etc", "~/model", ["english"], True, ""])

@@ -6,10 +6,10 @@ import pytest
 from marionette_driver.keys import Keys
 
 import reseed
-from browser.firefox import started
 from browser.test_explore import LIT
 from reseed.web.state.hub import Hub
 from samples import blobs
+from system.firefox import started
 
 VECTORS, GROUPS = blobs([50, 40, 30])
 LABELS = [f"item {row}" for row in range(120)]

@@ -1,0 +1,3 @@
+"""Tests that need more than Python and Chromium, or that compile from cold. `make test-all` runs them."""
+
+from browser.conftest import chromium, server, servers, start_server, visit, visitors  # noqa: F401
