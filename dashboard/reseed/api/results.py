@@ -18,7 +18,10 @@ from reseed._util.imports import IMPORTING
 from reseed._util.threads import run_all
 from reseed._util.watch import Watch
 from reseed.errors import InputError
+from reseed.explain.breakdown import bins_of, counts_of, trends_of
 from reseed.explain.description import Description
+from reseed.explain.sentences import of_trend
+from reseed.export.by_column import label_table
 from reseed.export.findings import findings
 from reseed.export.records import cluster_table
 from reseed.export.summary import for_a_notebook
@@ -28,9 +31,11 @@ from reseed.maps.cache import content_hash
 from reseed.maps.run import Run
 from reseed.maps.settings import METHODS, check_perplexity, check_seed
 from reseed.space import Space, columns_of
+from reseed.space.categories import FEW_VALUES
 from reseed.space.reading import listing
 from reseed.space.subset import Chosen
 from reseed.study import Study, run_of
+from reseed.study.labels import MOST_LABELS, Labelling
 from reseed.trust.verdict import Cluster, Contrast, regrouped
 
 if TYPE_CHECKING:
@@ -139,6 +144,54 @@ class Audit(Maps):
             table[name] = table[name].astype(object).astype("category")
         return table if self.space.index is None else table.set_axis(self.space.index)
 
+    def breakdown(self, column: Any, count: int | None = None, *, period: str | None = None) -> pd.DataFrame:
+        """How many rows each group has with each of a column's values, or in each range or period.
+
+        Args:
+            column: A heading or a feature such as a gene, or else a value for each row.
+            count: As for `groups`.
+            period: For dates: "minute", "hour", "day", "week", "month", "quarter", "year" or "decade".
+                By default it suits their span.
+
+        Returns:
+            Counts, with a row for each of `groups(count)` under its name. Rows without a value are counted
+            under "(missing)". `attrs["trends"]` has a sentence for each group that rises, falls or peaks.
+        """
+        cells = self._column(column)
+        bins, groups = bins_of(cells, period), self.groups(count)
+        names = [group.name for group in groups]
+        counts = counts_of(bins, [np.searchsorted(self._rows, group.members) for group in groups])
+        headings = _own_values(cells, bins.names) if bins.kind == "value" else bins.names
+        table = pd.DataFrame(
+            counts, pd.Index(names, name="cluster_name"), pd.Index(headings, name=cells.name)
+        )
+        table.attrs["trends"] = [
+            of_trend(one, names[place]) for place, one in trends_of(bins, counts).items()
+        ]
+        return table
+
+    def labels(self, column: Any) -> pd.DataFrame:
+        """The verdict on each of your own labels, such as classes or another tool's clusters.
+
+        Args:
+            column: A heading, or else a label for each row.
+
+        Returns:
+            A row for each label: its `size`, `kind`, `trusted` and `close_call`; `runs_into`, the adjoining
+            labels that no gap parts it from, and how `mixed` it is with the first; `whole`, the labels that
+            make one distinct group with it, as in "2 + 5", which is missing if none do; and its `sentence`.
+        """
+        cells = self._column(column)
+        labelling = Labelling(self._study, cells)
+        if (count := len(labelling.names)) > min(MOST_LABELS, max(FEW_VALUES, len(cells) / 2)):
+            raise InputError(
+                f"“{cells.name}” has {count:,} different values in {len(cells):,} rows: choose a column of "
+                f"at most {MOST_LABELS:,} labels that rows share."
+            )
+        with threadpool_limits(1, user_api="blas"):
+            judged = labelling.judged(count)
+        return label_table(labelling, judged, _own_values(cells, labelling.names)).rename_axis(cells.name)
+
     def consensus(self) -> list[Cluster]:
         """The clusters worth a look at any level of detail, each followed by those inside it."""
         with threadpool_limits(1, user_api="blas"):
@@ -244,6 +297,26 @@ class Audit(Maps):
         self._fill(self._study.settings.runs(run_of(run)))
         return run
 
+    def _column(self, column: Any) -> "pd.Series[Any]":
+        """One value for each point. A Series is matched to the source by its index."""
+        if column is None or np.ndim(column) == 0:
+            return self._study.describer.require_column(column)
+        n, index = len(self.space), self.space.index
+        if np.ndim(column) != 1 or len(column) != n:
+            raise InputError(f"Give a column's heading, or one value for each of the {n:,} rows.")
+        cells = pd.Series(column)
+        if index is not None and not cells.index.equals(index) and not cells.index.equals(pd.RangeIndex(n)):
+            if not (cells.index.is_unique and index.isin(cells.index).all()):
+                raise InputError(
+                    "This Series has another index than the source. To go by order, give its values."
+                )
+            cells = cells.loc[index]
+        return (
+            cells.iloc[self._rows]
+            .reset_index(drop=True)
+            .rename("values" if cells.name is None else cells.name)
+        )
+
     def _noted(self, clusters: Sequence[Cluster]) -> list[Cluster]:
         self._listed |= {_key(cluster.members): cluster for cluster in clusters}
         return self._in_rows(clusters)
@@ -258,6 +331,14 @@ class Audit(Maps):
             cause = "None of the group's rows can be mapped" if len(rows) else "The group is empty"
             raise InputError(f"{cause}: give at least one row that is on the map.")
         return points
+
+
+def _own_values(column: "pd.Series[Any]", names: list[str]) -> list[Any]:
+    """Numbers and booleans as the user has them, so that `column.map(result)` finds them."""
+    if (column.cat.categories if column.dtype == "category" else column).dtype.kind not in "biuf":
+        return names
+    own = {str(value).removesuffix(".0"): value for value in column.dropna().unique().tolist()}
+    return [own.get(name.removesuffix(".0"), name) for name in names]
 
 
 def _key(points: Ints) -> str:

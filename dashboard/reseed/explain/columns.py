@@ -1,6 +1,6 @@
 """How columns of classes or dates divide a group, and whether one of them accounts for it."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,8 +8,10 @@ import pandas as pd
 from scipy.special import bdtrc
 
 from reseed._util.arrays import Ints
+from reseed.errors import InputError
 from reseed.space import Space, columns_of
 from reseed.space.categories import FEW_VALUES, Scale, as_classes, is_dates, scale_of
+from reseed.space.reading import listing
 
 MISSING = "(missing)"
 PURE = 0.8
@@ -36,6 +38,17 @@ class Explanation(NamedTuple):
     """The shares of each side that have one of the values."""
     held: float
     """The share of the rows with those values that are in the group."""
+
+
+def column_named(space: Space, name: Hashable | None) -> "pd.Series[Any]":
+    """A column of the metadata, or the labels by their heading or by None."""
+    columns, heading = columns_of(space), space.reading.label_column or "label"
+    if name is not None and str(name) in columns:
+        return columns[str(name)]
+    if space.labels and name in (None, heading):
+        return pd.Series(space.labels, name=heading)
+    known = f"The columns are {listing(list(columns), most=12)}." if columns else "There is no metadata."
+    raise InputError(f"There {'are no labels' if name is None else f'is no column “{name}”'}. {known}")
 
 
 def categorical_columns(space: Space) -> dict[str, Categories]:

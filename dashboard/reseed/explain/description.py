@@ -1,8 +1,9 @@
 """What sets a group of rows apart from the rest, or from another group."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,16 +11,26 @@ import pandas as pd
 from reseed._util.arrays import Floats, Ints
 from reseed._util.lazy import cached_property
 from reseed.errors import InputError
-from reseed.explain.columns import Categories, divide, explaining_columns
+from reseed.explain.breakdown import Bins, Trend, bins_of, is_years, trend_of
+from reseed.explain.columns import Categories, column_named, divide, explaining_columns
 from reseed.explain.features import Features, least_notable
 from reseed.explain.keywords import Keyword, Vocabulary
 from reseed.explain.members import typical_and_borderline
 from reseed.explain.naming import Namer
-from reseed.explain.sentences import READING, explaining_numbers, findings
+from reseed.explain.sentences import READING, explaining_numbers, findings, of_trend
 from reseed.explain.texts import texts_of
 from reseed.pictures.decoding import names_picture
 from reseed.space import Space, columns_of
 from reseed.space.categories import Scale
+
+
+class Account(NamedTuple):
+    """The part of a description that belongs beside a verdict."""
+
+    explained_by: list[str]
+    findings: str
+    """What those columns say of the group."""
+    trends: list[Trend]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,8 +46,9 @@ class Description:
     typical: Ints
     borderline: Ints
     explained_by: list[str]
+    trends: list[Trend]
     findings: str
-    """What `sentence` says of those columns, without how to read it."""
+    """What `sentence` says of those columns and trends, without how to read it."""
     sentence: str
 
     @property
@@ -83,6 +95,38 @@ class Describer:
     @cached_property
     def _columns(self) -> dict[str, Categories | Scale]:
         return explaining_columns(self._space)
+
+    @cached_property
+    def _periods(self) -> list[Bins]:
+        found = []
+        for name, column in columns_of(self._space).items():
+            if isinstance(self._columns.get(name), Scale) or is_years(column):
+                with suppress(InputError):  # of too many periods
+                    found.append(bins_of(column))
+        return found
+
+    def _trends(self, rows: Ints) -> list[Trend]:
+        found = (
+            trend_of(
+                bins,
+                *(np.bincount(codes, minlength=len(bins.names)) for codes in (bins.codes[rows], bins.codes)),
+            )
+            for bins in self._periods
+        )
+        return list(filter(None, found))
+
+    def account(self, rows: Ints) -> Account:
+        """Far quicker than `describe`, which finds the same columns and trends."""
+        others = np.delete(np.arange(len(self._space)), rows)
+        explained = divide(self._columns, rows, others)[1]
+        features = self.features.compare(rows, only="column")
+        numbers = explaining_numbers(features, explained, min(len(rows), len(others)))
+        columns = [*(one.column for one in explained), *numbers.index]
+        return Account(columns, findings(explained, numbers, "the rest", most=2), self._trends(rows))
+
+    def require_column(self, name: Hashable) -> "pd.Series[Any]":
+        """As `column`, or the labels by their heading. It is refused with the names that there are."""
+        return column_named(self._space, name) if (found := self.column(str(name))) is None else found
 
     def name(self, rows: Ints) -> str:
         """A short name for one group, such as a lasso."""
@@ -133,6 +177,8 @@ class Describer:
         columns, explained = divide(self._columns, rows, others)
         numbers = explaining_numbers(features, explained, min(len(rows), len(others)))
         found = findings(explained, numbers, "the rest" if against is None else "the other group")
+        trends = self._trends(rows) if against is None else []
+        moves = [of_trend(trend) for trend in trends]
         return Description(
             rows,
             others,
@@ -141,8 +187,10 @@ class Describer:
             columns,
             *typical_and_borderline(self._points, rows, others),
             explained_by=[*(one.column for one in explained), *numbers.index],
-            findings=found,
-            sentence=f"{found} {READING}" if found else self._unexplained(features, len(others)),
+            trends=trends,
+            findings=" ".join([*moves, found]).strip(),
+            sentence=" ".join([*moves, found, READING] if found else moves)
+            or self._unexplained(features, len(others)),
         )
 
     def _unexplained(self, features: pd.DataFrame, others: int) -> str:

@@ -117,12 +117,17 @@ class Features:
         matrix, place = self._places.get(name) or self._places[self._symbols[name]]
         return dense(matrix.values[:, [place]]).astype(np.float64).ravel()
 
-    def compare(self, rows: Ints, others: Ints | None = None) -> pd.DataFrame:
+    def compare(self, rows: Ints, others: Ints | None = None, *, only: str | None = None) -> pd.DataFrame:
         """Largest effect first: the gap between the means, over the root of the mean of the two variances.
 
         Each side's variance counts alike, so that a large rest does not drown a small group's own spread.
+        `only` is the one kind of feature that is wanted.
         """
-        numbers = np.hstack([np.empty((3, 0)), *(one.compare(rows, others) for one in self._matrices)])
-        table = pd.DataFrame(numbers.T, pd.Index(self.names, name="feature"), ["effect", "inside", "outside"])
-        table["kind"] = [matrix.kind for matrix, _ in self._places.values()]
+        matrices = [one for one in self._matrices if only in (None, one.kind)]
+        kinds = {name: one.kind for name, (one, _) in self._places.items() if one in matrices}
+        numbers = np.hstack([np.empty((3, 0)), *(one.compare(rows, others) for one in matrices)])
+        table = pd.DataFrame(
+            numbers.T, pd.Index(list(kinds), name="feature"), ["effect", "inside", "outside"]
+        )
+        table["kind"] = list(kinds.values())
         return table.dropna().sort_values("effect", key=lambda effect: -effect.abs(), kind="stable")

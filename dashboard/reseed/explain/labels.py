@@ -26,7 +26,7 @@ class Divided(NamedTuple):
     """The label's rows in each, the larger part first."""
 
 
-def mingled(codes: Ints, neighbors: Ints) -> list[Mingled]:
+def mingled(codes: Ints, neighbors: Ints, least: float = LEAST_MIXED) -> list[Mingled]:
     """The most mixed first. `codes` are -1 where a label is missing, and `neighbors` are each row's nearest.
 
     Links between two labels are counted against what chance would make of all the links within and between
@@ -46,7 +46,7 @@ def mingled(codes: Ints, neighbors: Ints) -> list[Mingled]:
 
     pairs = [(a, b) for a, b in links if a < b and min(sizes[a], sizes[b]) >= FEWEST_ROWS]
     found = [Mingled(a, b, min(share(a, b), share(b, a), 1)) for a, b in pairs]
-    return sorted((pair for pair in found if pair.mixed >= LEAST_MIXED), key=lambda pair: -pair.mixed)
+    return sorted((pair for pair in found if pair.mixed >= least), key=lambda pair: -pair.mixed)
 
 
 def divided(codes: Ints, clusters: Sequence[Ints], points: Floats) -> list[Divided]:

@@ -1,7 +1,8 @@
-"""Say whether a column accounts for a group."""
+"""Say whether a column accounts for a group, and how the group moves over time."""
 
 import pandas as pd
 
+from reseed.explain.breakdown import Trend
 from reseed.explain.columns import MOSTLY, Explanation
 
 READING = (
@@ -21,17 +22,32 @@ def explaining_numbers(features: pd.DataFrame, explained: list[Explanation], siz
     return features[far & ~features.index.isin([one.column for one in explained])]
 
 
-def findings(explained: list[Explanation], numbers: pd.DataFrame, outside: str) -> str:
-    """Empty if no column explains the group. `outside` names the other side."""
+def findings(
+    explained: list[Explanation], numbers: pd.DataFrame, outside: str, most: int = _MOST_NAMED
+) -> str:
+    """Empty if no column explains the group. `outside` names the other side, and `most` get a sentence."""
     parts = [_of_values(one, outside) for one in explained]
     parts += [
         f"{_quoted(name)} sets it apart: {amount(own)} on average, against {amount(other)} in {outside}."
         for name, own, other in zip(numbers.index, numbers["inside"], numbers["outside"], strict=True)
     ]
     names = [*(one.column for one in explained), *numbers.index]
-    if more := names[_MOST_NAMED:]:
-        parts[_MOST_NAMED:] = [f"It also follows {', '.join(map(_quoted, more))}."]
+    if more := names[most:]:
+        parts[most:] = [f"It also follows {', '.join(map(_quoted, more))}."]
     return " ".join(parts)
+
+
+def of_trend(trend: Trend, name: str | None = None) -> str:
+    """With the group's `name` for a reader who sees the column, and otherwise with the column's."""
+    subject = _quoted(name) if name else f"By {_quoted(trend.column)}, it"
+    (start, end), (first, last) = trend.periods, map(percent, trend.shares)
+    if trend.way == "peaks":
+        return f"{subject} peaks at {last} of the rows in {end}, against {first} at other times."
+    return f"{subject} {trend.way} from {first} of the rows in {start} to {last} in {end}."
+
+
+def percent(share: float) -> str:
+    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
 
 
 def amount(value: float) -> str:

@@ -9,10 +9,10 @@ from scipy.sparse import csr_array
 
 from reseed._util.arrays import Floats, Ints
 from reseed.errors import InputError
+from reseed.explain.columns import column_named
 from reseed.explain.nearest import nearest, points_of
-from reseed.space import Space, columns_of
+from reseed.space import Space
 from reseed.space.categories import as_classes
-from reseed.space.reading import listing
 from reseed.space.sparse import stand_in
 
 VOTERS = 15
@@ -62,15 +62,10 @@ def _vote(codes: Ints, neighbors: Ints, weights: Floats) -> tuple[Floats, Ints, 
 
 def _classes(space: Space, column: Hashable | None) -> tuple[Ints, "pd.Index[Any]"]:
     """Each row's class, which is -1 where it has none, and the classes."""
-    columns, name = columns_of(space), "the labels" if column is None else f"“{column}”"
-    if column is not None and str(column) in columns:
-        cells = columns[str(column)]
-    elif space.labels and column in (None, space.reading.label_column or "label"):
-        cells = pd.Series(space.labels, name="label")
-    else:
-        known = f"The columns are {listing(list(columns), most=12)}." if columns else "There is no metadata."
-        raise InputError(f"There {'are no labels' if column is None else f'is no column {name}'}. {known}")
-    classes = as_classes(cells).cat
+    name, classes = (
+        "the labels" if column is None else f"“{column}”",
+        as_classes(column_named(space, column)).cat,
+    )
     codes, values = classes.codes.to_numpy(np.int64), classes.categories.astype(object)
     if len(values) < 2:
         raise InputError(f"There are fewer than two classes in {name}, so no neighbour can disagree.")

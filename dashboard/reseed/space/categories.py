@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from reseed._util.arrays import Floats, Ints
+from reseed.errors import InputError
 
 FEW_VALUES = 20
 """A column of numbers with no more whole values than this holds classes."""
@@ -18,6 +19,7 @@ DAY = 86_400
 _NO_CLASS = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N", "?", "[]"}
 _REGIONS = {"EU", "EMEA", "APAC", "LATAM"}
 _CLASS_HEADING = re.compile(r"(?i)label|class|target|cluster|topic|^y$")
+_GROUP_HEADING = re.compile(r"(?i)label|cluster|leiden|louvain|k_?means|(class|topic|batch)($|[\W_])")
 _DATE_HEADING = re.compile(
     r"(?i:(^|[\W_])(dat(e|um)|(date)?time|timestamp|ts|epoch|created|updated|modified)($|[\W_]))"
     r"|[a-z](Date|Time|At|_at|_on)$"
@@ -57,6 +59,45 @@ def categories_of(column: "pd.Series[Any]") -> tuple[list[str], Ints] | None:
         keys = values if values.dtype.kind in "iuf" else [name.casefold() for name in names]
         order = sorted(range(len(names)), key=keys.__getitem__)
     return [names[place] for place in order], np.append(np.argsort(order), -1).astype(np.int64)[codes]
+
+
+def holds_classes(column: "pd.Series[Any]") -> bool:
+    """As for `categories_of`. Under a heading such as "cluster", any number of whole values are classes."""
+    if column.attrs.get("quantity") or is_dates(column):
+        return False
+    if column.dtype.kind not in "iuf":
+        return True
+    is_few = column.nunique() <= FEW_VALUES + 1  # one of them may be -1
+    return bool((is_few or _GROUP_HEADING.search(str(column.name))) and (column.dropna() % 1 == 0).all())
+
+
+def labels_of(column: "pd.Series[Any]") -> tuple[list[str], Ints]:
+    """As `categories_of`, for a column that the user says holds labels: any whole numbers will do.
+
+    They are in the order of an ordered categorical, or else of their texts, with "2" before "10".
+    """
+    classes = as_classes(column).cat
+    codes, values = classes.codes.to_numpy(np.int64), classes.categories
+    numeric = column.dtype.kind in "iuf"
+    if column.dtype.kind == "M" or (numeric and not all(float(value).is_integer() for value in values)):
+        raise InputError(f"“{column.name}” holds {'measurements' if numeric else 'dates'}, not labels.")
+    names = [str(int(value) if numeric else value) for value in values]
+    keys: list[Any] = list(values) if values.dtype.kind in "iuf" else list(map(_natural, names))
+    if column.dtype == "category" and column.cat.ordered:
+        keys = column.cat.codes.iloc[first_rows(codes)].tolist()
+    order = sorted(range(len(names)), key=keys.__getitem__)
+    return [names[place] for place in order], np.append(np.argsort(order), -1).astype(np.int64)[codes]
+
+
+def first_rows(codes: Ints) -> Ints:
+    """The first row of each class."""
+    found, rows = np.unique(codes, return_index=True)
+    return rows[found >= 0]
+
+
+def _natural(text: str) -> list[tuple[int, str]]:
+    parts = re.split(r"([0-9]+)", text.casefold())
+    return [(len(part.lstrip("0")), part.lstrip("0")) if i % 2 else (0, part) for i, part in enumerate(parts)]
 
 
 def as_classes(column: "pd.Series[Any]") -> "pd.Series[Any]":

@@ -31,7 +31,10 @@ def description(
     return h.div(".about")[
         bool(study.space.pictures) and members,  # which say most, where there are any
         _keywords(about, other, colors),
-        h.p(".explained", role="note")[about.findings, " ", h.small[READING]] if about.explained_by else None,
+        bool(about.findings)
+        and h.p(".explained", role="note")[
+            about.findings, bool(about.explained_by) and [" ", h.small[READING]]
+        ],
         _features(study, about, key, colors),
         _columns(about, key),
         not study.space.pictures and members,
@@ -142,6 +145,6 @@ def _lacking(study: Study, about: Description) -> str:
         notes.append("Columns of numbers, or genes, would be ranked by how far they differ.")
     if about.columns.empty:
         notes.append("A column of categories, such as a batch or a class, would be checked too.")
-    elif not about.explained_by:
+    elif not about.findings:
         notes.append(about.sentence)
     return " ".join(notes)
