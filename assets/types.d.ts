@@ -1,4 +1,4 @@
-// The records that pass between Python and the browser, and between modules.
+// The records that the scripts look into. `View`, `Local` and `Effects` are in `contract-types.d.ts`.
 
 /** Names a map. `Visit.open` in Python says what each key means. In a report, `key` alone does. */
 interface Origin {
@@ -16,69 +16,10 @@ interface Origin {
   key?: string;
 }
 
-/** These go from page to page. A selection always comes with the map that it was picked in. */
-interface SharedView {
-  data?: string;
-  subset?: object;
-  metric?: string;
-  perplexities?: number[];
-  seeds?: number[];
-  map?: string;
-  /** The selections that were mapped by themselves, each in the map of the one before. */
-  inside?: { name: string; rows: string; back: object }[];
-  /** How many groups are listed. Without it, the study's first level is. */
-  groups?: number;
-  selection?: number[];
-  origin?: Origin;
-}
-
-interface ExploreView {
-  method?: string;
-  perplexity?: number;
-  seed?: number;
-  tuning?: object;
-  color?: string;
-  pane?: string;
-  /** Whether the clumps that only the map in view draws are unfolded. */
-  clumps?: boolean;
-  /** The packed rows that the selection is compared with. */
-  versus?: string;
-  /** By slot, on any page. A number is a point, which stays in the middle from map to map. */
-  zoom?: Record<string, Zoom | number>;
-  /** Whether the drawer of rows is open. */
-  table?: boolean;
-  /** The point whose row and neighbours are open. */
-  row?: number;
-  /** The column whose suggested labels the table shows. */
-  suspects?: string;
-}
-
-interface CompareView {
-  maps?: Origin[];
-  twin?: boolean;
-  tab?: string;
-  column?: string;
-}
-
-/** A lesson has a key for each of its controls too. */
-interface LessonView {
-  focus?: number;
-  point?: number;
-  step?: number;
-}
-
-/** All that the visitor has chosen. Keys that only Python reads, as on the Words page, are not listed. */
-type View = SharedView & ExploreView & CompareView & LessonView & Record<string, unknown>;
-/** A change to the view or the tab. Null removes a key. */
+/** A change to the view or the tab. Null removes a key, and Python gives a selection packed. */
+type Change<Keys> = { [Key in keyof Keys]?: Keys[Key] | null | (Key extends "selection" ? string : never) };
+/** A record that only Python looks into. */
 type Patch = Record<string, any>;
-
-/** What the tab knows besides the view. */
-interface Local extends Record<string, unknown> {
-  scenes?: Record<string, Scene>;
-  problem?: string;
-  /** The open row's point, and then its neighbours. */
-  nearest?: number[];
-}
 
 /** Something to fetch, again for each new `version`; or that Python has `sent` under this name. */
 interface Source {
@@ -121,7 +62,7 @@ interface Scene {
   film?: Source;
   origin?: Origin;
   /** Goes to the view with any selection made here. */
-  patch?: Patch;
+  patch?: Change<View>;
   /** A key of the view that a click sets to the point, instead of selecting. */
   picks?: string;
   /** The sweep's maps by key. Of these `shown` is drawn, or if the scene `follows` the view, the view's own. */
@@ -276,8 +217,8 @@ interface Picture {
 
 /** A Dash control's props, and how it is joined to the view: see `bind` in Python. */
 interface Control extends Record<string, any> {
-  key?: string;
-  does?: Record<string, Patch>;
+  key?: keyof View;
+  does?: Record<string, Effects>;
 }
 
 /** What the server says of itself in the page's head. */

@@ -149,7 +149,7 @@ class Tab:
         browser.record.seconds["page, with its scripts"].append(time.perf_counter() - started)
         self.view: dict[str, Any] = {}
         self.kinds = dict(KINDS)
-        self._local: dict[str, Any] = {"visitor": visitor, "tab": secrets.token_hex(8), "scenes": {}}
+        self._local: dict[str, Any] = {"visitor": visitor, "tabName": secrets.token_hex(8), "scenes": {}}
         self._fetched: dict[str, tuple[Any, Future[Any]]] = {}
         self._values: dict[str, Any] = {}
         self._wanted_since: dict[str, float] = {}
@@ -187,12 +187,12 @@ class Tab:
         return False
 
     def close(self) -> None:
-        self._browser.ask("/_reseed/cancel", {key: self._local[key] for key in ("visitor", "tab")})
+        self._browser.ask("/_reseed/cancel", {key: self._local[key] for key in ("visitor", "tabName")})
 
     def _question(self, panel: Panel) -> dict[str, Any]:
         keys = panel.keys
         view = {k: v for k, v in self.view.items() if ("*" in keys or k in keys) and f"-{k}" not in keys}
-        local = {k: v for k, v in self._local.items() if k in (*keys, "visitor", "tab")}
+        local = {k: v for k, v in self._local.items() if k in (*keys, "visitor", "tabName")}
         return {"path": self._path, "view": view, "local": local}
 
     def _ask(self, panel: Panel) -> None:

@@ -30,7 +30,7 @@ class Tab:
 
     def __init__(self, client, path="/", visitor="ann", **view):
         self.client, self.path, self.view = client, path, view
-        self.local = {"visitor": visitor, "tab": "1"}
+        self.local = {"visitor": visitor, "tabName": "1"}
 
     def select(self, rows, **origin):
         self.view |= {"selection": pack_rows(np.array(rows)), "origin": origin}

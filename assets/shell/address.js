@@ -3,9 +3,10 @@ import { same } from "reseed/lib/change.js";
 import { ask, facts, Refusal } from "reseed/lib/client.js";
 import { recall, remember } from "reseed/lib/storage.js";
 import { plural } from "reseed/lib/text.js";
+import { ROWS } from "reseed/state/contract.js";
 import { apply } from "reseed/state/effects.js";
 import { HistoryWriter } from "reseed/state/history.js";
-import { decode, encode, only, ROWS, shared } from "reseed/state/link.js";
+import { decode, encode, only, shared } from "reseed/state/link.js";
 import { packedView, refresh, view } from "reseed/state/view.js";
 
 const path = location.pathname.slice(facts.root.length);

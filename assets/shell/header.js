@@ -6,7 +6,7 @@ import { openData, pageName, viewFor } from "reseed/shell/address.js";
 import { setControls } from "reseed/shell/controls.js";
 import { toast } from "reseed/shell/dialogs.js";
 import { handle } from "reseed/state/effects.js";
-import { encode } from "reseed/state/link.js";
+import { encode, tidy } from "reseed/state/link.js";
 import { view } from "reseed/state/view.js";
 
 const MOST_RECENT = 8;
@@ -62,7 +62,7 @@ handle({
   opensData: openData,
   /** Give Dash's stores these data, by id, which calls their callbacks. */
   store: (stores) => Object.keys(stores).forEach((id) => dash_clientside.set_props(id, { data: stores[id] })),
-  explores: (next) => location.assign(facts.root + encode(next)),
+  explores: (next) => location.assign(facts.root + encode(tidy(next))),
   async share() {
     try {
       await navigator.clipboard.writeText(shareLink());

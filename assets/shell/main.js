@@ -20,15 +20,16 @@ import "reseed/shell/names.js";
 import "reseed/shell/open.js";
 import { panels } from "reseed/shell/panel.js";
 import { become, knownVisitor } from "reseed/shell/visitor.js";
+import { IDENTITY, ROWS } from "reseed/state/contract.js";
 import { apply, tellColors } from "reseed/state/effects.js";
-import { only, ROWS } from "reseed/state/link.js";
+import { only } from "reseed/state/link.js";
 import { local, packedView, refresh, view } from "reseed/state/view.js";
 import "reseed/stage/selecting.js";
 
 window.reseed = { ...components, apply, changed };
 document.documentElement.classList.toggle("no-uploads", !facts.uploads);
 become(knownVisitor());
-local.set({ tab: randomName(), "hide-takeaways": recall("hide-takeaways", false) });
+local.set({ tabName: randomName(), hideTakeaways: recall("hide-takeaways", false) });
 tellColors();
 followAddress();
 followFrame();
@@ -64,8 +65,7 @@ away.on((sentence) => {
 addEventListener(
   "pagehide",
   () =>
-    byId("progress") &&
-    request("cancel", only(local.get(), ["visitor", "tab"]), { keepalive: true }).catch(() => {}),
+    byId("progress") && request("cancel", only(local.get(), IDENTITY), { keepalive: true }).catch(() => {}),
 );
 addEventListener("pageshow", ({ persisted }) => persisted && refresh.emit());
 

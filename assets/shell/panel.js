@@ -2,12 +2,13 @@
 import { afterPaint, batched } from "reseed/lib/change.js";
 import { byId } from "reseed/lib/dom.js";
 import { showMarkup } from "reseed/lib/markup.js";
+import { IDENTITY, ROWS } from "reseed/state/contract.js";
 import { apply } from "reseed/state/effects.js";
-import { only, ROWS } from "reseed/state/link.js";
+import { only } from "reseed/state/link.js";
 import { local, packedView, refresh, view } from "reseed/state/view.js";
 import { redraw } from "reseed/stage/scenes.js";
 
-/** @typedef {{serial: number, fills: Record<string, string>, effects: Patch}} Answer */
+/** @typedef {{serial: number, fills: Record<string, string>, effects: Effects}} Answer */
 
 /** @type {Map<string, Panel>} */
 export const panels = new Map();
@@ -21,7 +22,7 @@ export function question(keys) {
   return {
     path: location.pathname,
     view: only(whole, wanted),
-    local: only(local.get(), [...keys, "visitor", "tab"]),
+    local: only(local.get(), [...keys, ...IDENTITY]),
   };
 }
 

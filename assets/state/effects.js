@@ -1,10 +1,10 @@
 // Effects are what a click, a control or a callback can make the page do, as {name: value}.
-// Python writes them with `does`, `Reply` and `effect`. A module adds its own with `handle`.
+// Python declares them in `present/contract/effects.py`. A module carries out its own, with `handle`.
 import { byId, css, onAny, theme } from "reseed/lib/dom.js";
 import { remember } from "reseed/lib/storage.js";
 import { local, refresh, view } from "reseed/state/view.js";
 
-/** @type {Record<string, (value: any, element?: HTMLElement) => unknown>} */
+/** @type {{[Name in keyof Effects]: (value: Required<Effects>[Name], element?: HTMLElement) => unknown}} */
 const handlers = {
   view: (patch) => view.set(patch),
   reset: (next) => view.reset(next),
@@ -12,9 +12,7 @@ const handlers = {
   refresh: () => refresh.emit(),
   focuses: (id) => byId(id)?.focus(),
   reveals: (id) => byId(id)?.scrollIntoView({ block: "nearest" }),
-  /** Keys of the tab that this browser also remembers. */
-  prefers: (patch) =>
-    local.set(Object.fromEntries(Object.keys(patch).map((key) => [key, remember(key, patch[key])]))),
+  hidesTakeaways: (hides) => local.set({ hideTakeaways: remember("hide-takeaways", hides) }),
   theme() {
     document.documentElement.dataset.theme = remember("theme", theme() === "dark" ? "light" : "dark");
     tellColors();
@@ -24,9 +22,9 @@ const handlers = {
 /** @param {typeof handlers} more */
 export const handle = (more) => Object.assign(handlers, more);
 
-/** @param {Patch | null | undefined} effects @param {HTMLElement} [element] The one that was pressed. */
+/** @param {Effects | null | undefined} effects @param {HTMLElement} [element] The one that was pressed. */
 export function apply(effects, element) {
-  for (const [name, value] of Object.entries(effects ?? {})) handlers[name](value, element);
+  for (const [name, value] of Object.entries(effects ?? {})) Object(handlers)[name](value, element);
 }
 
 /** Plotly's figures cannot read CSS, so Python is told the theme's colours. */

@@ -1,13 +1,9 @@
 // A view as the end of a link, and the part of a view that goes to another page.
 import { shorten } from "reseed/lib/text.js";
+import { LINK_VERSION, ROWS, TEXT } from "reseed/state/contract.js";
 import { packRows, unpackRows } from "reseed/state/rows.js";
 
-const VERSION = 2; // links are kept for ever: a change of format needs a new number and a migration
-const TEXT = ["data", "method", "metric", "color", "map"]; // written as they are; any other value is JSON
-/** The keys that say which rows are swept, and how. When one changes, a selection no longer holds. */
-export const ROWS = ["data", "subset", "metric", "perplexities", "seeds", "map", "inside", "against"];
-
-/** @param {Patch} view @param {string[]} keys @returns {View} */
+/** @param {Patch} view @param {string[]} keys @returns {Patch} */
 export const only = (view, keys) =>
   Object.fromEntries(Object.entries(view).filter(([key]) => keys.includes(key)));
 
@@ -19,13 +15,9 @@ export const shared = (view) =>
 export function encode(view) {
   const pairs = Object.entries(view).map(([key, value]) => [
     key,
-    TEXT.includes(key)
-      ? `${value}`
-      : key === "selection"
-        ? packRows(view.selection ?? [])
-        : JSON.stringify(value),
+    key === "selection" ? packRows(value) : TEXT.includes(key) ? `${value}` : JSON.stringify(value),
   ]);
-  return pairs.length ? `#${new URLSearchParams([["v", `${VERSION}`], ...pairs])}` : "";
+  return pairs.length ? `#${new URLSearchParams([["v", `${LINK_VERSION}`], ...pairs])}` : "";
 }
 
 /**
@@ -36,12 +28,12 @@ export function encode(view) {
 export function decode(hash, path = "") {
   const [view, parts] = [/** @type {Patch} */ ({}), new URLSearchParams(hash.slice(1))];
   if (!parts.has("v")) return { view };
-  let problem = Number(parts.get("v")) > VERSION ? "This link was made by a newer Reseed." : undefined;
+  let problem = Number(parts.get("v")) > LINK_VERSION ? "This link was made by a newer Reseed." : undefined;
   const old = parts.get("v") === "1";
   parts.delete("v");
   for (const [key, text] of parts) {
     try {
-      view[key] = TEXT.includes(key) ? text : key === "selection" ? unpackRows(text) : JSON.parse(text);
+      view[key] = key === "selection" ? unpackRows(text) : TEXT.includes(key) ? text : JSON.parse(text);
     } catch {
       problem ??= `This link is damaged: its “${shorten(key, 20)}” was left out.`;
     }

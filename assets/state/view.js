@@ -1,6 +1,7 @@
 // The view, which is all that the visitor has chosen, and what the tab knows besides.
 import { same, Signal } from "reseed/lib/change.js";
-import { ROWS, tidy } from "reseed/state/link.js";
+import { CLEARS } from "reseed/state/contract.js";
+import { tidy } from "reseed/state/link.js";
 import { packRows, unpackRows } from "reseed/state/rows.js";
 
 /** @type {View} */
@@ -14,22 +15,24 @@ export const packedView = (chosen) => ({
   selection: chosen.selection && packRows(chosen.selection),
 });
 
+/** @param {string} key @returns {string[]} All the keys that go when this one changes. */
+const clearedBy = (key) =>
+  Object.hasOwn(CLEARS, key) ? CLEARS[key].flatMap((other) => [other, ...clearedBy(other)]) : [];
+
 export const view = {
   /** @type {Signal<{keys: string, step: "push" | "replace" | "none"}>} `step` is what Back should make of it. */
   changed: new Signal(),
 
   get: () => current,
 
-  /** What depended on a changed key goes with it. Python gives a selection packed. @param {Patch} patch @param {"push" | "replace" | "none"} step */
+  /** What depended on a changed key goes with it. @param {Change<View>} patch @param {"push" | "replace" | "none"} step */
   set(patch, step = "push") {
-    const changes = (/** @type {string} */ key) =>
-      key in patch && !same(patch[key] ?? null, current[key] ?? null);
+    const changed = Object.entries(patch).filter(
+      ([key, value]) => key === "selection" || !same(value ?? null, Object(current)[key] ?? null),
+    );
     const next = tidy({
       ...current,
-      ...("selection" in patch && { origin: null, versus: null, row: null }),
-      ...(["data", "subset", "map"].some(changes) && { inside: null }),
-      ...(["data", "subset", "map", "inside", "against"].some(changes) && { groups: null }),
-      ...(ROWS.some(changes) && { zoom: null, row: null }),
+      ...Object.fromEntries(changed.flatMap(([key]) => clearedBy(key)).map((key) => [key, null])),
       ...patch,
       ...(typeof patch.selection === "string" && { selection: unpackRows(patch.selection) }),
     });
@@ -38,7 +41,7 @@ export const view = {
     view.changed.emit({ keys: Object.keys(patch).join(), step });
   },
 
-  /** Start afresh. @param {Patch} next @param {"push" | "replace" | "none"} step */
+  /** Start afresh. @param {Change<View>} next @param {"push" | "replace" | "none"} step */
   reset(next, step = "push") {
     view.set({ ...Object.fromEntries(Object.keys(current).map((key) => [key, null])), ...next }, step);
   },
@@ -49,9 +52,9 @@ export const local = {
 
   get: () => known,
 
-  /** @param {Patch} patch */
+  /** @param {Change<Local>} patch */
   set(patch) {
-    known = { ...known, ...patch };
+    known = /** @type {Local} */ ({ ...known, ...patch });
     local.changed.emit();
   },
 };

@@ -9,9 +9,9 @@ from browser.test_explore import settled
 from browser.test_open import choose
 from browser.waiting import expect
 from linked_files import BY_KEY, LINES
+from reseed.present.contract.keys import fragment
 from reseed.present.packing import pack_rows, unpack_rows
 from reseed.web.state.hub import Hub
-from reseed.web.state.view import fragment
 from samples import blobs, figure_of
 from stored.test_release import CASES, STORED
 

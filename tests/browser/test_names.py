@@ -9,8 +9,8 @@ from browser.test_export import download
 from browser.test_open import choose
 from browser.waiting import expect
 from reseed.names.store import NameStore
+from reseed.present.contract.keys import fragment
 from reseed.web.state.hub import Hub
-from reseed.web.state.view import fragment
 from samples import blobs, messages
 
 VECTORS, GROUPS = blobs([50, 40, 30], dimensions=5)

@@ -11,9 +11,9 @@ from browser.test_explore import labels_of, settled
 from browser.test_names import SWEEP, TABLE, VECTORS
 from browser.test_open import choose
 from browser.waiting import expect
+from reseed.present.contract.keys import fragment
 from reseed.web.layout import export_dialog
 from reseed.web.state.hub import Hub
-from reseed.web.state.view import fragment
 
 SMALL = reseed.Space(VECTORS[:12])
 MENU = "JSON.parse(localStorage['reseed-recent']).map(({ label }) => label)"

@@ -22,12 +22,12 @@ from reseed.names.document import exported_form, read_for
 from reseed.names.identity import read_from
 from reseed.names.marks import Mark, Names
 from reseed.names.store import NameStore
+from reseed.present.contract.keys import Local, View
 from reseed.web.app import create_app
 from reseed.web.pages import find_pages
 from reseed.web.pages.explore.inside import breadcrumb, map_only_these
 from reseed.web.server.access import Access
 from reseed.web.state.hub import Hub
-from reseed.web.state.view import ViewState
 from reseed.web.state.visit import Visit
 from samples import blobs
 from tabs import Tab
@@ -206,10 +206,10 @@ def test_a_student_gets_their_names_back_with_their_code():
 
 def test_a_link_to_an_inner_view_holds_no_name_of_the_users_but_the_page_shows_it(tab):
     give(tab, name="Secret", tags="Hidden")
-    visit = Visit(Hub(SPACE), find_pages()[""], "", ViewState(tab.view), ViewState(tab.local))
+    visit = Visit(Hub(SPACE), find_pages()[""], "", View(tab.view), Local(tab.local))
     does = json.loads(html.unescape(re.search('data-does="(.*?)"', str(map_only_these(visit)))[1]))
     assert not re.search("Secret|Hidden", json.dumps(does))
-    inner = replace(visit, view=ViewState(tab.view | does["view"]))
+    inner = replace(visit, view=View(tab.view | does["view"]))
     assert "Secret (60)" in str(breadcrumb(inner))
 
 

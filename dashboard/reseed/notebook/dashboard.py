@@ -23,12 +23,12 @@ from reseed.maps.tsne.head_start import compile_in_child
 from reseed.names.identity import named_file, read_from
 from reseed.names.store import NameStore
 from reseed.notebook import jupyter
+from reseed.present.contract.keys import fragment
 from reseed.space import Space
 from reseed.web.server.access import Access
 from reseed.web.server.serve import Server, listen
 from reseed.web.state.external_maps import open_view
 from reseed.web.state.framed import FramedHub
-from reseed.web.state.view import fragment
 
 _SCALE = 0.8  # so that the list, the map and the grid fit side by side in the width of a cell
 _open: list["Dashboard"] = []

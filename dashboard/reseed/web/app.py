@@ -6,6 +6,7 @@ from typing import Any
 from dash import Dash, Input, Output
 
 from reseed._util.paths import bundled
+from reseed.present.contract.keys import Local, View
 from reseed.sources import BUILT_IN
 from reseed.web.layout import shell
 from reseed.web.layout.export_dialog import export_routes
@@ -21,7 +22,6 @@ from reseed.web.state.framed import FramedHub, frame_routes
 from reseed.web.state.hub import Hub
 from reseed.web.state.old_links import counts_alike
 from reseed.web.state.spec import field_of
-from reseed.web.state.view import ViewState
 from reseed.web.state.visit import Visit
 from reseed.web.uploads.routes import reading_routes, upload_routes
 from reseed.web.uploads.uploads import PIECE_BYTES
@@ -103,7 +103,7 @@ def create_app(
         first, _, rest = (
             field_of(asked, "path", str, "").removeprefix(prefix.rstrip("/")).strip("/").partition("/")
         )
-        view, local = (ViewState(field_of(asked, part, dict, {})) for part in ("view", "local"))
+        view, local = View(field_of(asked, "view", dict, {})), Local(field_of(asked, "local", dict, {}))
         return Visit(
             hub, pages.get(first), rest, view, local, prefix, field_of(asked, "polling", bool, False)
         )

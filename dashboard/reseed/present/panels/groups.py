@@ -13,7 +13,7 @@ from reseed.present.level import Level
 from reseed.present.packing import pack_rows
 from reseed.present.paint import look_of
 from reseed.present.panels.clusters import check_title
-from reseed.present.panels.markup import SIGNS, does, flag, kind_of, mark, plural
+from reseed.present.panels.markup import SIGNS, does, flag, kind_of, mark, plural, stops
 from reseed.trust.verdict import Cluster
 
 MEANINGS = {
@@ -76,7 +76,7 @@ def _detail(level: Level) -> h.Element:
         value=str(level.counts.index(len(level.groups))),
         aria_label="Detail",
         aria_valuetext=shown,
-        data_stops=json.dumps([{"view": {"groups": count}} for count in level.counts]),
+        **stops({"view": {"groups": count}} for count in level.counts),
     )
     return h.div(".detail", data_key="detail")[h.span["Detail"], slider, h.output[shown]]
 

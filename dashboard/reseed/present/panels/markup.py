@@ -2,21 +2,27 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Unpack
 
 import htpy as h
 
+from reseed.present.contract.effects import Effects, checked
 from reseed.trust.verdict import Cluster
 
 SIGNS = {"distinct": "✓", "blended": "~", "unsupported": "!", "checking": "…"}
 
 
-def does(**effects: Any) -> dict[str, Any]:
-    """Attributes that make a click have these effects, which `assets/state/effects.js` lists.
+def does(**effects: Unpack[Effects]) -> dict[str, Any]:
+    """Attributes that make a click have these effects.
 
     They suit htpy's elements and Dash's alike: `html.Button("Seed 2", **does(view={"seed": 2}))`.
     """
-    return {"data-does": json.dumps(effects, separators=(",", ":"))}
+    return {"data-does": json.dumps(checked(effects), separators=(",", ":"))}
+
+
+def stops(effects: Iterable[Effects]) -> dict[str, str]:
+    """The same for a slider: the effects of each of its places."""
+    return {"data-stops": json.dumps([checked(one) for one in effects], separators=(",", ":"))}
 
 
 def menu(label: str, choices: Iterable[tuple[str, bool, dict[str, Any]]], **attributes: Any) -> h.Element:

@@ -63,7 +63,9 @@ def choose_levels(tree: Dendrogram, trusted: Sequence[int]) -> tuple[int, tuple[
     most, covered = max(tree.n // ROWS_FOR_A_GROUP, 2), share >= COVERED
     allowed = (counts > 1) & ((counts <= most) | (2 * number >= counts))
     crumbs = _over_levels(tree, 1.0 * (tree.size < RULE.smallest), len(counts))
-    worth = share + FOR_DETAIL * (np.log1p(number) - (covered * (counts - number) + FEWEST_FIRST * crumbs) / counts)
+    worth = share + FOR_DETAIL * (
+        np.log1p(number) - (covered * (counts - number) + FEWEST_FIRST * crumbs) / counts
+    )
     pull = FOR_DETAIL * np.maximum(1 - share[:MOST_FIRST].max() / COVERED, 0.05)
 
     def best(among: Mask, usual: float) -> list[int]:

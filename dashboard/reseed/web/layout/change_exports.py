@@ -66,4 +66,4 @@ def exported_change(visit: Visit, view: View, what: str, kind: str, extras: Extr
 
 def _change(visit: Visit) -> Change:
     a, b = visit.maps.values()
-    return change_between(visit.hub, visit.view.raw, a.live, b.live)
+    return change_between(visit.hub, visit.view, a.live, b.live)

@@ -1,11 +1,12 @@
 """Small pieces of layout that the pages share, and the wiring between Dash's controls and the view."""
 
 import re
-from typing import Any
+from typing import Any, Unpack
 
 from dash import Dash, Input, dcc, html, set_props
 
 from reseed.maps.settings import METHODS
+from reseed.present.contract.effects import Effects, checked
 from reseed.present.panels.markup import does
 from reseed.web.layout.components import DialogBody
 
@@ -28,9 +29,9 @@ def bind(app: Dash, *ids: str) -> None:
         app.clientside_callback(script, Input(id, "value"), prevent_initial_call=True)
 
 
-def effect(**effects: Any) -> None:
+def effect(**effects: Unpack[Effects]) -> None:
     """From any Dash callback, have the effects that a click on an element with `does` would."""
-    set_props("effects", {"data": effects})
+    set_props("effects", {"data": checked(effects)})
 
 
 def ungrouped(text: str) -> str:

@@ -21,11 +21,13 @@ from reseed.export.summary import summary
 from reseed.export.view import View
 from reseed.maps.run import Run
 from reseed.names.document import exported_form
+from reseed.present.contract.declaring import one_of
+from reseed.present.contract.keys import PROGRESS
 from reseed.present.panels.markup import does, menu, plural, shorten
 from reseed.space import columns_of
 from reseed.web.layout.change_exports import OFFERS, exported_change, has_two_spaces, lacking_change
 from reseed.web.layout.controls import dialog
-from reseed.web.layout.panel import PROGRESS, panel
+from reseed.web.layout.panel import panel
 from reseed.web.server.requests import blueprint, body
 from reseed.web.state.jobs import Busy
 from reseed.web.state.named import names_for, store_of, visitor_of
@@ -81,15 +83,15 @@ def layout() -> html.Dialog:
 
 def view_of(visit: Visit) -> View:
     """The map that the dialog's menu names, or the page's main one."""
-    opened = visit.maps.get(visit.local.get("exporting", str, ""), visit.main)
-    live, color = opened.live, visit.view.get("color", str, "verdict")
+    opened = visit.maps.get(visit.local.exporting, visit.main)
+    live, color = opened.live, visit.view.color
     same_rows = visit.picked.choice.get("twin") == opened.choice.get("twin")
     selection = visit.selection if same_rows else None
     origin = None if selection is None else visit.picked.origin
     names = names_for(visit.hub, visitor_of(visit), live.whole)
-    count, unfolded = visit.view.get("groups", int, 0) or None, visit.view.raw.get("clumps")
+    count, unfolded = visit.view.groups or None, visit.view.clumps
     view = View(live.whole, live.chosen, live.study, opened.shown, selection, color, origin, names, count)
-    return replace(view, unfolded=unfolded) if isinstance(unfolded, bool) else view
+    return view if unfolded is None else replace(view, unfolded=unfolded)
 
 
 def unread_names(visit: Visit, view: View) -> str:
@@ -114,11 +116,11 @@ def lacking(view: View, need: str) -> str:
 
 @panel("export-offers", keys=("*", "exporting", "paused", PROGRESS))
 def offers(visit: Visit) -> h.Node:
-    view, chosen = view_of(visit), visit.local.one_of("exporting", visit.maps)
+    view, chosen = view_of(visit), one_of(visit.local.exporting, visit.maps)
 
     def line(what: str, export: Export) -> h.Element:
         lacks = lacking(view, export.needs) or lacking_change(visit, what)
-        if lacks.startswith("Ready") and visit.local.only("paused"):
+        if lacks.startswith("Ready") and visit.local.paused is not None:
             lacks = "The sweep has stopped. Let it finish to get final verdicts."
         buttons = [
             h.button(

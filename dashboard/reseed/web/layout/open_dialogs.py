@@ -99,7 +99,7 @@ def warning_count(visit: Visit) -> Reply:
 @panel("reading-facts", keys=("data", "reading"))
 def reading(visit: Visit) -> h.Node:
     """The tab's `reading` has the `origin` from which this browser may have the data read `again`."""
-    found, told = about(visit.space), visit.local.get("reading", dict, {})
+    found, told = about(visit.space), visit.local.reading
     origin = field_of(told, "origin", dict, {})
     warnings = [for_the_page(text, in_dialog=True) for text in found["warnings"]]
     facts = h.section[
@@ -140,7 +140,7 @@ def _flags(fields: list[dict[str, Any]], hub: Hub) -> h.Node:
 
 def _refusal(visit: Visit, with_form: bool) -> h.Node:
     """The tab's `refused` has the server's `refusal` of a file, any `choices`, and the `options` tried."""
-    refused = visit.local.get("refused", dict, {})
+    refused = visit.local.refused
     if not refused:
         return None
     title, choices = field_of(refused, "title", str, "the file"), list_of(refused, "choices", (str,), 100_000)

@@ -1,6 +1,6 @@
 """A panel is a function from a `Visit` to what it shows. This makes a Dash callback of each one.
 
-    @panel("size", keys=(*ROWS, *SELECTION))
+    @panel("size", keys=(*MAP, *SELECTION))
     def size(visit):
         return html.P(f"{len(visit.selection)} points") if visit.selection is not None else None
 
@@ -9,21 +9,22 @@ shows it too or it is large. An `InputError` becomes its content.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Unpack
 
 import htpy as h
 from dash import Dash, Input, Output, no_update
 from dash.development.base_component import Component
 
 from reseed.errors import NO_MEMORY, InputError
+from reseed.present.contract.effects import Effects, checked
+from reseed.present.contract.keys import IDENTITY, Local, View
 from reseed.web.layout.components import PanelView
 from reseed.web.state.visit import Visit
 
 EVERY_KEY = ("*", "-selection", "-origin", "-pane", "-step", "-tab", "-versus", "-row", "-table", "-suspects")
 """All of the view that can change which maps a page shows."""
-PROGRESS = "progress"
-"""A key that changes whenever the sweep has finished another map."""
 
 PANELS: dict[str, "Panel"] = {}
 
@@ -32,9 +33,9 @@ class Reply:
     """A panel's content, with HTML that `fills` other elements by id, and effects as for `does`."""
 
     def __init__(
-        self, content: Any = None, *, fills: Mapping[str, h.Node] | None = None, **effects: Any
+        self, content: Any = None, *, fills: Mapping[str, h.Node] | None = None, **effects: Unpack[Effects]
     ) -> None:
-        self.content, self.fills, self.effects = content, fills or {}, effects
+        self.content, self.fills, self.effects = content, fills or {}, checked(effects)
 
 
 @dataclass(frozen=True)
@@ -42,16 +43,28 @@ class Panel:
     id: str
     draw: Callable[[Visit], Any]
     keys: Sequence[str]
-    """The keys of the view and the tab that it is given, and for which it is drawn again."""
+    """The keys of the view and the tab that it is given, and for which it is drawn again. "*" is the whole
+    view. "-key" is one that it is not given, and may read all the same: the default will do."""
     refuse: Callable[[InputError], Any]
 
-    def place(self, className: str = "", keys: Sequence[str] | None = None) -> PanelView:
-        """A page may narrow the `keys` to those that matter there. The zoom matters to no panel."""
-        return PanelView(self.id, className=className, keys=[*(keys or self.keys), "-zoom"])
+    def __post_init__(self) -> None:
+        if unknown := self._readable - {"*", *View.declared, *Local.declared}:
+            raise KeyError(f"The panel “{self.id}” asks for “{min(unknown)}”, which is not declared.")
+
+    @cached_property
+    def _readable(self) -> set[str]:
+        named = {key.removeprefix("-") for key in self.keys}
+        return {*named, *IDENTITY, *(View.declared if "*" in named else ())}
+
+    def place(self, className: str = "") -> PanelView:
+        """Its place in a page's layout. The zoom matters to no panel."""
+        return PanelView(self.id, className=className, keys=[*self.keys, "-zoom"])
 
     def reply(self, visit: Visit) -> Reply:
+        view = visit.view.limited_to(self._readable, self.id)
+        local = visit.local.limited_to(self._readable, self.id)
         try:
-            drawn = self.draw(visit)
+            drawn = self.draw(replace(visit, view=view, local=local))
         except InputError as error:
             drawn = self.refuse(error)
         except MemoryError:

@@ -8,6 +8,7 @@ import numpy as np
 from reseed._util.arrays import Ints
 from reseed.errors import InputError
 from reseed.prepare.text.sentences import embed_texts
+from reseed.present.contract.keys import ROWS
 from reseed.present.packing import pack_rows
 from reseed.present.panels.markup import does, plural, shorten
 from reseed.space import Space, lookup_of
@@ -15,7 +16,6 @@ from reseed.space.finding import Match, find, has_texts, texts_in
 from reseed.web.layout.components import SearchBox
 from reseed.web.layout.panel import Reply, panel
 from reseed.web.state.live import Live
-from reseed.web.state.view import ROWS
 from reseed.web.state.visit import Visit
 
 MOST_MATCHES, BY_MEANING, NEIGHBORHOOD = 8, 5, 500
@@ -24,7 +24,7 @@ _SHOWN, _LONGEST = 70, 1_000  # characters
 
 @panel("matches", keys=(*ROWS, "method", "tuning", "find"))
 def matches(visit: Visit) -> Reply:
-    live, wanted = visit.open({}).live, visit.local.get("find", str, "").strip()[:_LONGEST]
+    live, wanted = visit.open({}).live, visit.local.find.strip()[:_LONGEST]
     if not (searchable := has_texts(live.whole)) or not wanted:
         return Reply(searchable=searchable)
     texts = live.remember("searched", lambda: texts_in(live.whole))

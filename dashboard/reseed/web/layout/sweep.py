@@ -24,7 +24,7 @@ _AT_FULL_RATE, _SLOWEST = 3, 10  # more visitors than this share the polls; each
 
 @panel("progress", keys=(*(key for key in EVERY_KEY if key != "-origin"), "paused"))
 def progress(visit: Visit) -> Reply:
-    hub, holder = visit.hub, (visit.local.get("visitor", str, "")[:64], visit.local.get("tab", str, "")[:64])
+    hub, holder = visit.hub, (visit.local.visitor[:64], visit.local.tabName[:64])
     try:
         wanted = [*visit.maps.values(), visit.picked] if visit.maps else []
         scenes = visit.page.scenes(visit) if visit.page and visit.page.scenes else {}
@@ -44,7 +44,7 @@ def progress(visit: Visit) -> Reply:
         live: live.tasks(*maps, gather=visit.gathers, judge_all=judge_all) for live, maps in looked_at.items()
     }
     awaited = _awaited(wanted)
-    paused = all(name in visit.local.get("paused", list, []) for name in awaited)
+    paused = all(name in (visit.local.paused or ()) for name in awaited)
     queued = {
         live: own for live, own in tasks.items() if not (paused or live.error or all(map(live.is_done, own)))
     }

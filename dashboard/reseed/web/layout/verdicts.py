@@ -8,13 +8,15 @@ from dash import html
 
 from reseed._util.arrays import Ints
 from reseed.external import ForeignMap
+from reseed.present.contract.declaring import one_of
+from reseed.present.contract.keys import PROGRESS
 from reseed.present.panels import description, evidence, groups, members, names
 from reseed.present.panels.markup import plural
 from reseed.present.wording import for_the_page
 from reseed.trust.verdict import Cluster
 from reseed.web.layout import names_dialog
 from reseed.web.layout.description import what_it_is
-from reseed.web.layout.panel import PROGRESS, Reply, panel, say_why
+from reseed.web.layout.panel import Reply, panel, say_why
 from reseed.web.layout.versus import versus
 from reseed.web.server.picture_routes import picture_address
 from reseed.web.state.named import list_of_selection, naming_of
@@ -86,7 +88,7 @@ def full_list(visit: Visit) -> h.Node:
 
 @panel(
     "pane",
-    keys=("*", "-step", PROGRESS),
+    keys=("*", "-step", "-color", "-table", "-row", "-suspects", PROGRESS),
     refuse=lambda error: Reply(fills={"verdict": say_why(error), "actions": None}),
 )
 def pane(visit: Visit) -> Reply:
@@ -94,7 +96,7 @@ def pane(visit: Visit) -> Reply:
     if (cluster := visit.verdict) is None:
         return Reply(fills={"verdict": evidence.invitation(visit.main.study), "actions": None})
     panes = {name: one for name, one in PANES.items() if visit.gathers or not one.needs_consensus}
-    origin, name = visit.picked.origin, visit.view.one_of("pane", panes)
+    origin, name = visit.picked.origin, one_of(visit.view.pane, panes)
     has_grid = len(visit.main.study.space) == len(origin.study.space) and not visit.picked.choice.get("twin")
     overlaps = origin.beside(visit.main.study, cluster).overlaps if has_grid else {}
     titles = {name: one.title(cluster.members) for name, one in panes.items()}
@@ -110,7 +112,7 @@ def pane(visit: Visit) -> Reply:
     return Reply(PANES[name].draw(visit, cluster), fills={"verdict": head, "actions": actions})
 
 
-def evidence_panel(keys: tuple[str, ...] | None = None) -> html.Div:
+def evidence_panel() -> html.Div:
     verdict = html.Div(id="verdict", **{"aria-live": "polite"})  # type: ignore[arg-type]
-    parts = [verdict, pane.place("body", keys), html.Div(id="actions", className="actions")]
+    parts = [verdict, pane.place("body"), html.Div(id="actions", className="actions")]
     return html.Div(parts, id="evidence", className="evidence")

@@ -8,6 +8,7 @@ import htpy as h
 import numpy as np
 
 from reseed._util.arrays import Ints
+from reseed.present.contract.declaring import one_of
 from reseed.present.packing import pack_rows
 from reseed.present.panels.humps import humps
 from reseed.present.panels.markup import does, menu, shorten
@@ -35,7 +36,7 @@ def versus(visit: Visit, cluster: Cluster) -> h.Node:
     }
     if not others:
         return h.p(".muted")["There is no other cluster to compare it with."]
-    chosen = visit.view.one_of("versus", others)
+    chosen = one_of(visit.view.versus, others)
     other = others[chosen]
     pair = live.remember(
         ("contrast", pack_rows(cluster.members), chosen),

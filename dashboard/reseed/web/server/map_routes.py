@@ -45,7 +45,7 @@ def map_routes(hub: Hub) -> Blueprint:
     @routes.post("/cancel")
     def cancel() -> dict[str, Any]:
         """From a page that is closing, which can wait for no callback."""
-        hub.jobs.drop(field_of(body(), "visitor", str, "")[:64], field_of(body(), "tab", str, "")[:64])
+        hub.jobs.drop(field_of(body(), "visitor", str, "")[:64], field_of(body(), "tabName", str, "")[:64])
         return {}
 
     @routes.get("/study/<name>/map")

@@ -13,6 +13,7 @@ import pandas as pd
 from reseed.errors import InputError
 from reseed.external import ForeignMap, Paired, pair, place, subset_on
 from reseed.external.coordinates import file_coordinates, own_coordinates
+from reseed.present.contract.keys import ROWS
 from reseed.present.scenes import run_key
 from reseed.space import Space
 from reseed.web.state.against import paired_view
@@ -21,7 +22,6 @@ from reseed.web.state.hub import Hub
 from reseed.web.state.inside import open_inside
 from reseed.web.state.live import Live
 from reseed.web.state.spec import field_of, parse_spec
-from reseed.web.state.view import ROWS
 
 UPLOADED = "file:"
 MOST_MAP_BYTES = 200_000_000

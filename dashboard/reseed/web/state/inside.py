@@ -6,10 +6,11 @@ import numpy as np
 
 from reseed._util.arrays import Ints
 from reseed.errors import InputError
+from reseed.present.contract.keys import View
 from reseed.present.packing import unpack_rows
 from reseed.web.state.hub import Hub
 from reseed.web.state.live import Live
-from reseed.web.state.spec import field_of, list_of
+from reseed.web.state.spec import at_most, field_of
 
 MOST_STEPS = 8
 
@@ -22,7 +23,7 @@ class Step(NamedTuple):
 
 
 def steps_of(view: Any) -> list[Step]:
-    path = list_of(view, "inside", (dict,), MOST_STEPS)
+    path = at_most(MOST_STEPS, "steps inside", View(view).inside)
     return [
         Step(field_of(step, "name", str, "a selection"), unpack_rows(field_of(step, "rows", str, "")), step)
         for step in path

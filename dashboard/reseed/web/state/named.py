@@ -21,7 +21,7 @@ CODE_LENGTH = 12
 
 
 def visitor_of(visit: Visit) -> str:
-    return visit.local.get("visitor", str, "")[:64]
+    return visit.local.visitor[:64]
 
 
 def code_of(visit: Visit) -> str:

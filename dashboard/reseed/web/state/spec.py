@@ -1,5 +1,6 @@
 """What a browser asks to have mapped. Nothing that it sends is trusted until it has passed through here."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, TypeVar
 
@@ -16,6 +17,7 @@ from reseed.maps.settings import (
     setting_word,
     settings_for,
 )
+from reseed.present.contract.keys import View
 from reseed.space.subset import Subset, rows_swept
 from reseed.study import Study
 
@@ -55,7 +57,7 @@ class Spec:
 
 def field_of(body: Any, name: str, kind: type[T], default: T) -> T:
     """One field of a JSON object, which must be of this kind if it is there."""
-    if not isinstance(body, dict):
+    if not isinstance(body, Mapping):
         raise InputError("The request is not a JSON object.")
     value = body.get(name)
     if value is None:
@@ -65,29 +67,33 @@ def field_of(body: Any, name: str, kind: type[T], default: T) -> T:
     return value
 
 
-def list_of(body: Any, name: str, kinds: tuple[type, ...], most: int) -> tuple[Any, ...]:
-    values = field_of(body, name, list, [])
+def at_most(most: int, name: str, values: Sequence[T]) -> tuple[T, ...]:
     if len(values) > most:
         raise InputError(f"The page takes at most {most:,} {name}, not {len(values):,}.")
+    return tuple(values)
+
+
+def list_of(body: Any, name: str, kinds: tuple[type, ...], most: int) -> tuple[Any, ...]:
+    values = at_most(most, name, field_of(body, name, list, []))
     if wrong := [value for value in values if type(value) not in kinds]:
         raise InputError(f"The {name} cannot include {str(wrong[0])[:40]!r}.")
     return tuple(v.encode(errors="replace").decode() if isinstance(v, str) else v for v in values)
 
 
-def parse_spec(body: Any, default_data: str) -> Spec:
-    """The keys are those of the browser's view. PCA is shown beside the t-SNE sweep that judges it."""
-    method, subset = field_of(body, "method", str, "tsne"), field_of(body, "subset", dict, {})
-    given = field_of(body, "tuning", dict, {})
+def parse_spec(sent: Mapping[str, Any], default_data: str) -> Spec:
+    """The sweep that a view asks for. PCA is shown beside the t-SNE sweep that judges it."""
+    view = View(sent)
+    given = view.tuning
     if given.get("steps") is not None:
         require_number(given["steps"], "Steps", 1, MOST_STEPS, int)
     tuning = Tuning(**{f.name: given[f.name] for f in fields(Tuning) if given.get(f.name) is not None})
     return Spec(
-        data=field_of(body, "data", str, default_data),
-        subset=_parse_subset(subset) if subset else None,
-        method="tsne" if method == "pca" else method,
-        metric=field_of(body, "metric", str, "") or None,
-        perplexities=list_of(body, "perplexities", (int, float), MOST_PERPLEXITIES) or PERPLEXITIES,
-        seeds=list_of(body, "seeds", (int,), MOST_SEEDS) or tuple(range(SEEDS)),
+        data=default_data if view.data is None else view.data,
+        subset=_parse_subset(view.subset) if view.subset else None,
+        method="tsne" if view.method == "pca" else view.method,
+        metric=view.metric or None,
+        perplexities=at_most(MOST_PERPLEXITIES, "perplexities", view.perplexities) or PERPLEXITIES,
+        seeds=at_most(MOST_SEEDS, "seeds", view.seeds) or tuple(range(SEEDS)),
         tuning=tuning,
     )
 

@@ -11,6 +11,7 @@ from reseed._util.arrays import Ints
 from reseed.compare.twin import noise_twin
 from reseed.errors import InputError
 from reseed.names.naming import Naming
+from reseed.present.contract.keys import ROWS, Local, View
 from reseed.present.level import Level, starts_unfolded
 from reseed.present.origin import ALL_MAPS, Origin
 from reseed.present.panels.markup import shorten
@@ -23,7 +24,6 @@ from reseed.web.state.external_maps import open_view
 from reseed.web.state.hub import Hub
 from reseed.web.state.live import Live
 from reseed.web.state.spec import checked_run, field_of
-from reseed.web.state.view import ROWS, ViewState
 
 if TYPE_CHECKING:
     from reseed.web.layout.page import Page
@@ -81,9 +81,8 @@ class Visit:
     page: "Page | None"
     rest: str
     """What follows the page's own name in the address, such as a lesson's name."""
-    view: ViewState
-    local: ViewState
-    """What the browser's tab knows besides, and keeps out of the address: its theme, say."""
+    view: View
+    local: Local
     root: str = "/"
     """The path under which the browser sees the app."""
     polling: bool = False
@@ -91,7 +90,7 @@ class Visit:
 
     @property
     def data(self) -> str:
-        return self.view.get("data", str, self.hub.spaces.default)
+        return self.hub.spaces.default if self.view.data is None else self.view.data
 
     @property
     def space(self) -> Space:
@@ -128,7 +127,7 @@ class Visit:
 
     @property
     def selection(self) -> Ints | None:
-        points = self.view.selection
+        points = self.view.selected
         return points if points is not None and points[-1] < len(self.picked.study.space) else None
 
     @cached_property
@@ -163,13 +162,12 @@ class Visit:
     @property
     def compares(self) -> bool:
         """Whether the page shows a second space."""
-        return bool(self.page and self.page.path == "compare" and against_of(self.hub, self.view.raw))
+        return bool(self.page and self.page.path == "compare" and against_of(self.hub, self.view))
 
     @property
     def count(self) -> int | None:
         """How many groups the visitor has asked for. None means the first level."""
-        asked = self.view.raw.get("groups")
-        return self.main.live.offered(asked if type(asked) is int else None)
+        return self.main.live.offered(self.view.groups)
 
     @cached_property
     def groups(self) -> list[Cluster]:
@@ -184,8 +182,7 @@ class Visit:
     @property
     def unfolded(self) -> bool:
         """Whether the main map's own clumps are shown beside the groups."""
-        chosen = self.view.raw.get("clumps")
-        return chosen if isinstance(chosen, bool) else self.main.starts_unfolded
+        return self.main.starts_unfolded if self.view.clumps is None else self.view.clumps
 
     def open(self, choice: Choice) -> OpenMap:
         method = field_of(choice, "method", str, "tsne")

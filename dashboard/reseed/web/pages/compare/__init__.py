@@ -6,6 +6,7 @@ import htpy as h
 from dash import Dash, html
 from flask import Response
 
+from reseed.present.contract.keys import PROGRESS, ROWS
 from reseed.present.panels import clusters
 from reseed.present.panels.markup import badge, does, plural, shorten
 from reseed.present.scenes import color_choices, share_values
@@ -13,13 +14,12 @@ from reseed.space import columns_of
 from reseed.web.layout import sweep, verdicts
 from reseed.web.layout.controls import bind, options, select
 from reseed.web.layout.page import Page
-from reseed.web.layout.panel import PROGRESS, Reply, panel, say_nothing, say_why
+from reseed.web.layout.panel import Reply, panel, say_nothing, say_why
 from reseed.web.layout.search import search_box
 from reseed.web.pages.compare import cards, choices, measures, second, spaces, tabs, tuning
 from reseed.web.server.requests import as_floats, blueprint, finished_run
 from reseed.web.state.hub import Hub
 from reseed.web.state.named import named_verdict
-from reseed.web.state.view import ROWS
 from reseed.web.state.visit import Visit
 
 _HINT = (

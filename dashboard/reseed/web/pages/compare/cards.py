@@ -8,6 +8,7 @@ from dash import html
 from reseed.compare.quality import Quality
 from reseed.errors import InputError
 from reseed.maps.settings import setting_word
+from reseed.present.contract.keys import PROGRESS
 from reseed.present.panels.clusters import check_title
 from reseed.present.panels.groups import clumps_headline
 from reseed.present.panels.markup import does, flag, menu, shorten
@@ -15,7 +16,7 @@ from reseed.present.scenes import Scene, run_key
 from reseed.study import run_of
 from reseed.web.layout.components import MapView
 from reseed.web.layout.controls import METHOD_NAMES, attributes
-from reseed.web.layout.panel import EVERY_KEY, PROGRESS, Reply, panel
+from reseed.web.layout.panel import EVERY_KEY, Reply, panel
 from reseed.web.layout.scenes import clumps_source, groups_scene, map_scene, source, study_scene
 from reseed.web.pages.compare import choices, measures, spaces
 from reseed.web.pages.compare.choices import SLOTS, TWIN
@@ -57,7 +58,11 @@ def usual_color(visit: Visit) -> str:
 
 def _scene(visit: Visit, slot: str, opened: OpenMap) -> Scene:
     """One choice of colour holds for all the maps. Where it means something else, they show no groups."""
-    color, first, live = visit.view.get("color", str, usual_color(visit)), visit.main, opened.live
+    color, first, live = (
+        visit.view.color if visit.view.only("color") else usual_color(visit),
+        visit.main,
+        opened.live,
+    )
     scene = study_scene(opened, color) | map_scene(visit, opened)
     notes = ["Gaussian noise with the mean and covariance of A"] * (slot == TWIN)
     if len(scene.get("axisTitles", ())) > 2:
@@ -111,7 +116,7 @@ def controls(visit: Visit) -> Reply:
     listed, shown, twin = (
         choices.listed(visit.view),
         choices.shown(visit),
-        bool(visit.view.raw.get("twin")),
+        visit.view.twin,
     )
     usual = choices.USUAL[len(listed) :]
     adds = does(**choices.changes(visit.view, len(listed), usual[0])) if usual else {}
@@ -189,7 +194,7 @@ def _head(visit: Visit, slot: str, removable: bool) -> h.Node:
 def scores(visit: Visit) -> Reply:
     """Every card's footer."""
     if visit.compares:
-        titles = partners_of(visit.space, second_space(visit.hub, visit.view.raw)).titles
+        titles = partners_of(visit.space, second_space(visit.hub, visit.view)).titles
         feet = {
             slot: _space_foot(visit, title, one)
             for title, (slot, one) in zip(titles, visit.maps.items(), strict=True)
@@ -211,7 +216,7 @@ def _space_foot(visit: Visit, title: str, opened: OpenMap) -> h.Node:
 
 
 def _foot(visit: Visit, slot: str, opened: OpenMap) -> h.Node:
-    own_clumps = slot == TWIN or visit.view.raw.get("color") == CLUMPS
+    own_clumps = slot == TWIN or visit.view.color == CLUMPS
     headline = clumps_headline(opened.clusters) if own_clumps else _groups_headline(visit, visit.main)
     live, run = opened.live, run_of(opened.shown)
     values = measures.quality(live, run)._asdict() if opened.is_ready else {}

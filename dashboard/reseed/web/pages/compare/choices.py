@@ -1,35 +1,36 @@
-"""The Compare page's keys in the view: `maps`, two to four choices of a map; `twin`; `tab`; and `column`."""
+"""The two to four maps that the view's `maps` and `twin` put on the Compare page."""
 
 import math
 from typing import Any
 
 from reseed.errors import InputError
+from reseed.present.contract.declaring import one_of
+from reseed.present.contract.effects import Effects
+from reseed.present.contract.keys import View
 from reseed.web.layout.controls import METHOD_NAMES
-from reseed.web.state.view import ViewState
 from reseed.web.state.visit import OpenMap, Visit
 
 SLOTS, TWIN = ("Map-A", "Map-B", "Map-C", "Map-D"), "Noise-twin"
 USUAL: tuple[dict[str, Any], ...] = ({}, {"perplexity": 5}, {"perplexity": 100}, {"method": "pca"})
 
 
-def listed(view: ViewState) -> list[dict[str, Any]]:
-    given = view.raw.get("maps")
-    chosen = [one for one in given if isinstance(one, dict)][: len(USUAL)] if isinstance(given, list) else []
+def listed(view: View) -> list[dict[str, Any]]:
+    chosen = [one for one in view.maps if isinstance(one, dict)][: len(USUAL)]
     return [*chosen, *USUAL[len(chosen) : 2]]
 
 
 def method_of(choice: dict[str, Any]) -> str:
-    return str(ViewState(choice).one_of("method", ("tsne", *METHOD_NAMES)))
+    return str(one_of(choice.get("method"), ("tsne", *METHOD_NAMES)))
 
 
 def tuning_of(choice: dict[str, Any]) -> dict[str, Any]:
     """The map's settings that apply to its method. The others are kept for when the method changes back."""
     given = tuning if isinstance(tuning := choice.get("tuning"), dict) else {}
     applying = {"tsne": given, "umap": ("dimensions", "smoothing", "smooth_to"), "pca": ("dimensions",)}
-    return ViewState(given).only(*applying[method_of(choice)])
+    return {name: given[name] for name in applying[method_of(choice)] if given.get(name) is not None}
 
 
-def changes(view: ViewState, place: int, patch: dict[str, Any] | None) -> dict[str, Any]:
+def changes(view: View, place: int, patch: dict[str, Any] | None) -> Effects:
     """The effect that adds a map or gives it other settings. None removes a setting, or the map."""
     return {"changesMap": {"seen": listed(view), "place": place, "patch": patch}}
 
@@ -39,7 +40,7 @@ def shown(visit: Visit) -> dict[str, dict[str, Any]]:
     view, maps = visit.view, listed(visit.view)
     if visit.compares:
         return {SLOTS[0]: maps[0] | {"other": None}, SLOTS[1]: maps[0] | {"other": True}}
-    if view.raw.get("twin"):
+    if view.twin:
         return {SLOTS[0]: maps[0], TWIN: maps[0] | {"twin": True}}
     return dict(zip(SLOTS, maps, strict=False))
 
@@ -52,9 +53,7 @@ def open_map(visit: Visit, choice: dict[str, Any]) -> OpenMap:
     usable = isinstance(wanted, int | float) and 0 < wanted < 1e9
     target = wanted if usable else settings.home.perplexity
     perplexity = min(settings.perplexities, key=lambda one: abs(math.log(one / target)))  # type: ignore[operator]
-    return visit.open(
-        sweep | {"perplexity": perplexity, "seed": ViewState(choice).one_of("seed", settings.seeds)}
-    )
+    return visit.open(sweep | {"perplexity": perplexity, "seed": one_of(choice.get("seed"), settings.seeds)})
 
 
 def maps(visit: Visit) -> dict[str, OpenMap]:

@@ -14,6 +14,7 @@ from reseed.compare.spaces.change import Change
 from reseed.compare.spaces.fates import renamed as renamed_fates
 from reseed.errors import InputError
 from reseed.maps.align import align
+from reseed.present.contract.declaring import one_of
 from reseed.present.panels import change as panels
 from reseed.present.panels.markup import badge, does, flag, menu, shorten
 from reseed.present.scenes import Scene, run_key, share_values
@@ -32,7 +33,7 @@ _WAITING = "Waiting for both sweeps…"
 
 def change_of(visit: Visit) -> Change:
     a, b = visit.maps.values()
-    return _change(visit.hub, visit.view.raw, a.live, b.live)
+    return _change(visit.hub, visit.view, a.live, b.live)
 
 
 def _change(hub: Hub, view: Any, a: Live, b: Live) -> Change:
@@ -43,7 +44,7 @@ def _change(hub: Hub, view: Any, a: Live, b: Live) -> Change:
 
 
 def warnings_of(visit: Visit) -> list[str]:
-    second = second_space(visit.hub, visit.view.raw)
+    second = second_space(visit.hub, visit.view)
     own = [f"In B: {without_options(text)}" for text in second.warnings if text not in visit.space.warnings]
     with suppress(InputError):  # the others come with the neighbours
         return [*change_of(visit).warnings, *own]
@@ -63,7 +64,7 @@ def scene_of(visit: Visit, opened: OpenMap, scene: Scene, color: str) -> Scene:
     if scene["column"] and color.startswith("column:"):
         changes["column"] = study_scene(a, color)["column"] or scene["column"]
     if color == MOVED and a.live.home_is_fitted and b.live.home_is_fitted:
-        against = against_of(visit.hub, visit.view.raw)
+        against = against_of(visit.hub, visit.view)
         changes["column"] = source(a.live, "compare/moved", to=b.live.name, against=against)
     return changes
 
@@ -95,7 +96,7 @@ def classes_tab(visit: Visit) -> h.Node:
     if not change.columns:
         how = "Neither space has a column of classes. Open a table that has one, or add a labels file."
         return h.div(".change")[h.h2["Which space separates my classes better?"], h.p[how]]
-    column = visit.view.one_of("column", change.columns)
+    column = one_of(visit.view.column, change.columns)
     found, is_own = change.classes(column), visit.main.study.describer.column(column) is not None
     offered = [(shorten(name, 40), name == column, does(view={"column": name})) for name in change.columns]
     origin = visit.open({**visit.main.choice, "column": column}).choice if is_own else visit.main.all_maps

@@ -11,12 +11,14 @@ from reseed.errors import InputError
 from reseed.maps.run import Run
 from reseed.maps.settings import setting_word
 from reseed.present.colors import category_colors
+from reseed.present.contract.declaring import one_of
+from reseed.present.contract.keys import PROGRESS
 from reseed.present.panels.groups import checked_list
 from reseed.present.panels.markup import does, flag, menu, plural, shorten
 from reseed.space import columns_of
 from reseed.study import run_of
 from reseed.web.layout.controls import attributes
-from reseed.web.layout.panel import PROGRESS, Reply, panel, say_why
+from reseed.web.layout.panel import Reply, panel, say_why
 from reseed.web.layout.verdicts import evidence_panel, group_list
 from reseed.web.pages.compare import choices, measures, spaces
 from reseed.web.pages.compare.flow import flow
@@ -42,7 +44,7 @@ def perplexity_tab(visit: Visit) -> h.Node:
         )
     clusters = (one for perplexity in scores for one in first.live.clusters(Run(perplexity, seed)))
     starts = plural(len(settings.seeds), "random start")
-    large = visit.view.get("largeFlow", bool, len(visit.maps) > 2)
+    large = len(visit.maps) > 2 if visit.view.largeFlow is None else visit.view.largeFlow
     selection = None if visit.picked.choice.get("twin") else visit.selection
     diagram = flow(first, seed, selection, naming_of(visit, first.live), large=large)
     if large:
@@ -101,7 +103,7 @@ def labels_tab(visit: Visit) -> h.Node:
             "and each of its values gets a verdict."
         )
         return h.div(".compare-column")[title, h.p[how], h.button(digits)["Try it on the handwritten digits"]]
-    column = visit.view.one_of("column", columns)
+    column = one_of(visit.view.column, columns)
     offered = [(shorten(name, 40), name == column, does(view={"column": name})) for name in columns]
     top = [
         title,
@@ -126,7 +128,7 @@ def labels_tab(visit: Visit) -> h.Node:
     count = f"{trusted} of {plural(len(clusters), 'label')} can be trusted as a cluster"
     origin = visit.open({**first.choice, "column": column}).choice
     # A chip has the colour that the label's rows have on the maps: the legend's, or else their cluster's.
-    by_it = visit.view.get("color", str, "") == f"column:{column}"
+    by_it = visit.view.color == f"column:{column}"
     colors = (
         category_colors(clusters, first.live.column(column))
         if by_it
@@ -150,7 +152,7 @@ TABS: dict[str, tuple[str, Callable[[Visit], Any]]] = {
 @panel("compare-tab", keys=("*", "-pane", PROGRESS))
 def open_tab(visit: Visit) -> Reply:
     tabs = spaces.TABS if visit.compares else TABS
-    chosen = visit.view.one_of("tab", tabs)
+    chosen = one_of(visit.view.tab, tabs)
     buttons = [
         h.button(".quiet", does(view={"tab": name}), data_tab=name, aria_pressed=flag(name == chosen))[title]
         for name, (title, _) in tabs.items()

@@ -7,11 +7,11 @@ from typing import Any
 from dash import Dash, Input, Output, State, ctx, dcc, html
 
 from reseed.errors import InputError
+from reseed.present.contract.keys import ROWS, View
 from reseed.web.layout.controls import dialog, effect, field, segments
 from reseed.web.pages.compare import choices
 from reseed.web.state.external_maps import open_view
 from reseed.web.state.hub import Hub
-from reseed.web.state.view import ROWS, ViewState
 
 _NUMBERS = {
     "steps": ("Steps", "automatic", "Too few leave the map unfinished."),
@@ -110,7 +110,7 @@ def register(app: Dash, hub: Hub) -> None:
         prevent_initial_call=True,
     )
     def fill(opened: dict[str, Any], view: dict[str, Any]) -> list[Any]:
-        choice = choices.listed(ViewState(view))[opened["about"]]
+        choice = choices.listed(View(view))[opened["about"]]
         values = _USUAL | choices.tuning_of(choice)
         title = f"Settings of map {choices.SLOTS[opened['about']][-1]}"
         return [title, choices.method_of(choice) != "tsne", "", *(str(values[name]) for name in _USUAL)]
@@ -127,7 +127,7 @@ def register(app: Dash, hub: Hub) -> None:
         prevent_initial_call=True,
     )
     def apply(_: Any, opened: dict[str, Any], raw: dict[str, Any], form: dict[str, Any]) -> str:
-        view, place = ViewState(raw), opened["about"]
+        view, place = View(raw), opened["about"]
         tuning = read_form(_USUAL if ctx.triggered_id == "tuning-reset" else form)
         choice = choices.listed(view)[place]
         choice = choice | {"tuning": choices.tuning_of(choice) | tuning}

@@ -7,6 +7,7 @@ from dash import Dash, html
 
 from reseed.errors import InputError
 from reseed.external import own_maps
+from reseed.present.contract.keys import MAP, PROGRESS, STUDY, Local, View
 from reseed.present.panels import clusters
 from reseed.present.panels.grid import grid
 from reseed.present.panels.markup import does
@@ -15,17 +16,16 @@ from reseed.web.layout import sweep, verdicts
 from reseed.web.layout.components import MapView
 from reseed.web.layout.controls import attributes
 from reseed.web.layout.page import Page
-from reseed.web.layout.panel import PROGRESS, Reply, panel, say_nothing, say_why
+from reseed.web.layout.panel import Reply, panel, say_nothing, say_why
 from reseed.web.layout.scenes import groups_scene, study_scene, sweep_scenes
 from reseed.web.pages.explore import foreign_dialog, inside, review_dialog, toolbar
 from reseed.web.pages.explore.rows import card, table
-from reseed.web.pages.explore.toolbar import MAP, STUDY, shows_foreign
+from reseed.web.pages.explore.toolbar import shows_foreign
 from reseed.web.server.requests import blueprint, body
 from reseed.web.state.against import against_of
 from reseed.web.state.hub import Hub
 from reseed.web.state.live import Live
 from reseed.web.state.spec import MOST_POINTS, field_of
-from reseed.web.state.view import SELECTION, ViewState
 from reseed.web.state.visit import OpenMap, Visit
 
 
@@ -37,7 +37,7 @@ def maps(visit: Visit) -> dict[str, OpenMap]:
 def scenes(visit: Visit) -> dict[str, Scene]:
     opened, settings = visit.main, visit.main.study.settings
     follows = {"method": settings.method, **settings.home._asdict()}
-    scene = study_scene(opened, visit.view.get("color", str, "verdict"))
+    scene = study_scene(opened, visit.view.color)
     scene |= groups_scene(visit, opened) | sweep_scenes(visit, opened, clumps=visit.unfolded)
     return {"map": scene | {"follows": follows, "findsPoint": True}}
 
@@ -57,7 +57,7 @@ def _menu(map_all: h.Node = None, *, offers_foreign: bool = True) -> h.Element:
 def _map_all(visit: Visit, live: Live) -> h.Node:
     """Offered while the rows are the part with which a large table starts."""
     n = len(live.whole.mappable)
-    if visit.view.only("subset", "inside", "map") or against_of(visit.hub, visit.view.raw):
+    if visit.view.only("subset", "inside", "map") or against_of(visit.hub, visit.view):
         return None
     if not len(live.study.space) < n <= MOST_POINTS:
         return None
@@ -112,7 +112,7 @@ def layout(visit: Visit) -> html.Main:
             "All maps, and the evidence on the selection",
             thumbnails.place(),
             card.card.place(),
-            verdicts.evidence_panel(keys=(*MAP, *SELECTION, "groups", "clumps", "pane", "versus", PROGRESS)),
+            verdicts.evidence_panel(),
         ),
         foreign_dialog.layout(visit.hub),
         review_dialog.layout(),
@@ -125,7 +125,7 @@ def register(app: Dash, hub: Hub) -> None:
     foreign_dialog.register(app, hub)
 
     def visit_of(asked: Any) -> Visit:
-        view, local = (ViewState(field_of(asked, part, dict, {})) for part in ("view", "local"))
+        view, local = View(field_of(asked, "view", dict, {})), Local(field_of(asked, "local", dict, {}))
         return Visit(hub, PAGE, "", view, local)
 
     routes = blueprint("explore")

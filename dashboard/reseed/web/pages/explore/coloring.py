@@ -2,17 +2,17 @@
 
 from dash import html
 
+from reseed.present.contract.keys import STUDY
 from reseed.present.scenes import color_choices
 from reseed.space import columns_of
 from reseed.web.layout.controls import options, select
 from reseed.web.layout.panel import Reply, panel
-from reseed.web.state.view import ROWS
 from reseed.web.state.visit import Visit
 
 _SEARCHED_FROM = 15  # choices
 
 
-@panel("color-word", keys=(*ROWS, "method", "tuning"), refuse=lambda error: "Colour")
+@panel("color-word", keys=STUDY, refuse=lambda error: "Colour")
 def choices(visit: Visit) -> Reply:
     study = visit.main.study
     offered = options(color_choices([*columns_of(study.space), *study.describer.features.names]))

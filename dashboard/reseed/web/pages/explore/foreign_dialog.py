@@ -7,6 +7,7 @@ from dash import Dash, Input, Output, State, dcc, html
 
 from reseed.errors import InputError
 from reseed.external import own_maps
+from reseed.present.contract.keys import ROWS, View
 from reseed.present.panels.markup import does, shorten
 from reseed.present.wording import for_the_page
 from reseed.web.layout.controls import attributes, dialog, effect
@@ -14,7 +15,6 @@ from reseed.web.layout.panel import Reply, panel, say_nothing
 from reseed.web.state.external_maps import open_upload, open_view
 from reseed.web.state.hub import Hub
 from reseed.web.state.spec import field_of
-from reseed.web.state.view import ROWS, ViewState
 from reseed.web.state.visit import Visit
 
 _CHOSEN = "foreign-chosen"
@@ -59,13 +59,13 @@ def layout(hub: Hub) -> html.Dialog:
     )
 
 
-def chosen_map(hub: Hub, view: ViewState, chosen: Any) -> str | None:
+def chosen_map(hub: Hub, view: View, chosen: Any) -> str | None:
     """The map's name for a view, once it is known to open."""
     if error := field_of(chosen, "error", str, ""):
         raise InputError(error)
     name = field_of(chosen, "map", str, "")
     if source := field_of(chosen, "source", str, ""):
-        name = open_upload(hub, source, view.get("data", str, hub.spaces.default))
+        name = open_upload(hub, source, view.data or hub.spaces.default)
     if name:
         open_view(hub, view.only(*ROWS) | {"map": name, "inside": None})
     return name or None
@@ -80,7 +80,7 @@ def register(app: Dash, hub: Hub) -> None:
     )
     def show(chosen: Any, view: dict[str, Any]) -> str:
         try:
-            name = chosen_map(hub, ViewState(view), chosen)
+            name = chosen_map(hub, View(view), chosen)
         except InputError as error:
             return for_the_page(str(error))
         method = "umap" if view.get("method") == "umap" else None

@@ -6,13 +6,13 @@ import htpy as h
 import numpy as np
 
 from reseed.maps.settings import FEWEST_ROWS
+from reseed.present.contract.keys import ROWS
 from reseed.present.packing import pack_rows
 from reseed.present.panels.markup import does, shorten
 from reseed.web.state.external_maps import open_view
 from reseed.web.state.inside import MOST_STEPS, Step, steps_of
 from reseed.web.state.named import naming_of
 from reseed.web.state.spec import highest_perplexity
-from reseed.web.state.view import ROWS
 from reseed.web.state.visit import Visit
 
 _OF_ONE_SWEEP = ("perplexities", "perplexity", "seed", "clumps", "groups")
@@ -20,7 +20,7 @@ _OF_ONE_SWEEP = ("perplexities", "perplexity", "seed", "clumps", "groups")
 
 
 def map_only_these(visit: Visit) -> h.Node:
-    cluster, study, steps = visit.verdict, visit.main.study, steps_of(visit.view.raw)
+    cluster, study, steps = visit.verdict, visit.main.study, steps_of(visit.view)
     if not cluster or visit.picked.choice.get("twin") or len(steps) == MOST_STEPS:
         return None
     if not FEWEST_ROWS <= (n := len(cluster.members)) < len(study.space):
@@ -42,7 +42,7 @@ def map_only_these(visit: Visit) -> h.Node:
 
 def breadcrumb(visit: Visit) -> h.Node:
     """Each crumb returns to its map, with the selection that was picked there."""
-    steps, outer = steps_of(visit.view.raw), visit.main.study.picked_from
+    steps, outer = steps_of(visit.view), visit.main.study.picked_from
     if not steps or not outer:
         return None
     names = [f"All {len(outer[0].space):,}"]

@@ -13,13 +13,14 @@ from reseed.errors import InputError
 from reseed.explain.columns import categorical_columns
 from reseed.explain.labels import divided, mingled
 from reseed.explain.suspects import VOTERS
+from reseed.present.contract.declaring import one_of
+from reseed.present.contract.keys import MAP, PROGRESS
 from reseed.present.packing import pack_rows
 from reseed.present.panels.markup import does, menu, plural, shorten
 from reseed.space.categories import categories_of
 from reseed.web.layout.controls import dialog
-from reseed.web.layout.panel import PROGRESS, panel
+from reseed.web.layout.panel import panel
 from reseed.web.pages.explore.rows.columns import searchable, suspects_in
-from reseed.web.pages.explore.toolbar import MAP
 from reseed.web.state.live import Live
 from reseed.web.state.named import naming_of
 from reseed.web.state.visit import Visit
@@ -44,7 +45,7 @@ def review(visit: Visit) -> h.Node:
         for kind, (title, _) in _OF_A_COLUMN.items()
     }
     choices[_COPIES] = "Copies and near copies"
-    chosen = visit.local.one_of("reviewing", choices)
+    chosen = one_of(visit.local.reviewing, choices)
     offers = [(text, key == chosen, does(local={"reviewing": key})) for key, text in choices.items()]
     kind, _, column = chosen.partition(":")
     try:

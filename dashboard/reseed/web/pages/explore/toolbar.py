@@ -8,6 +8,7 @@ from dash import Dash, Input, State, dcc, html
 from reseed.errors import InputError
 from reseed.maps.run import Run
 from reseed.maps.settings import LOWEST_PERPLEXITY, setting_word
+from reseed.present.contract.keys import MAP, View
 from reseed.study import run_of
 from reseed.web.layout.controls import METHOD_NAMES, bind, effect, options, segments, ungrouped
 from reseed.web.layout.panel import Reply, panel
@@ -16,18 +17,15 @@ from reseed.web.pages.explore import coloring
 from reseed.web.state.external_maps import open_view
 from reseed.web.state.hub import Hub
 from reseed.web.state.spec import highest_perplexity
-from reseed.web.state.view import ROWS, ViewState
 from reseed.web.state.visit import Visit
 
-STUDY = (*ROWS, "method", "tuning")
-MAP = (*STUDY, "perplexity", "seed")
 _STOPS = (2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 50, 70, 100, 150, 200)
 _TRACK, _DIGIT = 180, 7  # pixels, on a phone
 
 
-def shows_foreign(view: ViewState) -> bool:
+def shows_foreign(view: View) -> bool:
     """A map made elsewhere is the one in view until the view names one of Reseed's own."""
-    return bool(view.only("map")) and view.raw.get("method") != "pca" and not view.only("perplexity", "seed")
+    return bool(view.only("map")) and view.get("method") != "pca" and not view.only("perplexity", "seed")
 
 
 def layout() -> html.Div:
@@ -95,8 +93,8 @@ def _marks(stops: Sequence[float], swept: Sequence[float]) -> dict[int, str]:
     return marks
 
 
-def _methods(view: ViewState, run: Run | None) -> dict[str, Any]:
-    foreign, method = shows_foreign(view), view.raw.get("method") or "tsne"
+def _methods(view: View, run: Run | None) -> dict[str, Any]:
+    foreign, method = shows_foreign(view), view.get("method") or "tsne"
     leaving = run._asdict() if foreign and run else {}
     changes: dict[str, Any] = {name: {"method": name, **leaving} for name in METHOD_NAMES}
     changes["foreign"] = {"method": "umap" if method == "umap" else None, "perplexity": None, "seed": None}

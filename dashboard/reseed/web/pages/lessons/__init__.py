@@ -12,6 +12,7 @@ from reseed.errors import InputError
 from reseed.lessons.catalog import catalog
 from reseed.lessons.lesson import Table
 from reseed.lessons.scene import Scene
+from reseed.present.contract.keys import View
 from reseed.present.panels.markup import does
 from reseed.web.layout import sweep
 from reseed.web.layout.components import FilmPlayer, MapView
@@ -21,11 +22,10 @@ from reseed.web.layout.panel import EVERY_KEY, Reply, panel
 from reseed.web.layout.verdicts import evidence_panel
 from reseed.web.pages.lessons import board
 from reseed.web.pages.lessons.classroom import classroom_of, game_of
-from reseed.web.pages.lessons.contents import HIDDEN, PRACTICE, address, contents
+from reseed.web.pages.lessons.contents import PRACTICE, address, contents
 from reseed.web.pages.lessons.controls import controls, gallery, quiz_controls
 from reseed.web.server.requests import as_floats, blueprint
 from reseed.web.state.hub import Hub
-from reseed.web.state.view import ViewState
 from reseed.web.state.visit import Visit
 
 
@@ -33,14 +33,14 @@ def _problem(error: InputError) -> Reply:
     return Reply(h.p(".lesson-problem", role="alert")[str(error), h.button(does(reset={}))["Start again"]])
 
 
-@panel("lesson-controls", keys=(*EVERY_KEY, "-focus", HIDDEN), refuse=_problem)
+@panel("lesson-controls", keys=(*EVERY_KEY, "-focus", "hideTakeaways"), refuse=_problem)
 def lesson(visit: Visit) -> Reply:
     """The controls, and all the text that they change."""
     scene, is_quiz = board.scene_of(visit), visit.rest == "quiz"
     fills, paragraphs, pictures = classroom_of(visit.hub).remember(
         visit.hub, scene, lambda: (_texts(scene), _takeaway(scene), board.pictures(visit, scene))
     )
-    is_open = is_quiz or not visit.local.get(HIDDEN, bool, False)
+    is_open = is_quiz or not visit.local.hideTakeaways
     takeaway = (
         bool(paragraphs)
         and h.details(".panel.lesson-takeaway", open=is_open)[
@@ -169,7 +169,7 @@ def register(app: Dash, hub: Hub) -> None:
         if not isinstance(view, dict):
             raise InputError("The lesson's settings are not a JSON object.")
         classroom = classroom_of(hub)
-        return as_floats(classroom.film(classroom.scene(hub, name, ViewState(view)), index))
+        return as_floats(classroom.film(classroom.scene(hub, name, View(view)), index))
 
     app.server.register_blueprint(routes)
 

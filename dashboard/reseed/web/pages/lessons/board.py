@@ -14,17 +14,17 @@ from reseed.lessons.toys import POSITION
 from reseed.maps.cache import content_hash
 from reseed.maps.run import Run
 from reseed.present.colors import category_colors
+from reseed.present.contract.keys import PROGRESS, fragment
 from reseed.present.panels.grid import grid
 from reseed.present.panels.groups import checked_list, clumps_headline
 from reseed.present.panels.markup import does, flag
 from reseed.present.scenes import Scene as MapScene
 from reseed.present.scenes import column_values
 from reseed.web.layout.controls import METHOD_NAMES
-from reseed.web.layout.panel import EVERY_KEY, PROGRESS, Reply, panel, say_nothing
+from reseed.web.layout.panel import EVERY_KEY, Reply, panel, say_nothing
 from reseed.web.layout.scenes import clumps_source, map_scene, sweep_scenes
 from reseed.web.pages.lessons.classroom import classroom_of, game_of, sweep_of
 from reseed.web.pages.lessons.drawings import annotations
-from reseed.web.state.view import fragment
 from reseed.web.state.visit import OpenMap, Visit
 
 _SMOOTHED = {"none": "", "pca": " after PCA", "autoencoder": " after an autoencoder"}
@@ -61,7 +61,7 @@ def maps(visit: Visit) -> dict[str, OpenMap]:
     """The maps that get verdicts, with the one in focus first."""
     panels = [] if is_secret(visit) else scene_of(visit).panels
     judged = [index for index, one in enumerate(panels) if one.recipe.is_judged]
-    judged.sort(key=lambda index: index != visit.view.raw.get("focus"))
+    judged.sort(key=lambda index: index != visit.view.focus)
 
     def open_map(one: Panel) -> OpenMap:
         which = {"method": "pca"} if one.recipe.method == "pca" else one.run._asdict()

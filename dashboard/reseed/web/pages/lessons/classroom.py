@@ -21,10 +21,10 @@ from reseed.lessons.playground import FIRST_TOY, playground
 from reseed.lessons.recipe import Data, Recipe
 from reseed.lessons.scene import Scene, set_scene
 from reseed.maps.settings import Tuning
+from reseed.present.contract.keys import View
 from reseed.web.state.hub import Hub
 from reseed.web.state.lesson_data import lesson_name
-from reseed.web.state.spec import list_of
-from reseed.web.state.view import ViewState
+from reseed.web.state.spec import at_most
 
 T = TypeVar("T")
 
@@ -42,19 +42,23 @@ class Game(NamedTuple):
         return self.card < len(self.guesses)
 
 
-def game_of(view: ViewState) -> Game:
-    game, guesses = view.get("game", int, 0), list_of(view.raw, "guesses", (str,), quiz.ROUNDS)
-    marks, card = quiz.marks(game, guesses), view.get("card", int, 0)
+def game_of(view: View) -> Game:
+    game, guesses = view.game, at_most(quiz.ROUNDS, "guesses", view.guesses)
+    marks, card = quiz.marks(game, guesses), view.card
     if not 0 <= card <= min(len(guesses), quiz.ROUNDS - 1):
         raise InputError(f"The quiz has not reached map {card + 1}.")
     return Game(game, card, guesses, marks)
 
 
-def lesson_of(name: str, view: ViewState) -> Lesson:
+def lesson_of(name: str, view: View) -> Lesson:
     if name == "quiz":
         game = game_of(view)
         return quiz.card_lesson(quiz.deck(game.game)[game.card], game.is_revealed)
-    return playground(view.get("set", str, FIRST_TOY)) if name == "playground" else catalog().get(name)
+    return (
+        playground(FIRST_TOY if view.set is None else view.set)
+        if name == "playground"
+        else catalog().get(name)
+    )
 
 
 def sweep_of(data: Data) -> dict[str, Any]:
@@ -76,21 +80,21 @@ class Classroom:
         self._films: Memo[Floats] = Memo(60)
         self._filming = threading.Lock()
 
-    def scene(self, hub: Hub, name: str, view: ViewState) -> Scene:
+    def scene(self, hub: Hub, name: str, view: View) -> Scene:
         lesson = lesson_of(name, view)
-        recipes = tuple(lesson.recipes(lesson.choices(view.raw)))
+        recipes = tuple(lesson.recipes(lesson.choices(view)))
 
         def panel_of(recipe: Recipe) -> Panel:
             return self._panels.get(recipe, lambda: make_panel(recipe, lambda d: hub.open(sweep_of(d)).study))
 
         if all(recipe in self._panels for recipe in recipes):
-            return set_scene(lesson, view.raw, panel_of)
+            return set_scene(lesson, view, panel_of)
         # All its maps take one turn, or a scene of six would queue six times.
         # Training a network takes as long as twenty other scenes, so nothing waits for it or gives way to it.
         trains = any(recipe.data.smooth == "autoencoder" for recipe in recipes)
         turn = hub.priority.in_turn("training", 1) if trains else hub.priority.urgent()
         panels = _once(turn, self._answers, recipes, lambda: {one: panel_of(one) for one in recipes})
-        return set_scene(lesson, view.raw, panels.__getitem__)
+        return set_scene(lesson, view, panels.__getitem__)
 
     def remember(self, hub: Hub, scene: Scene, work: Callable[[], T]) -> T:
         key = (

@@ -11,7 +11,6 @@ from reseed.present.panels.markup import does
 from reseed.web.layout.panel import panel
 from reseed.web.state.visit import Visit
 
-HIDDEN = "hide-takeaways"
 PRACTICE = {
     "playground": ("Playground", f"Map {len(TOYS)} toy data sets, with every slider in your hands."),
     "quiz": ("Real or noise?", "Look at a map, make a guess, and then see the evidence."),
@@ -22,10 +21,10 @@ def address(visit: Visit, name: str) -> str:
     return f"{visit.root}lessons/{name}".removesuffix("/")
 
 
-@panel("lesson-hide", keys=(HIDDEN,))
+@panel("lesson-hide", keys=("hideTakeaways",))
 def hiding(visit: Visit) -> h.Element:
-    hidden = visit.local.get(HIDDEN, bool, False)
-    box = h.input(does(prefers={HIDDEN: not hidden}), type="checkbox", checked=hidden)
+    hidden = visit.local.hideTakeaways
+    box = h.input(does(hidesTakeaways=not hidden), type="checkbox", checked=hidden)
     return h.label[box, "Keep each takeaway closed until I open it"]
 
 

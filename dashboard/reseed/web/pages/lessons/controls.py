@@ -1,6 +1,5 @@
 """A lesson's controls, the playground's gallery and the quiz's buttons. Each only changes the view."""
 
-import json
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -14,7 +13,7 @@ from reseed.lessons.recipe import recipe_from
 from reseed.lessons.scene import Scene
 from reseed.lessons.toys import TOYS
 from reseed.maps.pca import principal_components
-from reseed.present.panels.markup import does, flag, mark
+from reseed.present.panels.markup import does, flag, mark, stops
 from reseed.web.layout.controls import METHOD_NAMES
 from reseed.web.layout.panel import panel
 from reseed.web.pages.lessons.classroom import Game
@@ -40,14 +39,13 @@ def _control(name: str, values: Sequence[Any], chosen: Any, is_slider: bool) -> 
     title = _TITLES.get(name, name.capitalize())
     changes = [{name: value} | ({} if name in _KEEP_POINTS else {"selection": None}) for value in values]
     if is_slider:
-        stops = json.dumps([{"view": change} for change in changes])
         place: dict[str, Any] = {
             "max": len(values) - 1,
             "value": values.index(chosen),
             "aria-valuetext": str(chosen),
         }
         widget: h.Node = [
-            h.input(place, type="range", aria_label=title, data_stops=stops),
+            h.input(place | stops({"view": change} for change in changes), type="range", aria_label=title),
             h.output[str(chosen)],
         ]
     else:
@@ -105,7 +103,7 @@ def quiz_controls(state: Game) -> h.Node:
 
 @panel("lesson-gallery", keys=("set", "perplexity"))
 def gallery(visit: Visit) -> list[h.Element]:
-    chosen, kept = visit.view.raw.get("set", FIRST_TOY), visit.view.only("perplexity")
+    chosen, kept = visit.view.get("set", FIRST_TOY), visit.view.only("perplexity")
     return [
         h.button(does(reset={"set": name, **kept}), aria_pressed=flag(name == chosen))[
             _sketch(name), h.span[toy.title]

@@ -7,6 +7,7 @@ import htpy as h
 from dash import dcc, html
 
 from reseed.errors import InputError
+from reseed.present.contract.keys import View
 from reseed.present.panels.markup import does, plural
 from reseed.space import lookup_of
 from reseed.web.layout.controls import attributes, field
@@ -17,7 +18,7 @@ from reseed.web.state.visit import Visit
 from reseed.words.examples import examples
 
 TYPED = ("word", "analogy", "matrix", "x", "y", "plot", "phrase")
-"""Keys of the view. Links are kept for ever, so these names stay."""
+"""The keys of the view that have a text box."""
 
 
 def _answering(name: str, answer: Callable[[Question], list[Any]], *keys: str) -> Panel:
@@ -25,14 +26,18 @@ def _answering(name: str, answer: Callable[[Question], list[Any]], *keys: str) -
 
     def draw(visit: Visit) -> Reply:
         usual = examples(Question(visit.hub, visit.view.only("data")).lookup)
+        given = {key: getattr(visit.view, key) for key in ("data", *keys) if key in View.declared}
         typed = {
-            key: str(value) if type(value) in (int, float) else value for key, value in visit.view.raw.items()
+            key: str(value) if type(value) in (int, float) else value
+            for key, value in given.items()
+            if value is not None
         }
         if isinstance(typed.get("sentences"), dict):  # too long for a link, they stay in the browser's tab
-            if not visit.local.only("long"):
+            if visit.local.long is None:
                 raise InputError("The sentences of this link were too long to go with it: paste them again.")
-            typed["sentences"] = visit.local.raw["long"]
-        return Reply(answer(Question(visit.hub, usual | typed | {"theme": visit.local.raw.get("colors")})))
+            typed["sentences"] = visit.local.long
+        theme = visit.local.colors if "colors" in keys else {}
+        return Reply(answer(Question(visit.hub, usual | typed | {"theme": theme})))
 
     return panel(f"words-{name}-answer", keys=("data", *keys), refuse=answers.refusal)(draw)
 
@@ -82,7 +87,7 @@ def about(visit: Visit) -> Any:
 
 @panel("words-exclude", keys=("exclude",))
 def exclude(visit: Visit) -> h.Element:
-    excluded = visit.view.raw.get("exclude") is not False
+    excluded = visit.view.get("exclude") is not False
     box = h.input(does(view={"exclude": False if excluded else None}), type="checkbox", checked=excluded)
     return h.label[box, "Exclude the inputs"]
 

@@ -9,14 +9,14 @@ import numpy as np
 from reseed._util.arrays import Ints
 from reseed.explain.columns import categorical_columns
 from reseed.explain.nearest import nearest_to
+from reseed.present.contract.keys import PROGRESS, STUDY
 from reseed.present.packing import pack_rows
 from reseed.present.panels.gallery import picture
 from reseed.present.panels.markup import badge, does, metric_name, shorten
 from reseed.trust.owners import LOOSE, owners
-from reseed.web.layout.panel import PROGRESS, Reply, panel, say_nothing
+from reseed.web.layout.panel import Reply, panel, say_nothing
 from reseed.web.layout.search import neighborhood_of
 from reseed.web.pages.explore.rows import columns
-from reseed.web.pages.explore.toolbar import STUDY
 from reseed.web.server.picture_routes import picture_address
 from reseed.web.state.live import Live
 from reseed.web.state.named import naming_of
@@ -29,13 +29,17 @@ _CELLS_FIRST = 4
 
 def open_point(visit: Visit) -> int | None:
     """The view's `row`, or a selection of one point."""
-    row, selection = visit.view.raw.get("row"), visit.selection
+    row, selection = visit.view.row, visit.selection
     if type(row) is int and 0 <= row < len(visit.main.study.space):
         return row
     return int(selection[0]) if selection is not None and len(selection) == 1 else None
 
 
-@panel("row-card", keys=(*STUDY, "selection", "row", "color", *columns.KEYS, PROGRESS), refuse=say_nothing)
+@panel(
+    "row-card",
+    keys=(*STUDY, "selection", "-origin", "row", "color", *columns.KEYS, PROGRESS),
+    refuse=say_nothing,
+)
 def card(visit: Visit) -> Reply:
     if (point := open_point(visit)) is None:
         return Reply(local={"nearest": None})
@@ -91,7 +95,7 @@ def _neighbors(visit: Visit, point: int, near: Ints, values: Any) -> list[h.Elem
     """Each shows its class: in the column under review, or that colours the map, or else in the first."""
     live, view = visit.main.live, visit.view
     known = live.remember("classes", lambda: categorical_columns(live.study.space))
-    wanted = view.get("suspects", str, ""), view.get("color", str, "").removeprefix("column:"), *known
+    wanted = view.suspects, view.color.removeprefix("column:"), *known
     classes = next((known[name] for name in wanted if name in known), None)
     texts = live.study.describer.texts
     return [

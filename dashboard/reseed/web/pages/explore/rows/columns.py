@@ -147,7 +147,7 @@ def suspects_in(live: Live, column: str) -> pd.DataFrame:
 
 def _suggested(visit: Visit) -> list[Column]:
     """For the column whose wrong labels the user went to look over."""
-    live, name = visit.main.live, visit.view.get("suspects", str, "")
+    live, name = visit.main.live, visit.view.suspects
 
     def columns() -> list[Column]:
         doubted = suspects_in(live, name).dropna(subset="suggested").set_index("row")

@@ -13,13 +13,13 @@ from flask import Blueprint
 from reseed._util.arrays import Ints
 from reseed._util.memo import Memo
 from reseed.maps.cache import content_hash
+from reseed.present.contract.keys import PROGRESS, STUDY
 from reseed.present.packing import pack_rows
 from reseed.present.panels.markup import does, flag, shorten
-from reseed.web.layout.panel import PROGRESS, Reply, panel, say_nothing
+from reseed.web.layout.panel import Reply, panel, say_nothing
 from reseed.web.pages.explore.rows import columns
 from reseed.web.pages.explore.rows.columns import Column, columns_for
 from reseed.web.pages.explore.rows.query import TESTS, arranged
-from reseed.web.pages.explore.toolbar import STUDY
 from reseed.web.server.requests import blueprint, body
 from reseed.web.state.spec import field_of
 from reseed.web.state.visit import Visit
@@ -29,7 +29,7 @@ LONGEST_CELL = 5_000  # characters; the row's card has the rest
 _SAMPLE, _LETTER, _WIDEST, _LINE = 200, 7, 280, 16  # rows; pixels
 _NARROWEST = {"cluster": 170, "kind": 110}  # pixels; their texts may come later
 _ARRANGEMENTS = 8  # sorted and filtered lists of points that a study keeps
-_KEYS = (*STUDY, "selection", *columns.KEYS)
+_KEYS = (*STUDY, "selection", "-origin", *columns.KEYS)
 _GRID = {
     "cacheBlockSize": PAGE_ROWS,
     "maxBlocksInCache": 20,
@@ -58,7 +58,7 @@ def layout() -> html.Div:
 @panel("rows-drawer", keys=(*_KEYS, "table", PROGRESS), refuse=say_nothing)
 def drawer(visit: Visit) -> Reply:
     """Its button, and for `assets/pages/explore/rows.js` what the grid should be."""
-    live, is_open, points = visit.main.live, visit.view.raw.get("table") is True, _listed(visit)
+    live, is_open, points = visit.main.live, visit.view.table, _listed(visit)
     count = f"{len(points):,}{'' if visit.selection is None else ' selected'}"
     toggle = h.button(".fold.quiet", does(view={"table": not is_open or None}), aria_expanded=flag(is_open))
     if not is_open:

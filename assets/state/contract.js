@@ -1,0 +1,17 @@
+// Written by `python -m reseed.present.contract`, from the declarations there. Do not edit.
+export const LINK_VERSION = 2;
+export const ROWS = ["data", "subset", "map", "against", "inside", "metric", "perplexities", "seeds"];
+export const IDENTITY = ["visitor", "tabName"];
+export const TEXT = ["data", "map", "metric", "selection", "method", "color"];
+/** @type {Record<string, string[]>} */
+export const CLEARS = {
+  data: ["selection", "zoom", "row", "inside", "groups"],
+  subset: ["selection", "zoom", "row", "inside", "groups"],
+  map: ["selection", "zoom", "row", "inside", "groups"],
+  against: ["selection", "zoom", "row", "groups"],
+  inside: ["selection", "zoom", "row", "groups"],
+  metric: ["selection", "zoom", "row"],
+  perplexities: ["selection", "zoom", "row"],
+  seeds: ["selection", "zoom", "row"],
+  selection: ["origin", "versus", "row"],
+};
