@@ -1,6 +1,5 @@
 """A user's names on one study: which of its clusters each name belongs to."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -100,14 +99,3 @@ class Naming:
             name = next((f"Tagged “{tag}”" for tag in tags), name)
         neighbor = (same and same.neighbor) or Directory(named, len(self.rows)).neighbor(cluster)
         return replace(cluster, name=name, parts=parts, neighbor=neighbor or cluster.neighbor)
-
-
-def with_sizes(clusters: Sequence[Cluster]) -> list[Cluster]:
-    """Where a name stands alone, clusters that share it are told apart by their sizes, as in the list."""
-    sizes = defaultdict(set)
-    for one in clusters:
-        sizes[one.name].add(len(one.members))
-    return [
-        replace(one, name=f"{one.name} ({len(one.members):,})") if len(sizes[one.name]) > 1 else one
-        for one in clusters
-    ]

@@ -12,7 +12,7 @@ from reseed.maps.remote import Remote
 from reseed.present.colors import keep_label_colors
 from reseed.space import Space
 from reseed.space.subset import choose, default_subset, rows_swept
-from reseed.study.sampled import study_of
+from reseed.study import Study
 from reseed.web.state.bounded_store import BoundedStore, Gone
 from reseed.web.state.jobs import Jobs
 from reseed.web.state.lesson_data import lesson_space
@@ -99,7 +99,7 @@ class Hub:
             if space is not whole:
                 keep_label_colors(space, whole)
             swept = rows_swept(len(space))
-            study = study_of(
+            study = Study(
                 space, settings, swept, cache=self._cache, threads=self._threads, fitter=self._remote
             )
             live = Live(name, spec.data, whole, subset, chosen, study, self.priority)
