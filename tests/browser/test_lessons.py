@@ -212,7 +212,7 @@ def own_lessons(tmp_path, monkeypatch):
 
 def test_a_teachers_lesson_is_shown_as_text_and_takeaways_can_wait(visit, own_lessons):
     page = visit("lessons")
-    expect(page.locator(".lesson-contents .error")).to_have_text("broken.toml: A lesson needs “maps”.")
+    expect(page.locator(".lesson-contents .error")).to_have_text("broken.toml: “maps” is missing.")
     page.get_by_label("Keep each takeaway closed").check()
     page.get_by_role("link", name="<b>Mine</b>").click()
     expect(page.locator(".lesson-question")).to_have_text("<i>Why</i>?")

@@ -77,19 +77,23 @@ def test_a_lesson_can_map_a_file_beside_it(folder):
         ('"Mine"', "Mine", "not valid TOML.*line 2"),
         ('"Mine"', "3", "“title” must be text"),
         ("title", "titel", "no key “titel”"),
-        ('question = "Why?"', "", "needs “question”"),
+        ('question = "Why?"', "", "“question” is missing"),
         ("two-sizes", "two-size", "“two-size” is neither a file"),
         ('set = "two-sizes"', "", "needs the name of its data"),
         ("[2, 20]", "[2, 2000]", "“ratio” must be a whole number from 1 to 50, not 2000"),
         ("[2, 20]", "[2, [3]]", "“ratio” must be a whole number"),
-        ("[2, 20]", "2", "must be a list"),
+        ("[2, 20]", "2", "“controls.ratio” must be a list"),
+        ("[2, 20]", "[2]", "“controls.ratio” must have 2 or more"),
+        ("[[maps]]", "[[maps]]\n" * 7, "“maps” must have 6 or fewer"),
+        ("[[maps]]", "[maps]", "“maps” must be a list"),
+        ("[settings]", "order = true\n[settings]", "“order” must be a number"),
         ("ratio = [", "radio = [", "no setting “radio”"),
         ('"original"', '"umap"', "“method” must be one of"),
         ('"original"', '"pca"\nshow = "film"', "need the method tsne"),
         ('"original"', '"pca"\nsmooth = "pca"', "Smoothing goes only with"),
-        ('"original"', '"pca"\nnote = 1', "title and note must be text"),
-        ('"original"', '"pca"\n[[tables]]\nrows = [1]', "A table needs rows of text"),
-        ("{spread 1}", "{spred 1}", "is not a measure"),
+        ('"original"', '"pca"\nnote = 1', r"“maps\[1\].note” must be text"),
+        ('"original"', '"pca"\n[[tables]]\nrows = [1]', r"“tables\[1\].rows\[1\]” must be a list"),
+        ("{spread 1}", "{spred 1}", "In “takeaway”: .* is not a measure"),
         ("{spread 1}", "{spread 2}", "MAP is a number from 1 to 1"),
         ("{spread 1}", "{cosine 1 cat}", "cosine MAP WORD WORD"),
     ],
@@ -108,3 +112,9 @@ def test_bad_names_encodings_and_folders_are_reported(folder, monkeypatch):
     assert "UTF-8" in catalog().problems["wide"]
     monkeypatch.setenv(FOLDER_VARIABLE, str(folder / "missing"))
     assert "not a folder" in catalog().problems[FOLDER_VARIABLE]
+
+
+@pytest.mark.parametrize("name", [name for name, one in catalog().lessons.items() if "words" in one.controls])
+def test_a_takeaway_is_about_the_words_that_are_chosen(name):
+    for words in catalog().get(name).controls["words"]:
+        assert set(words.split()) <= set(re.findall(r"\w+", takeaway(name, words=words)))

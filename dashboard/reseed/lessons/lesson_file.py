@@ -3,7 +3,9 @@
 import re
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from reseed.errors import InputError
 from reseed.lessons.lesson import Lesson, Table
@@ -12,18 +14,52 @@ from reseed.lessons.prose import check_prose
 VERSION = 1  # teachers keep their files for ever: keys may be added, and none may change its meaning
 MOST_MAPS, MOST_VALUES = 6, 30
 RESERVED = ("playground", "quiz")
-_TEXTS = ("title", "question", "text", "takeaway", "source", "part")
-_KINDS: dict[str, tuple[tuple[type, ...], str]] = {
-    **dict.fromkeys(_TEXTS, ((str,), "text in quotes")),
-    "order": ((int, float), "a number"),
-    "settings": ((dict,), "a [settings] section"),
-    "controls": ((dict,), "a [controls] section"),
-    "maps": ((list,), "a list of [[maps]] sections"),
-    "tables": ((list,), "a list of [[tables]] sections"),
+_Filled = Annotated[str, Field(min_length=1)]
+_COMPLAINTS = {
+    "missing": "is missing",
+    "string_too_short": "is empty",
+    "string_type": "must be text in quotes",
+    "float_type": "must be a number",
+    "list_type": "must be a list",
+    "dict_type": "must be a section",
+    "model_type": "must be a section",
+    "too_short": "must have {min_length} or more entries",
+    "too_long": "must have {max_length} or fewer entries",
 }
+"""By pydantic's kinds of error, whose own messages speak of Python and not of TOML."""
+
+
+class _Map(BaseModel):
+    """Its other keys are settings, which `recipe_from` checks together with the shared ones."""
+
+    model_config = ConfigDict(strict=True, extra="allow")
+    title: str = ""
+    note: str = ""
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(strict=True)
+    title: str = ""
+    rows: Annotated[list[list[str]], Field(min_length=1)]
+
+
+class _File(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid")
+    title: _Filled
+    question: _Filled
+    text: str = ""
+    takeaway: _Filled
+    source: str = ""
+    part: str = Lesson.part
+    order: float = Lesson.order
+    settings: dict[str, Any] = {}
+    controls: dict[str, Annotated[list[Any], Field(min_length=2, max_length=MOST_VALUES)]] = {}
+    maps: Annotated[list[_Map], Field(min_length=1, max_length=MOST_MAPS)]
+    tables: list[_Table] = []
 
 
 def read_lesson(path: Path) -> Lesson:
+    """Raises an `InputError` that names the file and the field."""
     try:
         if path.stem in RESERVED or not re.fullmatch(r"[A-Za-z0-9_-]+", path.stem):
             raise InputError(
@@ -48,51 +84,42 @@ def _contents(path: Path) -> dict[str, Any]:
 
 
 def _lesson(given: dict[str, Any], folder: Path) -> Lesson:
+    """The version comes first, since it says which keys there are."""
     version = given.pop("version", None)
     if type(version) is not int or version < 1:
         raise InputError(f"Start the file with the line: version = {VERSION}")
     if version > VERSION:
         raise InputError(f"It is of version {version}, and this Reseed reads version {VERSION}: upgrade it.")
-    for key, value in given.items():
-        if key not in _KINDS:
-            raise InputError(f"There is no key “{key}”: use {', '.join(_KINDS)}.")
-        if type(value) not in _KINDS[key][0]:
-            raise InputError(f"“{key}” must be {_KINDS[key][1]}.")
-    if missing := [key for key in ("title", "question", "takeaway", "maps") if not given.get(key)]:
-        raise InputError(f"A lesson needs “{missing[0]}”.")
-    _check_maps(given["maps"])
-    _check_controls(given.get("controls", {}))
-    tables = [_table(table) for table in given.pop("tables", [])]
-    return Lesson(**given, tables=tables, folder=folder)
+    try:
+        fields = _File.model_validate(given).model_dump()
+    except ValidationError as error:
+        raise InputError(_first_mistake(error)) from None
+    tables = [Table(**table) for table in fields.pop("tables")]
+    return Lesson(**fields, tables=tables, folder=folder)
 
 
-def _check_maps(maps: list[Any]) -> None:
-    if len(maps) > MOST_MAPS or not all(isinstance(one, dict) for one in maps):
-        raise InputError(f"A lesson has from 1 to {MOST_MAPS} [[maps]] sections.")
-    if not all(isinstance(one.get(key, ""), str) for one in maps for key in ("title", "note")):
-        raise InputError("A map's title and note must be text in quotes.")
-
-
-def _check_controls(controls: dict[str, Any]) -> None:
-    for name, values in controls.items():
-        if not isinstance(values, list) or not 2 <= len(values) <= MOST_VALUES:
-            raise InputError(f"The control “{name}” must be a list of 2 to {MOST_VALUES} values.")
-
-
-def _table(given: Any) -> Table:
-    title, rows = (given.get("title", ""), given.get("rows")) if isinstance(given, dict) else ("", None)
-    is_grid = isinstance(rows, list) and rows and all(isinstance(row, list) for row in rows)
-    if not (rows and is_grid and all(isinstance(cell, str) for row in [[title], *rows] for cell in row)):
-        raise InputError('A table needs rows of text, such as rows = [["Word", "Nearest"], ["hot", "cold"]].')
-    return Table(title, rows)
+def _first_mistake(error: ValidationError) -> str:
+    """A misspelt key comes before the missing one that it was meant to be. Lists count from 1."""
+    mistake = min(error.errors(), key=lambda one: one["type"] != "extra_forbidden")
+    field = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in mistake["loc"])[1:]
+    if mistake["type"] == "extra_forbidden":
+        return f"There is no key “{field}”: use {', '.join(_File.model_fields)}."
+    complaint = _COMPLAINTS.get(mistake["type"], "is not valid").format_map(mistake.get("ctx", {}))
+    return f"“{field}” {complaint}."
 
 
 def _check_every_value(lesson: Lesson) -> None:
     """Find a mistake when the file is read, and not when a class reaches that end of a slider."""
     asked = [{}, *({name: value} for name, values in lesson.controls.items() for value in values)]
-    cells = [cell for table in lesson.tables for row in table.rows for cell in row]
-    captions = [one.get(key, "") for one in lesson.maps for key in ("title", "note")]
+    texts = [("text", lesson.text), ("takeaway", lesson.takeaway)]
+    for place, one in enumerate(lesson.maps, 1):
+        texts += [(f"maps[{place}].{key}", one[key]) for key in ("title", "note")]
+    for place, table in enumerate(lesson.tables, 1):
+        texts += [(f"tables[{place}].rows", cell) for row in table.rows for cell in row]
     for choices in map(lesson.choices, asked):
         lesson.recipes(choices)
-        for text in (lesson.text, lesson.takeaway, *cells, *captions):
-            check_prose(text, {**lesson.settings, **choices}, len(lesson.maps))
+        for field, text in texts:
+            try:
+                check_prose(text, {**lesson.settings, **choices}, len(lesson.maps))
+            except InputError as error:
+                raise InputError(f"In “{field}”: {error}") from None

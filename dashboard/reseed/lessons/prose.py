@@ -1,7 +1,8 @@
 """Fill the blanks in a lesson's sentences.
 
-`$name` is the value of a setting. `{spread 2}` is a measure of the second map, and `{cosine 1 cat dog}`
-is a fact about words in the first map's data. `{{` and `}}` are plain braces.
+`$name` is the value of a setting, and `$word2` the second of the setting `words`. `{spread 2}` is a measure
+of the second map, and `{cosine 1 cat dog}` is a fact about words in the first map's data. `{{` and `}}` are
+plain braces.
 """
 
 import re
@@ -30,15 +31,20 @@ def _parse(blank: str, maps: int) -> tuple[str, list[int], list[str]]:
     return name, [int(number) - 1 for number in rest[:numbers]], rest[numbers:]
 
 
+def _with_settings(text: str, settings: Mapping[str, Any]) -> str:
+    words = enumerate(str(settings.get("words", "")).split(), 1)
+    return Template(text).safe_substitute(settings, **{f"word{place}": word for place, word in words})
+
+
 def check_prose(text: str, settings: Mapping[str, Any], maps: int) -> None:
-    for match in _BLANK.finditer(Template(text).safe_substitute(settings)):
+    for match in _BLANK.finditer(_with_settings(text, settings)):
         if match[1] is not None:
             _parse(match[1], maps)
 
 
 def fill(text: str, settings: Mapping[str, Any], panels: Sequence[Panel]) -> list[str]:
     """The text in pieces, of which every second one is a computed value."""
-    text, pieces, done = Template(text).safe_substitute(settings), [""], 0
+    text, pieces, done = _with_settings(text, settings), [""], 0
     for match in _BLANK.finditer(text):
         pieces[-1] += text[done : match.start()]
         done = match.end()
