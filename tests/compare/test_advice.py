@@ -53,3 +53,23 @@ def test_a_perplexity_that_tears_a_sheet_apart_is_not_recommended():
     assert scores[2]["recall"].mean < scores[30]["recall"].mean
     assert scores[2]["agreement"].mean < scores[30]["agreement"].mean
     assert recommend(scores).low >= 30
+
+
+def test_a_lead_that_seeds_alone_could_give_does_not_decide():
+    steady = swept([5, 10, 30], recall=[0.50, 0.52, 0.62], correlation=[0.85, 0.80, 0.65])
+    assert recommend(steady).high == 10
+    noisy = {p: own | {"correlation": Score(own["correlation"].mean, 0.15)} for p, own in steady.items()}
+    assert (recommend(noisy).low, recommend(noisy).high) == (30, 30)
+
+
+def test_the_leader_on_most_measures_is_always_advised():
+    scores = swept(
+        [5, 10, 30, 39],
+        recall=[0.57, 0.60, 0.63, 0.58],
+        trustworthiness=[0.95, 0.96, 0.97, 0.96],
+        correlation=[0.80, 0.82, 0.63, 0.62],
+        agreement=[0.96, 0.98, 1.0, 0.99],
+    )
+    advice = recommend(scores)
+    assert (advice.best, advice.high) == (30, 30)
+    assert advice.reasons[0] == "30 is best on 3 of the 4 measures."

@@ -7,7 +7,7 @@ from scipy.stats import spearmanr
 from sklearn.manifold import trustworthiness
 from sklearn.neighbors import NearestNeighbors
 
-from reseed.compare.nearby import agreement, kept_across, kept_share, map_neighbors
+from reseed.compare.nearby import agreements, kept_across, kept_share, map_neighbors
 from reseed.compare.quality import Yardstick
 from reseed.space.geometry import as_points
 
@@ -83,5 +83,5 @@ def test_each_points_kept_neighbours_equal_the_reference():
     expected = reference_kept(vectors, layout, 10)
     assert kept_share(map_neighbors(vectors, 10), map_neighbors(layout, 10)) == pytest.approx(expected)
     assert kept_across(layout, [vectors, -layout], 10) == pytest.approx((expected + 1) / 2)
-    assert agreement([layout, vectors, -layout], 10) == pytest.approx((2 * expected.mean() + 1) / 3)
-    assert agreement([layout], 10) is None
+    assert agreements([layout, vectors, -layout], 10) == pytest.approx([expected.mean(), 1, expected.mean()])
+    assert agreements([layout], 10) == []

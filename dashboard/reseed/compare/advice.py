@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reseed._util.arrays import Floats, Mask
-from reseed.compare.nearby import agreement
+from reseed.compare.nearby import agreements
 from reseed.compare.quality import Quality, Yardstick
 from reseed.maps.run import Run
 
@@ -17,7 +17,7 @@ MEASURES = {
     "agreement": "seed agreement",
 }
 SLACK = 0.05
-"""Shortfalls this close count as equal: other seeds alone can move a score as far."""
+"""Shortfalls this close count as equal."""
 
 
 class Score(NamedTuple):
@@ -43,19 +43,21 @@ def score_sweep(yardstick: Yardstick, maps: Mapping[Run, Floats]) -> Scores:
     swept = {}
     for perplexity in sorted({run.perplexity for run in maps}):
         runs = [run for run in maps if run.perplexity == perplexity]
-        scores = {
-            name: Score(float(values.mean()), float(values.std(ddof=1)) if len(runs) > 1 else None)
-            for name, values in zip(Quality._fields, np.array([qualities[r] for r in runs]).T, strict=True)
+        measured = dict(zip(Quality._fields, np.array([qualities[r] for r in runs]).T, strict=True))
+        measured["agreement"] = agreements([maps[run] for run in runs], yardstick.k, yardstick.rows)
+        swept[perplexity] = {
+            name: Score(float(np.mean(values)), float(np.std(values, ddof=1)) if len(values) > 1 else None)
+            for name, values in measured.items()
+            if len(values)
         }
-        if (agreed := agreement([maps[run] for run in runs], yardstick.k, yardstick.rows)) is not None:
-            scores["agreement"] = Score(agreed)
-        swept[perplexity] = scores
     return swept
 
 
 def recommend(swept: Scores) -> Advice | None:
-    """The perplexity whose largest shortfall on any measure is least, and those beside it that are as good.
+    """The best perplexity, and those beside it that fall no further short on any measure.
 
+    The best is the one that leads on most of the measures, or else the one whose largest shortfall is least.
+    A shortfall counts only as far as it exceeds what a change of seed does to the two scores.
     None for a single perplexity, which leaves nothing to choose.
     """
     perplexities = sorted(swept)
@@ -68,12 +70,15 @@ def recommend(swept: Scores) -> Advice | None:
         table[unearned, names.index("agreement")] = np.nan
         listed = ", ".join(f"{perplexity:g}" for perplexity in np.array(perplexities)[unearned])
         caveats.append(f"Seeds agree more at {listed}, but on less faithful maps, so that is not counted.")
-    shortfalls = np.nan_to_num(np.nanmax(table, axis=0) - table)
-    worst = shortfalls.max(axis=1)
-    low = high = best = int(worst.argmin())
-    while low > 0 and worst[low - 1] <= worst[best] + SLACK:
+    spreads = np.array([[swept[one][name].spread or 0 for name in names] for one in perplexities])
+    leaders, behind = np.nanargmax(table, axis=0), np.nan_to_num(np.nanmax(table, axis=0) - table)
+    shortfalls = np.maximum(behind - np.hypot(spreads, spreads[leaders, np.arange(len(names))]), 0)
+    worst, leads = shortfalls.max(axis=1), (table == np.nanmax(table, axis=0)).sum(axis=1)
+    has_majority = 2 * leads > len(names)
+    low = high = best = int(np.lexsort((-leads, worst, ~has_majority))[0])
+    while low > 0 and worst[low - 1] <= worst.min() + SLACK:
         low -= 1
-    while high < len(perplexities) - 1 and worst[high + 1] <= worst[best] + SLACK:
+    while high < len(perplexities) - 1 and worst[high + 1] <= worst.min() + SLACK:
         high += 1
 
     def weakness(place: int) -> str:
@@ -84,7 +89,9 @@ def recommend(swept: Scores) -> Advice | None:
             f"(from {np.nanmax(scores):.2f} at {perplexities[np.nanargmax(scores)]:g})."
         )
 
-    reasons = [_merit(float(worst[low : high + 1].max())), *caveats]
+    reasons = [_merit(float(behind[low : high + 1].max())), *caveats]
+    if has_majority[best] and leads[best] < len(names):
+        reasons[0] = f"{perplexities[best]:g} is best on {leads[best]} of the {len(names)} measures."
     reasons += [weakness(place) for place in (low - 1, high + 1) if 0 <= place < len(perplexities)]
     if best in (0, len(perplexities) - 1) and high - low < len(perplexities) - 1:
         further = "higher" if best else "lower"

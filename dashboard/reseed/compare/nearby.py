@@ -36,8 +36,7 @@ def kept_across(layout: Floats, others: Sequence[Floats], k: int) -> Floats:
     return np.mean([kept_share(ours, map_neighbors(other, k)) for other in others], axis=0)
 
 
-def agreement(layouts: Sequence[Floats], k: int, of: Ints | None = None) -> float | None:
-    """The mean share of neighbours that two of the maps have in common. None for a single map."""
+def agreements(layouts: Sequence[Floats], k: int, of: Ints | None = None) -> list[float]:
+    """For each pair of the maps, the share of neighbours that they have in common."""
     tables = [map_neighbors(layout, k, of) for layout in layouts]
-    shares = [kept_share(*pair).mean() for pair in combinations(tables, 2)]
-    return float(np.mean(shares)) if shares else None
+    return [float(kept_share(*pair).mean()) for pair in combinations(tables, 2)]
