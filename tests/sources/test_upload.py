@@ -62,6 +62,13 @@ def test_a_projector_config_finds_uploaded_files(upload):
     assert_example(upload({"projector_config.pbtxt": config, "t.tsv": TENSORS, "m.tsv": "\n".join(WORDS)}))
 
 
+def test_a_projector_folder_is_named_after_its_vectors_and_not_its_largest_file(upload):
+    config = 'embeddings { tensor_path: "t.tsv" metadata_path: "m.tsv" sprite { image_path: "sprite.png" } }'
+    labels = "\n".join(word * 200 for word in WORDS)
+    files = {"projector_config.pbtxt": config, "t.tsv": TENSORS, "m.tsv": labels, "sprite.png": bytes(99_000)}
+    assert upload(files).name == "t.tsv"
+
+
 @pytest.mark.parametrize("packed", [False, True])
 def test_a_projector_config_cannot_lead_outside(upload, write, packed):
     secret = write("\n".join(WORDS), "secret.tsv")

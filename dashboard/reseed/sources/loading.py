@@ -12,10 +12,11 @@ import pyarrow as pa
 
 from reseed._util.watch import Progress
 from reseed.errors import NO_MEMORY, InputError
+from reseed.pictures.decoding import names_picture
 from reseed.sources import pictures
 from reseed.sources.builtin import BUILT_IN, load_built_in
 from reseed.sources.corrections import Corrections
-from reseed.sources.finishing import finish, warned
+from reseed.sources.finishing import finish, noted, warned
 from reseed.sources.formats import token_table as hub
 from reseed.sources.formats.projector import is_config
 from reseed.sources.io.bundles import folder_files
@@ -81,7 +82,8 @@ def open_upload(files: Mapping[str, Path], *, progress: Progress | None = None, 
             space = open_file(members[0], None, corrections)
         else:
             space = open_bundle(members, None, corrections, all_meant=True)
-        largest = max(files, key=lambda name: Path(files[name]).stat().st_size)
+        beside = [name for name in files if names_picture(name) or name == space.reading.labels_file]
+        largest = max(files, key=lambda name: (name not in beside, Path(files[name]).stat().st_size))
         name = space.reading.member if len(members) > 1 and space.reading.member else largest
         return pictures.surveyed(_finished(replace(space, name=name), corrections), _SEND_THEM)
 
@@ -111,7 +113,7 @@ def _open_named(source: Any, labels: Any, corrections: Corrections, progress: Pr
         space = open_bundle(folder_files(path, progress), labels, corrections)
     else:
         space = open_file(File.at(path, progress=progress), labels, corrections)
-    return replace(space, name=path.absolute().name)
+    return replace(noted(space, folder=path.absolute().parent.name), name=path.absolute().name)
 
 
 def _open_download(name: str, labels: Any, corrections: Corrections, progress: Progress | None) -> Space:

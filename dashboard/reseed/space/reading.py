@@ -32,6 +32,8 @@ class Reading:
     """A key of `FORMATS`, or None for built-in and in-memory data."""
     packing: tuple[str, ...] = ()
     """The compression around the file, outermost first."""
+    folder: str | None = None
+    """The name of the folder in which the source lies, if it was opened by its path."""
     member: str | None = None
     members: tuple[str, ...] = ()
     """The files of an archive, folder or upload that `member` can name."""

@@ -77,7 +77,7 @@ def find_partners(a: Space, b: Space) -> Partners:
         for name, column in columns_of(b).items()
         if column.dtype.kind != "f" and name not in keys
     }
-    name = titles[1] if titles[1] != titles[0] else "the second space"
+    name = "the second space" if titles[1].startswith(a.name) else titles[1]
     lines = np.arange(len(b), dtype=float)
     lines[b.unmapped] = np.nan
     paired = pair(Coordinates(name, lines[:, None], keys), a)
@@ -102,7 +102,7 @@ def other_parts(space: Space) -> dict[str, dict[str, Any]]:
 
 
 def _titles(a: Space, b: Space) -> tuple[str, str]:
-    """Two spaces from one file go by the entry or column that each came from."""
+    """Two spaces of one name go by the first thing in which they differ: entry or column, folder, width."""
 
     def part(space: Space) -> str:
         reading = space.reading
@@ -110,4 +110,11 @@ def _titles(a: Space, b: Space) -> tuple[str, str]:
         return (columns[0] if len(columns) == 1 else None) or reading.entry or reading.member or space.name
 
     alike = a.name.startswith(b.name) or b.name.startswith(a.name)  # one may be marked as corrected
-    return (part(a), part(b)) if alike and part(a) != part(b) else (a.name, b.name)
+    if alike and part(a) != part(b):
+        return part(a), part(b)
+    if a.name != b.name:
+        return a.name, b.name
+    if a.reading.folder and b.reading.folder and a.reading.folder != b.reading.folder:
+        return f"{a.reading.folder}/{a.name}", f"{b.reading.folder}/{b.name}"
+    marks = [f"{one.shape[1]:,}-d" for one in (a, b)] if a.shape[1] != b.shape[1] else ["first", "second"]
+    return f"{a.name} ({marks[0]})", f"{b.name} ({marks[1]})"
