@@ -36,6 +36,8 @@ def test_a_list_keeps_its_order_and_reports_what_is_missing():
 def test_a_filter_is_sampled_only_past_the_count():
     assert rows("filter", 100, column="third", values=("1",)) == list(range(1, 100, 3))
     assert [row % 3 for row in rows("filter", 5, column="third", values=("2",))] == [2] * 5
+    how = choose(SPACE, Subset("filter", 5, column="third", values=("2",))).how
+    assert how == "third = 2, sampled from its 33, seed 0"
 
 
 def test_a_neighbourhood_starts_with_its_word():

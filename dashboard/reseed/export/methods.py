@@ -18,6 +18,7 @@ from reseed.maps.run import Run
 from reseed.maps.settings import METHODS, Tuning, setting_word
 from reseed.maps.smoothing import smoothed_width
 from reseed.maps.tsne.descent import schedule
+from reseed.present.panels.markup import plural
 from reseed.trust.rule import RULE
 from reseed.trust.tree import hierarchy
 
@@ -118,9 +119,10 @@ def _sweep(view: View) -> str:
     if settings.method == "umap":
         text += "by umap-learn with compatibility_layout off and otherwise its defaults."
     else:
+        steps = plural(len(schedule(tuning, n)), "step")
         rate = "n / max(exaggeration, 2)" if tuning.learning_rate is None else f"{tuning.learning_rate:g}"
         text += (
-            f"by Reseed's own optimiser on openTSNE's affinities: {len(schedule(tuning, n)):,} steps, "
+            f"by Reseed's own optimiser on openTSNE's affinities: {steps}, "
             f"exaggeration easing from {tuning.exaggeration:g} to 1, and a learning rate of {rate}."
         )
     if tuning.smoothing != "none":

@@ -145,5 +145,5 @@ def _filtered(space: Space, subset: Subset) -> Chosen:
             if subset.values
             else "Choose at least one value to filter by."
         )
-    sampled = f", a sample of {len(rows):,}, seed {subset.seed}" if len(rows) > subset.count else ""
+    sampled = f", sampled from its {len(rows):,}, seed {subset.seed}" if len(rows) > subset.count else ""
     return Chosen(sample_of(rows, subset.count, subset.seed), how + sampled)

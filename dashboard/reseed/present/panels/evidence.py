@@ -43,8 +43,14 @@ def heading(name: str, cluster: Cluster | None) -> h.Element:
 
 
 def verdict(cluster: Cluster, origin: Origin, overlaps: Mapping[Run, float]) -> h.Node:
-    """`overlaps` are with the maps of the grid in view, whose thumbnails show them."""
-    shares = {run_key(run): f"{overlap:.0%}" for run, overlap in overlaps.items()}
+    """`overlaps` are with the maps of the grid in view, whose thumbnails show them.
+
+    For a selection in separate parts they say only whether a map joins those, so a low one reads "split".
+    """
+    shares = {
+        run_key(run): "split" if cluster.basis.distant and overlap < 0.5 else f"{overlap:.0%}"
+        for run, overlap in overlaps.items()
+    }
     return [
         heading(cluster.name, cluster),
         h.p(".sentence", data_overlaps=json.dumps(shares))[cluster.sentence],

@@ -45,7 +45,8 @@ def seed_check(overlaps: Mapping[Run, float], grid: Grid, origin: Run | None) ->
         return Check("seed", None, RULE.seed_overlap, None, False, "Waiting for the maps from other seeds.")
     row = max(table, key=median)
     held = sum(overlap >= RULE.seed_overlap for overlap in row)
-    return _check("seed", row, RULE.seed_overlap, f"It holds together in {held} of {len(row)} reseeds.")
+    summary = f"It holds together in {held} of {len(row)} reseed{'s' * (len(row) > 1)}."
+    return _check("seed", row, RULE.seed_overlap, summary)
 
 
 def perplexity_check(overlaps: Mapping[Run, float], grid: Grid, origin: Run | None) -> Check:
@@ -60,7 +61,8 @@ def perplexity_check(overlaps: Mapping[Run, float], grid: Grid, origin: Run | No
         return Check("perplexity", None, RULE.perplexity_overlap, None, False, summary)
     row = [median(value) for value in table]
     held = sum(overlap >= RULE.perplexity_overlap for overlap in row)
-    summary = f"It holds together at {held} of {len(row)} other values of {grid.setting}."
+    which = ("other " if origin else "") + ("values" if len(row) > 1 else "value")
+    summary = f"It holds together at {held} of {len(row)} {which} of {grid.setting}."
     return _check("perplexity", row, RULE.perplexity_overlap, summary)
 
 
