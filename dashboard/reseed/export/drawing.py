@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from scipy.ndimage import gaussian_filter
 from scipy.spatial import KDTree
 
 from reseed._util.arrays import Floats, Ints
+from reseed._util.lazy import cached_property
 from reseed.export import lettering
 from reseed.export.placing import Box, Room, wordings
 from reseed.present.colors import Color

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from reseed._util.arrays import Ints
+from reseed._util.lazy import cached_property
 from reseed.names.marks import Mark, Names
 from reseed.trust.tree.listing import Directory
 from reseed.trust.verdict import Cluster, called

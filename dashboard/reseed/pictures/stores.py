@@ -8,12 +8,12 @@ import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 from typing import IO
 
 from PIL import Image, ImageOps
 
+from reseed._util.lazy import cached_property
 from reseed.pictures.decoding import MISSING, MOST_BYTES, OVERSIZED, Unreadable, opened, plain
 
 ADDRESS = "on the web, from which nothing is fetched"

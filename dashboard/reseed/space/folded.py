@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reseed._util.arrays import Ints
+from reseed._util.lazy import cached_property
 
 
 def cell_texts(column: "pd.Series[Any]") -> tuple[Ints, list[str]]:

@@ -3,13 +3,13 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from reseed._util.arrays import Floats, Ints
+from reseed._util.lazy import cached_property
 from reseed._util.memo import Memo
 from reseed._util.threads import on_threads
 from reseed._util.watch import Watch, unwatched

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 from numbers import Number
 from typing import Any, Literal
 
@@ -11,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from reseed._util.arrays import Floats
+from reseed._util.lazy import cached_property
 from reseed.errors import InputError
 from reseed.sources import limits
 from reseed.sources.table import cells, packed

@@ -10,13 +10,13 @@ shows it too or it is large. An `InputError` becomes its content.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Unpack
 
 import htpy as h
 from dash import Dash, Input, Output, no_update
 from dash.development.base_component import Component
 
+from reseed._util.lazy import cached_property
 from reseed.errors import NO_MEMORY, InputError
 from reseed.present.contract.effects import Effects, checked
 from reseed.present.contract.keys import IDENTITY, Local, View

@@ -5,9 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from werkzeug.utils import cached_property  # in Python 3.11, functools' has one lock for all visitors
-
 from reseed._util.arrays import Ints
+from reseed._util.lazy import cached_property
 from reseed.compare.twin import noise_twin
 from reseed.errors import InputError
 from reseed.names.naming import Naming

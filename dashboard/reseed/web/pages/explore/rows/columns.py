@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from reseed._util.arrays import Ints
+from reseed._util.lazy import cached_property
 from reseed._util.memo import Memo
 from reseed.errors import InputError
 from reseed.export.own_table import own_columns
