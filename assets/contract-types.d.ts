@@ -25,6 +25,9 @@ interface View {
   table?: boolean;
   row?: number;
   suspects?: string;
+  breakdown?: string;
+  period?: string;
+  shares?: string;
   maps?: Origin[];
   twin?: boolean;
   tab?: string;
@@ -74,7 +77,9 @@ interface Local {
   hideTakeaways?: boolean;
   about?: number | null;
   exporting?: string;
+  exportedBy?: Record<string, any>;
   reviewing?: string | null;
+  reviewPage?: number;
   reading?: Record<string, any>;
   refused?: Record<string, any>;
   known?: Array<Record<string, any>>;

@@ -14,4 +14,5 @@ export const CLEARS = {
   perplexities: ["selection", "zoom", "row"],
   seeds: ["selection", "zoom", "row"],
   selection: ["origin", "versus", "row"],
+  breakdown: ["period"],
 };

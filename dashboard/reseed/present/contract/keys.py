@@ -71,12 +71,18 @@ class View(Keys):
     """The point whose row and neighbours are open."""
     suspects: str = key("", strict=True)
     """The column whose suggested labels the table shows."""
+    breakdown: str | None = key(clears=("period",))
+    """The column by which the drawer counts the groups, while it does not show the rows."""
+    period: str | None = key()
+    shares: str | None = key()
+    """Whether those counts are shares of each "column" or of each "group"."""
 
     # Compare
     maps: Annotated[Sequence[Any], Script("Origin[]")] = key(())
     twin: bool = key(False)
     tab: str | None = key()
     column: str | None = key()
+    """The column whose labels are judged, there and on Explore."""
     largeFlow: bool | None = key(strict=True)
 
     # Words, which takes what is left out from its worked examples
@@ -148,7 +154,10 @@ class Local(Keys):
     """What the dialog that opens next is for, such as a map's place on Compare."""
     exporting: str = key("", strict=True)
     """The slot whose map is exported."""
+    exportedBy: Record = key({})
+    """For each export that is about one column, the one that was chosen."""
     reviewing: str | None = key()
+    reviewPage: int = key(0)
     reading: Record = key({}, strict=True)
     """How the data set in view was read, and what came of reading it again."""
     refused: Record = key({}, strict=True)
