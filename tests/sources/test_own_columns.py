@@ -112,6 +112,35 @@ def test_whole_measurements_stay_dimensions(name, values):
     assert reseed.load(pd.concat([pd.Series(values, name=name), MEASURED], axis=1)).dimension_names[0] == name
 
 
+def test_rounded_shares_among_fractions_are_no_classes():
+    table = pd.DataFrame(RNG.uniform(0, 100, (N, 3)), columns=["farming", "births", "deaths"])
+    table = table.assign(schooled=RNG.choice([1, 2, 3, 5, 6, 7, 8, 9, 12, 13, 20, 29, 53], N))
+    assert reseed.load(table).dimension_names == tuple(table)
+
+
+def test_the_row_names_of_a_filtered_table_are_no_dimension(write):
+    counts = pd.DataFrame(RNG.integers(0, 200, (N, 3)), RNG.permutation(9_000)[:N], ["runs", "hits", "outs"])
+    assert reseed.load(write(counts.to_csv())).dimension_names == ("runs", "hits", "outs")
+
+
+@pytest.mark.parametrize("place", [0, 64])
+def test_a_class_beside_pixels_needs_no_heading(write, place):
+    pixels = RNG.integers(0, 256, (N, 64)) * (RNG.random((N, 64)) < 0.3)
+    classes = RNG.permutation(N) % 10
+    table = pd.DataFrame(np.insert(pixels, place, classes, axis=1))
+    space = reseed.load(write(table.to_csv(index=False, header=False)))
+    assert np.array_equal(space.vectors, pixels) and space.metadata.iloc[:, 0].tolist() == classes.tolist()
+
+
+@pytest.mark.parametrize("highest", [1, 5])
+def test_answers_on_one_scale_are_all_dimensions(write, highest):
+    answers = pd.DataFrame(RNG.binomial(highest, 0.1, (N, 20))).assign(
+        last=RNG.permutation(N) % (highest + 1)
+    )
+    answers.iloc[0] = highest
+    assert reseed.load(write(answers.to_csv(index=False, header=False))).shape == (N, 21)
+
+
 DAYS = pd.Series(pd.Timestamp("2021-03-04 15:30") + pd.to_timedelta(np.arange(N) * 5, "D"))
 
 

@@ -28,7 +28,7 @@ _SAMPLE = 2_000
 
 
 def bookkeeping(chosen: Sequence[Column], columns: Sequence[Column]) -> dict[str, str]:
-    """Those of the `chosen` dimensions that are codes, as "identifier", or counters and times, as "extra"."""
+    """Those of the `chosen` dimensions that measure nothing, each as "identifier", "class" or "extra"."""
     family = roles.numbered_family(column.name for column in chosen)
     single = [column for column in chosen if column.kind == "number" and column.name not in family]
     if len(single) > roles.MOST_NAMED:  # genes or words, of which only the outermost could be something else
@@ -46,7 +46,39 @@ def bookkeeping(chosen: Sequence[Column], columns: Sequence[Column]) -> dict[str
             found[column.name] = "extra"
         elif _is_code(column, values, chosen):
             found[column.name] = "identifier"
-    return found
+    return found | {column.name: "class" for column in _outermost_classes(chosen)}
+
+
+def are_measurements(column: Column) -> bool:
+    """Whether whole numbers that could be classes are too many and too scattered, as rounded shares are."""
+    values = np.unique(column.values[~np.isnan(column.values)])
+    scattered = len(values) ** 2 > len(column.values) and np.ptp(values) >= 1.5 * len(values)
+    return bool(scattered and not roles.names_a_class(column))
+
+
+def _outermost_classes(chosen: Sequence[Column]) -> list[Column]:
+    """Without headings, as beside pixels: a first or last column that holds classes, where no other does."""
+    if len(chosen) < _FEWEST_ROWS or not all(column.unnamed for column in chosen):
+        return []
+    inner = chosen[1 : -1 : 1 + len(chosen) // 50]
+    return [
+        column
+        for column in (chosen[0], chosen[-1])
+        if _are_even_classes(column)
+        and not any(
+            _are_even_classes(other) or other.values.max() == column.values.max() > 1 for other in inner
+        )
+        and not all(other.values.max() <= 1 for other in inner)
+    ]
+
+
+def _are_even_classes(column: Column) -> bool:
+    """Whether it holds 0, 1, 2 ... or 1, 2, 3 ..., each about as often."""
+    values, counts = np.unique(column.values, return_counts=True)
+    few = 2 <= len(values) <= min(roles.MOST_CLASSES, len(column.values) / 3)
+    return bool(
+        few and values[0] in (0, 1) and (np.diff(values) == 1).all() and counts.max() <= 4 * counts.min()
+    )
 
 
 def _is_calendar(column: Column, values: Floats, chosen: Sequence[Column]) -> bool:
@@ -84,6 +116,8 @@ def _is_code(column: Column, values: Floats, chosen: Sequence[Column]) -> bool:
         return False
     if _NUMBER.fullmatch(column.key) or (values.min() >= 1e8 and np.ptp(values) < 0.01 * values.min()):
         return True
+    if column is chosen[0] and column.unnamed and not any(other.unnamed for other in chosen[1:]):
+        return True  # row names, as R and pandas write them
     # With no heading to go by, a first column that dwarfs the rest is the key of its table.
     others = map(_usual, chosen[1 : roles.MOST_NAMED])
     least = max(10_000, 100 * max(others, default=0))

@@ -126,7 +126,10 @@ def sparse_parts(columns: Sequence[Column]) -> list[Column]:
 
 
 def set_aside(columns: Sequence[Column]) -> dict[str, str]:
-    """The columns of numbers that are not dimensions, each as "identifier", "class", "map" or "extra"."""
+    """The columns of numbers that are not dimensions, each as "identifier", "class", "map" or "extra".
+
+    `former.py` needs this to stay as it was released. Later judgements belong in `bookkeeping.py`.
+    """
     numeric = [column for column in columns if column.kind == "number"]
     axes = map_axes(column.name for column in numeric)
     roles = _set_aside(columns, [column for column in numeric if column.name not in axes])
@@ -199,8 +202,12 @@ def _is_identifier(column: Column, *, first: bool, rare: bool) -> bool:
     return len(np.unique(values)) == len(values) if loose else bool((np.diff(values) == 1).all())
 
 
+def names_a_class(column: Column) -> bool:
+    return bool({column.key, column.key.rpartition("_")[2]} & {*_CLASS_NAMES, "id"})
+
+
 def _is_class(column: Column, rare: bool) -> bool:
-    if {column.key, column.key.rpartition("_")[2]} & {*_CLASS_NAMES, "id"}:
+    if names_a_class(column):
         return True
     return rare and 1 < len(np.unique(column.values)) <= min(MOST_CLASSES, len(column.values) / 2)
 

@@ -14,7 +14,7 @@ from reseed.sources import limits
 from reseed.sources.corrections import ChoiceNeeded, Corrections, choose
 from reseed.sources.pictures import split_pictures
 from reseed.sources.table import barcodes, leftovers, packed, roles
-from reseed.sources.table.bookkeeping import bookkeeping
+from reseed.sources.table.bookkeeping import are_measurements, bookkeeping
 from reseed.sources.table.columns import Column, as_numbers, examine, examine_all, stack_vectors
 from reseed.sources.table.model import Table
 from reseed.sources.table.other_columns import with_others
@@ -101,6 +101,9 @@ def _guessed_columns(
             remedy = f". {{}} can name {listing(others)}."
             warnings.append(Advice(f"Took the vectors from {best.name}", remedy, "vector_columns"))
         return [best]
+    for column in free:
+        if aside.get(column.name) == "class" and are_measurements(column):
+            del aside[column.name]
     chosen = number_columns(free, aside)
     texts = [column for column in free if column.kind == "text"]
     leftovers.check(chosen, free, warnings)
