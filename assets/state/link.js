@@ -1,6 +1,7 @@
 // A view as the end of a link, and the part of a view that goes to another page.
 import { shorten } from "reseed/lib/text.js";
 import { LINK_VERSION, ROWS, TEXT } from "reseed/state/contract.js";
+import { renamed } from "reseed/state/old-links.js";
 import { packRows, unpackRows } from "reseed/state/rows.js";
 
 /** @param {Patch} view @param {string[]} keys @returns {Patch} */
@@ -38,12 +39,7 @@ export function decode(hash, path = "") {
       problem ??= `This link is damaged: its “${shorten(key, 20)}” was left out.`;
     }
   }
-  const renamed = /^lessons\/./.test(path)
-    ? fromOldLesson(view, path)
-    : /^compare/.test(path)
-      ? fromOldCompare(view)
-      : view;
-  return { view: tidy(renamed), problem, old };
+  return { view: tidy(renamed(view, path)), problem, old };
 }
 
 /** Without empty keys, and with no origin unless there is a selection. @param {Patch} view @returns {View} */
@@ -53,42 +49,4 @@ export function tidy(view) {
   return Object.fromEntries(
     Object.entries(view).filter(([key, value]) => (value ?? null) !== null && !dropped.includes(key)),
   );
-}
-
-/** @param {unknown} rows */
-const risingRows = (rows) =>
-  Array.isArray(rows) && rows.every((row) => Number.isInteger(row) && row >= 0)
-    ? [...new Set(rows)].sort((a, b) => a - b)
-    : null;
-
-/**
- * Early links to a lesson call its `focus` "map", and its selection "picked". In the lesson on opposites,
- * those are rows of the set that it then opened on.
- * @param {Patch} view @param {string} path
- */
-const fromOldLesson = ({ map, picked, ...view }, path) => ({
-  set: /^lessons\/opposites\/?$/.test(path) && risingRows(picked)?.length ? "words" : null,
-  focus: /^\d$/.test(map) ? Number(map) : null,
-  selection: risingRows(picked),
-  ...view,
-});
-
-/**
- * Early links to Compare call a selection in the twin "clump", and say in "picked" where another was made.
- * @param {Patch} view
- */
-function fromOldCompare({ picked, clump, ...view }) {
-  const usual = [{}, { perplexity: 5 }, { perplexity: 100 }, { method: "pca" }];
-  const place = Number.isInteger(picked) ? picked : 0;
-  const card = { method: "tsne", ...(view.maps?.[place] ?? usual[place]) };
-  const [, perplexity, seed] = /^([\d.]+)\/(\d+)$/.exec(picked) ?? [];
-  if (view.twin && risingRows(clump))
-    return { ...view, selection: risingRows(clump), origin: { ...card, ...view.origin, twin: true } };
-  if (picked === undefined) return view;
-  const where = perplexity
-    ? { perplexity: Number(perplexity), seed: Number(seed), method: card.method === "umap" ? "umap" : "tsne" }
-    : picked === "labels"
-      ? { method: "pca" }
-      : view.origin;
-  return { ...view, origin: { ...card, ...where } };
 }

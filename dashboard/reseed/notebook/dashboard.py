@@ -42,13 +42,19 @@ def show(
     proxy: str | bool | None = None,
     block: bool | None = None,
 ) -> "Dashboard":
-    """Open the dashboard on anything that `audit` takes, or on an audit, whose maps are then reused.
+    """Open the dashboard: under the cell in a notebook, and elsewhere in a browser.
 
-    In a notebook it appears under the cell, `height` pixels high, and replaces the one from the cell's last
-    run. Elsewhere it opens in a browser, and a script waits here until Ctrl-C unless `block` is False.
+    Args:
+        data: Anything that `audit` takes, or an audit, whose maps are then used again.
+        height: In a notebook, in pixels.
+        port: By default any free one.
+        proxy: For a browser on another machine: True for jupyter-server-proxy, a path or address such as
+            "/proxy/{port}/", or False for none. By default JupyterHub and jupyter-server-proxy are detected.
+        block: Whether to wait here until Ctrl-C. By default only a script does.
 
-    `proxy` is for a browser on another machine: True for jupyter-server-proxy, a path or address such as
-    "/proxy/{port}/", or False for none. By default JupyterHub and jupyter-server-proxy are detected.
+    Returns:
+        The running dashboard, from which the selection and the names can be read. It replaces the one from
+        the cell's last run.
     """
     require_number(height, "The height", 200, 10_000, Integral)
     require_number(port or 0, "The port", 0, 65_535, Integral)

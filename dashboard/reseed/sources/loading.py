@@ -40,13 +40,22 @@ def load(
     picture_folder: str | os.PathLike[str] | None = None,
     **options: Any,
 ) -> Space:
-    """Read vectors, or raise `InputError` with the cause and the remedy.
+    """Read vectors with their labels and other columns, and choose how they are prepared for mapping.
 
-    `source` is a path to a file or folder, a built-in name, the name of a download, "hf:MODEL", or anything
-    that `as_space` takes. `labels` is a path, a list or a DataFrame. The `options` are the fields of
-    `Corrections`, and overrule the guesses that `space.reading` reports. `progress(done, total)` is called
-    during each long step, and starts again for the next. Paths of pictures may lead only to files under the
-    source's own folder, or under `picture_folder`.
+    Args:
+        source: A path to a file or folder, a built-in name, the name of a download, "hf:MODEL", or data in
+            memory: an array, a sparse matrix, a DataFrame, an AnnData, a list of texts or KeyedVectors.
+        labels: A path, a list or a DataFrame, with a row for each of the source's.
+        progress: Called with (done, total) during each long step. It starts again for the next.
+        picture_folder: Where paths of pictures may lead, besides the source's own folder.
+        **options: Any of those in docs/formats.md, such as `prepare` or `text_column`. They overrule the
+            guesses, which `space.reading` reports.
+
+    Returns:
+        A space with a row for each of the source's.
+
+    Raises:
+        InputError: The source cannot be read. The message has the cause and the remedy.
     """
     corrections = Corrections(**options)
     with _failures_explained():

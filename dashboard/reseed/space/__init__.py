@@ -112,27 +112,58 @@ class Space(_Fields):
         return Lookup(self.prepared, self.labels, self.unmapped)
 
     def neighbors(self, word: str, k: int = 10) -> list[tuple[str, float]]:
-        """The k other rows nearest to a word, as (label, cosine)."""
+        """The rows that are nearest to a word.
+
+        Args:
+            word: A row's label.
+            k: How many to give.
+
+        Returns:
+            (label, cosine) for each, the nearest first, without the word itself.
+        """
         row = self._lookup.row(word)
         return self._labelled(*self._lookup.nearest(row_of(self.prepared, row), k, without=[row]))
 
     def analogy(self, expression: str, k: int = 10, exclude_inputs: bool = True) -> list[tuple[str, float]]:
-        """The k rows nearest to a sum of unit vectors such as "king - man + woman", as (label, cosine).
+        """The rows that are nearest to a sum of unit vectors.
 
-        Put spaces around a minus, and double quotes around a label that could be misread.
+        Args:
+            expression: Such as "king - man + woman". Put spaces around a minus, and double quotes around a
+                label that could be misread.
+            k: How many to give.
+            exclude_inputs: Whether the expression's own words are left out.
+
+        Returns:
+            (label, cosine) for each, the nearest first.
         """
         answer = solve(self._lookup, expression, k, exclude_inputs)
         return self._labelled(answer.rows, answer.cosines)
 
     def suspects(self, column: Hashable | None = None, *, metric: str | None = None) -> pd.DataFrame:
-        """Rows ranked by how far their neighbours disagree with their class in a column, or their label."""
+        """Find rows whose class is probably wrong, because their neighbours have another.
+
+        Args:
+            column: The heading of the classes. By default they are the labels.
+            metric: "cosine" or "euclidean". By default the space's own.
+
+        Returns:
+            The rows with their suggested class, the likeliest mistake first.
+        """
         with IMPORTING:
             from reseed.explain.suspects import suspects
 
         return suspects(self, column, metric)
 
     def duplicates(self, *, within: float | None = None, metric: str | None = None) -> list[Ints]:
-        """The row numbers of each group of copies and near copies, largest group first."""
+        """Find copies and near copies.
+
+        Args:
+            within: The distance up to which two rows are copies. By default it suits the data.
+            metric: "cosine" or "euclidean". By default the space's own.
+
+        Returns:
+            The row numbers of each group of copies, the largest group first.
+        """
         with IMPORTING:
             from reseed.explain.duplicates import duplicates
 
@@ -143,9 +174,13 @@ class Space(_Fields):
         return [(self.labels[row], float(cosine)) for row, cosine in zip(rows, cosines, strict=True)]
 
     def take(self, rows: Any) -> "Space":
-        """The space made of these row numbers, in this order, or of the rows where a mask is true.
+        """A space of some of the rows.
 
-        It keeps the whole's preparation, so each row is mapped from the same numbers as before.
+        Args:
+            rows: Row numbers, in the order wanted, or a boolean for each row.
+
+        Returns:
+            A space that keeps the whole's preparation, so each row is mapped from the same numbers as before.
         """
         rows = np.arange(len(self))[rows]
         metadata = self.metadata.iloc[rows] if len(self.metadata) else pd.DataFrame(index=rows)
