@@ -14,6 +14,7 @@ import pytest
 
 import reseed
 from reseed.maps import sweep as sweep_module
+from reseed.space.genes import Genes
 from reseed.web.app import MOST_REQUEST_BYTES, create_app
 from reseed.web.server.access import Access
 from reseed.web.state import hub as hub_module
@@ -22,10 +23,11 @@ from reseed.web.state.bounded_store import BoundedStore, Gone
 from reseed.web.state.hub import Hub
 from reseed.web.state.jobs import Busy
 from reseed.web.state.priority import Priority
-from samples import blobs
+from samples import blobs, messages
 from tabs import Tab
 
-SPACE = reseed.Space(blobs([50, 40, 30])[0])
+VECTORS, GROUPS = blobs([50, 40, 30])
+SPACE = reseed.Space(VECTORS)
 SWEEP = {"perplexities": [5, 15], "seeds": [0, 1, 2]}
 PATIENCE = 180
 
@@ -106,11 +108,16 @@ def test_files_that_differ_only_in_their_own_maps_are_kept_apart():
     assert kept.add(spaces[0]) != kept.add(spaces[1])
 
 
-def test_an_evicted_space_is_freed_with_all_that_was_computed_from_it(monkeypatch):
+@pytest.mark.parametrize(
+    "named_by",
+    [{}, {"labels": messages(GROUPS)}, {"genes": Genes(np.eye(3)[GROUPS], ("G0", "G1", "G2"), "X")}],
+    ids=["nothing", "texts", "genes"],
+)
+def test_an_evicted_space_is_freed_with_all_that_was_computed_from_it(monkeypatch, named_by):
     monkeypatch.setattr(hub_module, "MOST_BYTES", 0)
     hub = Hub("noise", cache=False)
     server = create_app(hub).server
-    space = replace(SPACE, vectors=SPACE.vectors.copy())
+    space = replace(SPACE, vectors=SPACE.vectors.copy(), **named_by)
     ann = visitor(server, "ann", data=hub.spaces.add(space))
     ann.wait()
     study = ann.scene()["study"]

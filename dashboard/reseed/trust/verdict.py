@@ -187,14 +187,18 @@ class Cluster:
 def changed(clusters: Sequence[Cluster], change: Callable[[Cluster], dict[str, Any]]) -> list[Cluster]:
     """Copies of a list's clusters, and of their parents and parts, with the fields that `change` gives."""
     copies: dict[Cluster, Cluster] = {}
+    return [_copy(one, change, copies) for one in clusters]
 
-    def copy(one: Cluster) -> Cluster:
-        if one not in copies:
-            parent, parts = one.parent and copy(one.parent), tuple(map(copy, one.parts))
-            copies[one] = replace(one, parent=parent, parts=parts, **change(one))
-        return copies[one]
 
-    return [copy(one) for one in clusters]
+def _copy(
+    one: Cluster, change: Callable[[Cluster], dict[str, Any]], copies: dict[Cluster, Cluster]
+) -> Cluster:
+    # An inner function that calls itself is a cycle, which would keep a study in memory through `change`.
+    if one not in copies:
+        parent = one.parent and _copy(one.parent, change, copies)
+        parts = tuple(_copy(part, change, copies) for part in one.parts)
+        copies[one] = replace(one, parent=parent, parts=parts, **change(one))
+    return copies[one]
 
 
 def regrouped(clusters: Sequence[Cluster], rows_of: Callable[[Ints], Ints]) -> list[Cluster]:

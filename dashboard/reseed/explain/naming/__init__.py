@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import count
 
 import numpy as np
@@ -43,7 +44,6 @@ class Namer:
         columns: Mapping[str, Categories],
         features: Callable[[], Features],
     ) -> None:
-        self._features = features
         if classes := _label_classes(labels):
             heading, labels = space.reading.label_column or "", None
             columns = {heading: classes, **{name: one for name, one in columns.items() if name != heading}}
@@ -54,7 +54,7 @@ class Namer:
         coded = bool(labels and _are_codes(labels))
         self._sources: list[Source] = [
             *([Phrases(texts, points).options] if texts else []),
-            *([self._markers] if space.genes else []),
+            *([partial(_markers, features())] if space.genes else []),
             *([] if coded else examples),
         ]
         """What a reader learns more from than from a numbered class."""
@@ -154,14 +154,15 @@ class Namer:
         found = self._classes.of(rows, others) if self._classes else []
         return _whole_classes([one for one in found if one.speaks and one.is_pure])
 
-    def _markers(self, rows: Ints, others: Ints | None) -> list[Option]:
-        if others is None:
-            genes = self._features().markers(rows)
-        else:
-            table = self._features().compare(sampled(rows, _GENE_ROWS), sampled(others, _GENE_ROWS))
-            genes = list(table.index[(table["kind"] == "gene") & (table["effect"] >= 1)][:2])
-        texts = (", ".join(genes[:shown]) for shown in range(len(genes), 0, -1))
-        return [Option(text, 0, frozenset(text.split(", "))) for text in texts if len(text) <= LONGEST]
+
+def _markers(features: Features, rows: Ints, others: Ints | None) -> list[Option]:
+    if others is None:
+        genes = features.markers(rows)
+    else:
+        table = features.compare(sampled(rows, _GENE_ROWS), sampled(others, _GENE_ROWS))
+        genes = list(table.index[(table["kind"] == "gene") & (table["effect"] >= 1)][:2])
+    texts = (", ".join(genes[:shown]) for shown in range(len(genes), 0, -1))
+    return [Option(text, 0, frozenset(text.split(", "))) for text in texts if len(text) <= LONGEST]
 
 
 def _whole_classes(found: list[Held]) -> list[Option]:

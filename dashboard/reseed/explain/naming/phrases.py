@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache, reduce
+from functools import reduce
 from itertools import pairwise
 from math import log
 from operator import and_
@@ -12,6 +12,7 @@ import numpy as np
 import Stemmer
 
 from reseed._util.arrays import Floats, Ints
+from reseed._util.memo import Memo
 from reseed.explain.naming.option import LONGEST, Option, among, fit, listed, sampled
 from reseed.explain.texts import is_word, languages_in, tokens_of
 from reseed.prepare.text.language import function_words
@@ -119,7 +120,7 @@ class Phrases:
         }
         self._stems: dict[str, str] = {}
         self._fillers = set(self._stem_all(sorted(FILLERS)))
-        self._read = lru_cache(20_000)(self._parse)
+        self._parsed: Memo[_Text] = Memo(20_000)
         every = np.arange(len(texts))
         length = 1 + int(np.mean([len(self._read(row).stems) for row in sampled(every, 50).tolist()]))
         self._per_group = int(np.clip(_GROUP_TOKENS // length, _FEWEST_TEXTS, _MOST_TEXTS))
@@ -177,6 +178,9 @@ class Phrases:
         text = "".join(tokens).lstrip(" -")
         opens = tokens[0].istitle() and tokens[0] == tokens[0].lstrip(" -") and text[1:].islower()
         return text.lower() if opens and f" {tokens[0].lower()}" in self._common else text
+
+    def _read(self, row: int) -> _Text:
+        return self._parsed.get(row, lambda: self._parse(row))
 
     def _parse(self, row: int) -> _Text:
         tokens = tokens_of(self._texts[row])
