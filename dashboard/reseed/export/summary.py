@@ -16,6 +16,7 @@ from reseed.export.writers import as_csv, as_json, as_parquet, as_records
 from reseed.present.packing import pack_rows
 from reseed.present.paint import look_of
 from reseed.present.panels.gallery import gallery
+from reseed.present.panels.groups import clumps_headline
 from reseed.present.panels.markup import SIGNS, plural, shorten
 from reseed.space.reading import printable
 from reseed.trust.verdict import Cluster
@@ -96,6 +97,8 @@ def summary_table(view: View, origin: Mapping[str, Any] | None = None) -> h.Elem
 def for_a_notebook(view: View) -> str:
     """What a notebook shows of an audit."""
     said = [view.whole.preparation, *(f"Note: {warning}" for warning in view.warnings)]
+    if not view.unfinished and view.shows_clumps and view.clusters:
+        said.insert(0, f"In this map, {clumps_headline(view.clusters)}.")
     return str(
         h.div(".reseed.tex2jax_ignore.mathjax_ignore")[
             h.style[_NOTEBOOK_STYLE],

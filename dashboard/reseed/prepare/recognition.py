@@ -45,7 +45,8 @@ def kind_of(space: Space, *, with_categories: bool = False) -> str:
         return "counts"
     width, filled = space.shape[1], share_filled(sample)
     headings = _kind_of_headings(space.dimension_names)
-    if width > NARROW and filled < 0.5 and not bits.fit_bytes(sample):  # words, ratings or pixels
+    mostly_zeros = width > NARROW and filled < 0.5  # words, ratings or pixels
+    if mostly_zeros and not bits.fit_bytes(sample):
         return "none"
     values = dense(sample)
     if headings != "names":
@@ -59,12 +60,12 @@ def kind_of(space: Space, *, with_categories: bool = False) -> str:
             )
         if packed:
             return "bits"
-    if headings == "model" or is_pairwise(space.stored):
+    if mostly_zeros or headings == "model" or is_pairwise(space.stored):
         return "none"
     if with_categories and width <= NARROW:
         return "standardize"
     if headings == "names" and width <= _WIDEST_NAMED:
-        return "none" if _share_one_unit(values) or (width > NARROW and filled < 0.5) else "standardize"
+        return "none" if _share_one_unit(values) else "standardize"
     return "standardize" if _are_measurements(values) else "none"
 
 
