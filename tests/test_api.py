@@ -23,6 +23,7 @@ def result():
     return reseed.audit(VECTORS, cache=False)
 
 
+@pytest.mark.slow
 def test_importing_and_auditing_load_neither_dash_nor_umap():
     code = (
         "import sys, reseed; assert not {'numba', 'pandas', 'sklearn'} & set(sys.modules);"
@@ -79,6 +80,7 @@ def test_maps_differ_by_seed_and_are_aligned(result):
     np.testing.assert_allclose(orthogonal_procrustes(other, home)[0], np.eye(2), atol=1e-4)
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_map_whatever_the_threads_and_the_other_perplexities():
     vectors = blobs([1_100, 900], 30)[0]
     one = reseed.sweep(vectors, perplexities=(10, 30), seeds=2, threads=1, cache=False)
@@ -220,6 +222,7 @@ def test_neighbours_are_ranked_by_cosine_and_an_unknown_word_gets_suggestions():
 @pytest.mark.parametrize(
     "topic", [{"january", "june", "october"}, {"red", "green", "blue"}, {"france", "germany", "canada"}]
 )
+@pytest.mark.slow
 def test_months_colours_and_countries_are_trusted_in_the_list_and_in_most_fine_maps(topic):
     """Any one map may run a topic into its neighbour, and which map does so differs between processors."""
     words = reseed.load("words").take(np.arange(1_000))

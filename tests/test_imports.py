@@ -5,9 +5,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import reseed
 
 BEFORE_ANY_THREAD = {"cli/serve.py", "web/server/process.py", "maps/umap_process.py"}
+ON_A_WORKER = {"maps/remote.py"}  # which may have no Reseed, and so no lock
 FIRST_MAPS = """
 import sys, threading, numpy as np
 from concurrent.futures import ThreadPoolExecutor
@@ -43,9 +46,10 @@ def test_every_late_import_takes_the_lock():
     root = Path(reseed.__file__).parent
     files = {path.relative_to(root).as_posix(): path for path in root.rglob("*.py")}
     found = {name for name, path in files.items() if any(unguarded(ast.parse(path.read_bytes())))}
-    assert found == BEFORE_ANY_THREAD
+    assert found == BEFORE_ANY_THREAD | ON_A_WORKER
 
 
+@pytest.mark.slow
 def test_importing_for_pca_and_tsne_at_once_works():
     assert (
         subprocess.check_output([sys.executable, "-c", FIRST_MAPS], text=True).strip() == "(40, 40) (40, 2)"

@@ -4,7 +4,10 @@ import re
 from pathlib import Path
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
+
+pytestmark = pytest.mark.slow
 
 EXAMPLE = Path(__file__).parents[1] / "docs" / "example.ipynb"
 
@@ -19,8 +22,8 @@ def test_the_example_stores_no_outputs_and_runs(tmp_path):
     assert not any(cell.get("outputs") for cell in notebook.cells)
     outputs = executed(notebook, tmp_path)
     for name in ("audit", "foreign"):
-        assert re.search(r"[1-9]\d* of \d+ clusters can be trusted", outputs[name][-1].data["text/html"])
         assert re.search(r"[1-9]\d* distinct, \d+ blended", outputs[name][-1].data["text/html"])
+    assert re.search(r"[1-9]\d* of \d+ clumps can be trusted", outputs["foreign"][-1].data["text/html"])
     assert all("image/png" in outputs[name][-1].data for name in ("plot", "grid"))
     [frame] = outputs["show"]
     assert '<iframe src="http://127.0.0.1:' in frame.data["text/html"]

@@ -67,7 +67,7 @@ def test_a_dashboard_on_the_same_port_or_from_the_same_cell_replaces_the_last(mo
     ("data", "options", "cause"),
     [
         (VECTORS[:4], {}, "Too few rows"),
-        (np.where(VECTORS.max() == VECTORS, np.nan, VECTORS), {}, "missing"),
+        (np.full_like(VECTORS, np.nan), {}, "missing"),
         (VECTORS, {"proxy": '/a"><b>/'}, "The proxy must be"),
         (VECTORS, {"proxy": "/proxy/{prot}/"}, "The proxy must be"),
         (VECTORS, {"proxy": 8888}, "The proxy must be"),
@@ -102,6 +102,7 @@ def test_a_lasting_token_turns_the_guard_on_but_is_not_given_out(monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="no SIGINT can be sent")
+@pytest.mark.slow
 def test_a_script_opens_the_browser_and_serves_until_ctrl_c():
     code = (
         "import webbrowser, reseed;"

@@ -184,6 +184,7 @@ def test_nothing_changes_between_sparse_and_dense(wide, monkeypatch):
     assert change.near.kept.min() == 1
 
 
+@pytest.mark.slow
 def test_the_compare_page_measures_the_true_distances(wide):
     layout = np.random.default_rng(0).random((ROWS, 2))
     ours, theirs = (

@@ -94,6 +94,7 @@ def test_smoothing_brings_distances_nearer_to_those_without_noise(method):
     assert after > before + 0.1
 
 
+@pytest.mark.slow
 def test_training_can_be_cancelled_and_then_gives_the_same_map():
     def stop(share, layout):
         raise Cancelled

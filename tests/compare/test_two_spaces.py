@@ -107,6 +107,7 @@ def test_what_a_search_misses_is_no_change():
     assert (neighborhoods(points, points, found[:, :10], found[:, 2:]).kept == 1).all()
 
 
+@pytest.mark.slow
 def test_no_table_of_all_pairs_is_held(monkeypatch):
     monkeypatch.setattr(graph, "EXACT_UP_TO", 1_000)
     vectors = np.random.default_rng(0).standard_normal((12_000, 4), np.float32)

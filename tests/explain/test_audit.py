@@ -27,12 +27,12 @@ def test_each_cluster_that_is_one_batch_of_a_type_says_so():
         result.describe([1], against=[180])
 
 
-def test_long_texts_are_named_by_keywords():
+def test_long_texts_are_named_by_a_phrase():
     result = reseed.audit(reseed.Space(VECTORS, messages(GROUPS)), **SWEEP)
     assert {one.name for one in result.consensus() if one.trusted} == {
-        "exchange rate, wrong",
+        "exchange rate",
         "blocked pin",
-        "refund, item",
+        "refund",
     }
 
 
@@ -49,7 +49,7 @@ def test_the_command_prints_features_and_the_column_that_explains(tmp_path, caps
     table = pd.DataFrame(VECTORS).add_prefix("gene ").assign(site=np.array(["north", "east", "west"])[GROUPS])
     table.to_csv(path := tmp_path / "table.csv", index=False)
     main(["audit", str(path), "--perplexities", "8,20", "--seeds", "3"])
-    entries = [entry for entry in capsys.readouterr().out.split("\n\n") if "(60 points)" in entry]
+    entries = [entry for entry in capsys.readouterr().out.split("\n\n") if "(60 rows)" in entry]
     assert len(entries) == 3
     assert all("Higher: gene " in entry and "“site” explains this group" in entry for entry in entries)
     main(["audit", str(path), "--perplexities", "8,20", "--seeds", "3", "--json"])

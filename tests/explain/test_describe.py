@@ -89,6 +89,7 @@ def test_genes_describe_cells_that_were_mapped_by_their_components():
     pd.testing.assert_frame_equal(*(about.features.sort_index() for about in found))
 
 
+@pytest.mark.slow
 def test_sparse_genes_stay_sparse():
     values = random_array((2_000, 20_000), density=0.002, format="csr", dtype=np.float32)
     genes = Genes(values, tuple(f"G{i}" for i in range(20_000)), "X")

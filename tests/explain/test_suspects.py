@@ -71,6 +71,7 @@ def test_a_column_that_holds_no_classes_is_refused(classes, column, cause):
         labelled(blobs()[0], classes).suspects(column)
 
 
+@pytest.mark.slow
 def test_no_table_of_all_pairs_is_held(monkeypatch):
     monkeypatch.setattr("reseed.explain.nearest.thread_count", lambda: 1)
     space = labelled(*blobs([1_000] * 12))

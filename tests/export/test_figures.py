@@ -164,6 +164,7 @@ def test_an_unfinished_sweep_gives_a_map_without_verdicts_and_no_grid(space):
 
 
 @pytest.mark.parametrize("text", HOSTILE)
+@pytest.mark.slow
 def test_hostile_text_stays_text(view, text):
     column = pd.Series([storable(text)] * 120, name=text, dtype=object)
     clusters = [replace(view.groups[0], name=text)]

@@ -62,6 +62,7 @@ def tabled_in(page):
 
 @pytest.mark.filterwarnings("ignore:2 of the 215 rows")
 @pytest.mark.parametrize("count", [None, 7])
+@pytest.mark.slow
 def test_every_output_shows_the_list_on_screen(file, client, capsys, count):
     view = SWEEP | ({"groups": count} if count else {})
     tab = Tab(client, **view).wait()

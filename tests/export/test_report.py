@@ -155,6 +155,7 @@ def all_text_of(content):
     return page + gzip.decompress(base64.b64decode(data_of(page)["panels"])).decode()
 
 
+@pytest.mark.slow
 def test_a_report_holds_only_the_labels_the_names_and_the_column_in_view_unless_more_is_added(private):
     secrets = ["@example.org", "salary", "confidential", "dismiss them", "whistleblower"]
     plain = all_text_of(report(private))

@@ -41,6 +41,7 @@ def ask(hub):
 
 
 @pytest.mark.parametrize("file", FILES)
+@pytest.mark.slow
 def test_each_export_is_an_attachment_with_a_plain_name(ask, file):
     response = ask(file, rows=[3, 4, 5], color="column:kind")
     assert response.status_code == 200

@@ -73,13 +73,13 @@ def test_a_tables_own_columns_are_kept_out_of_the_vectors_that_judge_them(tmp_pa
     assert trusted == []
 
 
-def test_an_obsm_entry_follows_its_cells_when_rows_are_dropped(tmp_path, capsys):
+def test_an_obsm_entry_follows_its_cells_when_a_row_cannot_be_mapped(tmp_path, capsys):
     with h5py.File(tmp_path / "cells.h5ad", "w") as root:
         root["X"] = np.where(np.arange(330)[:, None] == 0, np.nan, VECTORS)
         root["obsm/X_umap"], root["obs/_index"] = XY, WORDS
         root["obs"].attrs["_index"] = "_index"
     for name in ("X_umap", tmp_path / "cells.h5ad"):
         trusted = audited(capsys, tmp_path / "cells.h5ad", "--map", name)[1]
-        assert trusted == [list(range(109)), list(range(109, 219))]
+        assert trusted == [list(range(1, 110)), list(range(110, 220))]
     assert main(["audit", str(tmp_path / "cells.h5ad"), "--map", "X_tsne"]) == 2
     assert "The source has 'X_umap'" in capsys.readouterr().err

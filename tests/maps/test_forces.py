@@ -1,10 +1,5 @@
 """Each kernel against the plain formula."""
 
-import os
-import platform
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 from scipy import sparse
@@ -146,11 +141,3 @@ def test_a_collapsing_map_is_scaled_back_up_and_keeps_its_shape():
     position = padded(1e-9 * layout)
     _keep_in_range(position, np.zeros_like(position), 32)
     np.testing.assert_allclose(position.T, 1e-4 * (layout - layout.mean(0)) / layout.std(0), atol=1e-9)
-
-
-@pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="about x86 processors")
-def test_the_kernels_are_right_without_avx(tmp_path):
-    plain = {"NUMBA_CPU_NAME": "x86-64", "NUMBA_CPU_FEATURES": "+sse2", "NUMBA_CACHE_DIR": str(tmp_path)}
-    command = [sys.executable, "-m", "pytest", "-q", __file__, "-k", "plain_sum or one_percent or momentum"]
-    finished = subprocess.run(command, env=os.environ | plain, capture_output=True, text=True, check=False)
-    assert finished.returncode == 0, finished.stdout

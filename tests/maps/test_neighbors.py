@@ -62,6 +62,7 @@ def in_cells(monkeypatch):
 
 
 @pytest.mark.parametrize("name", SPACES)
+@pytest.mark.slow
 def test_approximate_neighbours_find_most_true_ones_on_any_number_of_threads(name, in_cells):
     points = SPACES[name]
     found, rows = approximate_neighbors(points, 60), np.arange(0, 6_000, 20)

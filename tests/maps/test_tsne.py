@@ -2,6 +2,7 @@ import numpy as np
 import openTSNE
 import pytest
 from openTSNE.affinity import PrecomputedAffinities
+from scipy.spatial.distance import pdist, squareform
 from sklearn.datasets import load_digits
 from sklearn.manifold import TSNE
 from threadpoolctl import threadpool_limits
@@ -21,6 +22,7 @@ def last(frames):
 
 @threadpool_limits.wrap(1)  # on a busy machine the libraries' threads only wait for one another
 @pytest.mark.parametrize("name", ["digits", "words"])
+@pytest.mark.slow
 def test_kl_is_within_three_percent_of_the_libraries(name):
     vectors = load_digits().data[:600] if name == "digits" else reseed.load("words").vectors[:600]
     points = as_points(vectors, "cosine")
@@ -39,7 +41,8 @@ def test_kl_is_within_three_percent_of_the_libraries(name):
 
 def test_affinities_are_those_of_opentsne():
     points = as_points(blobs()[0], "euclidean")
-    theirs = openTSNE.affinity.PerplexityBasedNN(points, perplexity=10, method="exact").P
+    distances = squareform(pdist(points))  # given points, openTSNE would compile pynndescent
+    theirs = openTSNE.affinity.PerplexityBasedNN(distances, perplexity=10, metric="precomputed").P
     ours = joint_probabilities(exact_neighbors(points, 30), 10)
     np.testing.assert_allclose(ours.toarray(), theirs.toarray(), atol=1e-6)
 

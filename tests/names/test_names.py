@@ -130,7 +130,7 @@ def test_a_verdict_calls_its_neighbour_by_the_users_name(tab):
         for text in (one["sentence"], one["checks"]["cosine"]["summary"])
     ]
     quoted = [(name, other) for name, text in told for other in re.findall("“(.*?)”", text)]
-    assert len(quoted) >= 4
+    assert sorted(name for name, _ in quoted) == sorted(names)
     assert all(other in set(names) - {name} for name, other in quoted)
 
 

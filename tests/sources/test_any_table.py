@@ -26,6 +26,7 @@ OTHERS = {
 
 
 @given(st.data(), st.integers(2, 40), st.sets(st.sampled_from(list(OTHERS))), st.sampled_from(",;\t|"))
+@pytest.mark.slow
 def test_any_order_number_and_kind_of_columns(tmp_path_factory, data, width, others, separator):
     numbers = pd.DataFrame(np.random.default_rng(width).normal(size=(ROWS, width)).round(4)).add_prefix("f")
     table = numbers.assign(**{name: OTHERS[name] for name in sorted(others)})

@@ -54,6 +54,7 @@ ENCODINGS = st.sampled_from(["utf-8", "utf-8-sig", "utf-16"])
 
 
 @given(spaces(words(CONTROLS + " ")), st.booleans(), st.sampled_from(["\n", "\r\n", " \n"]), ENCODINGS)
+@pytest.mark.slow
 def test_word_text(load, space, header, end, encoding):
     text = f"{len(space[0])} 4\n" * header + glove(*space)
     assert_same(load(text.replace("\n", end).encode(encoding)), *space)

@@ -48,12 +48,16 @@ def story(monkeypatch):
 def test_short_texts_without_vectors_offer_their_columns(write):
     words = ["cat", "shares", "kitten", "long"]
     table = pd.DataFrame({"author": list("abcd"), "stars": [1, 5, 4, 2], "text": words})
-    for content, choices in ((table.to_csv(), ("text", "author")), ("\n".join(words), ("text",))):
-        with pytest.raises(ChoiceNeeded, match="corpus option") as caught:
+    for content, choices, other_way in (
+        (table.to_csv(), ("text", "author"), "category_columns"),
+        ("\n".join(words), ("text",), "corpus"),
+    ):
+        with pytest.raises(ChoiceNeeded, match=f"{other_way} option") as caught:
             reseed.load(write(content))
         assert (caught.value.option, caught.value.choices) == ("text_column", choices)
 
 
+@pytest.mark.slow
 def test_a_text_column_is_embedded_by_meaning(model, write):
     table = pd.DataFrame({"stars": [1, 5, 4, 2], "review": SENTENCES})
     space = reseed.load(write(table.to_csv(index=False)), text_column="review")
@@ -143,6 +147,7 @@ def test_a_browser_cannot_name_a_model(name):
         parse_options({"options": {"text_model": name}})
 
 
+@pytest.mark.slow
 def test_telemetry_is_off_before_the_libraries_load(model):
     script = """
 import json, os, sys

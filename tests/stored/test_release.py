@@ -49,6 +49,7 @@ def check_link(hub, link):
 
 
 @pytest.mark.parametrize("title", FILES)
+@pytest.mark.slow
 def test_a_link_opens_from_the_recent_files_on_its_rows_and_selection(stored, title):
     for hub in (Hub("noise"), Hub("noise")):  # the first one rewrites the entry
         for link in CASES[title]["links"]:

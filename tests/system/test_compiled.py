@@ -1,8 +1,10 @@
 """A kernel runs, and runs today's code, whatever has happened to numba's cache."""
 
 import os
+import platform
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -84,3 +86,12 @@ print(*(",".join(map(str, one.signatures[0])) for one in (inner, outer)), len(un
 
 def test_declared_signatures_are_compiled_when_first_used_and_no_others(tmp_path):
     assert python(tmp_path, ON_DEMAND) == ["0", "0", "0", "float32", "float64", "0"]
+
+
+@pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="about x86 processors")
+def test_the_kernels_are_right_without_avx(tmp_path):
+    plain = {"NUMBA_CPU_NAME": "x86-64", "NUMBA_CPU_FEATURES": "+sse2", "NUMBA_CACHE_DIR": str(tmp_path)}
+    tests = Path(__file__).parents[1] / "maps" / "test_forces.py"
+    command = [sys.executable, "-m", "pytest", "-q", tests, "-k", "plain_sum or one_percent or momentum"]
+    finished = subprocess.run(command, env=os.environ | plain, capture_output=True, text=True, check=False)
+    assert finished.returncode == 0, finished.stdout

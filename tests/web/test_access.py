@@ -250,6 +250,7 @@ def test_the_environment_keeps_a_token_over_restarts(monkeypatch):
     ("environment", "statuses"),
     [({}, "200 403 403 200"), ({"RESEED_TOKEN": TOKEN, "RESEED_NO_UPLOADS": "1"}, "403 403 303 400")],
 )
+@pytest.mark.slow
 def test_the_wsgi_object_is_set_up_by_the_environment(environment, statuses):
     script = f"""
 from app import server

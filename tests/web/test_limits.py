@@ -93,7 +93,7 @@ def test_every_route_of_a_study(client):
     routes = {rule.replace("<name>", name).replace("<any(kept, steady):kind>", "steady") for rule in rules}
     routes = {route.replace("<int:point>", "0") for route in routes}
     take_nothing = {route for route in routes if route.endswith(("names", "neighbors", "swept"))}
-    assert len(routes - take_nothing) == 11
+    assert len(routes - take_nothing) == 10
     for route in routes - take_nothing:
         answers = [
             client.get(route, query_string=dict.fromkeys(("run", "name", "to", "point"), value))
@@ -120,6 +120,7 @@ def test_every_route_of_a_study(client):
         ("/compare", "compare-tab", "tab column"),
     ],
 )
+@pytest.mark.slow
 def test_what_a_page_can_do_without_never_breaks_a_panel(client, path, panels, keys):
     usual = Tab(client, path, **SWEEP, tab="labels").select(range(15), method="tsne").view
     for key in keys.split():

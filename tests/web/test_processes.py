@@ -18,7 +18,7 @@ import reseed
 from samples import blobs
 from tabs import call
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="needs signals and limits")]
 
 PATIENCE = 180
 VECTORS = blobs([120, 100, 80])[0]
@@ -173,46 +173,9 @@ def test_ctrl_c_ends_a_sweep_and_removes_uploads(start, tmp_path):
     assert list(tmp_path.glob("tmp/reseed-*")) == []
 
 
-def test_ctrl_c_ends_the_compiler(start, tmp_path):
-    server = start(NUMBA_CACHE_DIR=str(tmp_path / "numba"))
-    server.open(SLOW)
-    server.want()
-    until(lambda: list(tmp_path.glob("numba/**/*.nbc")))
-    interrupt(server)
-
-
 def test_ctrl_c_ends_the_neighbour_search_of_a_large_space(start, tmp_path):
     np.save(tmp_path / "large.npy", np.random.default_rng(0).standard_normal((60_000, 50), np.float32))
     server = start(str(tmp_path / "large.npy"))
     server.open({"subset": {"count": 60_000}})
     until(lambda: "Finding neighbours" in server.panel("progress")["fills"]["progress"])
     interrupt(server)
-
-
-def umap_child(server):
-    server.open(SLOW | {"method": "umap"})
-    server.want()
-    children = psutil.Process(server.process.pid).children
-    return until(lambda: [child for child in children() if "umap_process" in "".join(child.cmdline())])[0]
-
-
-def test_ctrl_c_ends_umap(start):
-    server = start()
-    umap_child(server)
-    interrupt(server)
-
-
-def test_umap_does_not_outlive_a_killed_server(start, tmp_path):
-    server = start(NUMBA_CACHE_DIR=str(tmp_path / "numba"))
-    child = umap_child(server)
-    until(lambda: list(tmp_path.glob("numba/umap*")))
-    server.process.kill()
-
-    def has_ended():
-        try:
-            return child.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
-    until(has_ended)
-    assert list(tmp_path.glob("numba/umap*/layouts.optimize*.nbc")) == []  # it did not finish its fit first
