@@ -103,9 +103,10 @@ export class Panel {
     setTimeout(() => this.check());
   }
 
-  /** The callback failed. It is asked again on the next change or refresh. */
+  /** The callback failed. It is asked again on a change or refresh, which may have come meanwhile. */
   fail() {
     this.#waiting = false;
+    changed();
   }
 
   #clear() {
