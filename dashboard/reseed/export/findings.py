@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from reseed._util.arrays import Ints
+from reseed._util.arrays import Ints, Mask
+from reseed.added.study import GrownStudy
 from reseed.export.view import View
 from reseed.export.writers import storable
 
@@ -22,7 +23,27 @@ def findings(view: View) -> dict[str, "pd.Series[Any]"]:
     numbers, layout = np.full(n, NO_GROUP), np.full((n, view.layout.shape[1]), np.nan, np.float32)
     numbers[rows], layout[rows] = group_numbers(view), view.layout
     places = {f"map_{axis}": pd.Series(values) for axis, values in zip("xyz", layout.T, strict=False)}
-    return group_columns(view, numbers) | places
+    novel = np.zeros(n, bool)
+    novel[rows] = novel_points(view)
+    return (
+        group_columns(view, np.where(novel, NO_GROUP, numbers)) | places | novel_columns(view, novel, numbers)
+    )
+
+
+def novel_points(view: View) -> Mask:
+    """Which points are new rows that fit no old group. Until the sweep is finished, none is known to."""
+    study = view.study
+    if isinstance(study, GrownStudy) and not view.unfinished:
+        return study.placement().novel
+    return np.zeros(len(study.space), bool)
+
+
+def novel_columns(view: View, novel: Mask, numbers: Ints) -> dict[str, "pd.Series[Any]"]:
+    """Where rows were added: `novel`, and for such rows any `new_group` and its `new_group_kind`."""
+    if not isinstance(view.study, GrownStudy):
+        return {}
+    _, name, kind = group_columns(view, np.where(novel, numbers, NO_GROUP)).values()
+    return {"novel": pd.Series(novel), "new_group": name, "new_group_kind": kind}
 
 
 def group_numbers(view: View) -> Ints:

@@ -60,6 +60,21 @@ def nearest_among(
     return found
 
 
+def anchors_of(
+    points: Floats,
+    among: Ints,
+    *,
+    of: Ints | None = None,
+    threads: int = 1,
+    watch: Callable[[float], None] = lambda share: None,
+) -> Neighbors:
+    """For every point, or those `of`, its nearest of the rows `among`. A row is never its own anchor."""
+    wide = nearest_among(points, among, ANCHORS + 1, of=of, threads=threads, watch=watch)
+    others = wide.rows != (np.arange(len(points)) if of is None else of)[:, None]
+    others[others.all(axis=1), -1] = False
+    return Neighbors(*(table[others].reshape(len(others), -1) for table in wide))
+
+
 def _index(points: Floats, k: int) -> Any:
     """An inverted file that is searched in as few cells as reach the usual recall, or in `_MOST_PROBED`."""
     with IMPORTING:
@@ -83,7 +98,7 @@ def _index(points: Floats, k: int) -> Any:
 
 
 class Anchors:
-    """They are searched once, by the first thread that needs them. A row is never its own anchor."""
+    """They are searched once, by the first thread that needs them."""
 
     def __init__(self, points: Floats, swept: Ints, cache: MapCache | None, key: str, threads: int) -> None:
         self._points, self._swept, self._threads = points, swept, threads
@@ -112,12 +127,9 @@ class Anchors:
 
         try:
             watch(0)
-            wide = nearest_among(self._points, self._swept, ANCHORS + 1, threads=self._threads, watch=watch)
+            found = anchors_of(self._points, self._swept, threads=self._threads, watch=watch)
         finally:
             self.progress = None
-        others = wide.rows != np.arange(len(self._points))[:, None]
-        others[others.all(axis=1), -1] = False
-        found = Neighbors(*(table[others].reshape(len(others), -1) for table in wide))
         if self._cache:
             body = found.rows.astype("<i4").tobytes() + found.distances.astype("<f4").tobytes()
             self._cache.write_bytes(self._key, body)

@@ -108,13 +108,13 @@ class PlacedSweep(Sweep):
         return self._hosts.get(voted, choose)
 
     def compute(self, run: Run, watch: Watch = unwatched) -> Floats:
-        return self._with_all_rows(self._core.compute(run, watch))
+        return self.with_all_rows(self._core.compute(run, watch))
 
     def shown(self, run: Run, watch: Watch = unwatched) -> Floats:
-        return self._with_all_rows(self._core.shown(run, watch))
+        return self.with_all_rows(self._core.shown(run, watch))
 
     def layout(self, run: Run) -> Floats:
-        return self._placed.get(run, lambda: self._with_all_rows(self._core.layout(run)))
+        return self._placed.get(run, lambda: self.with_all_rows(self._core.layout(run)))
 
     def is_remote(self) -> bool:
         return self._core.is_remote()
@@ -126,7 +126,8 @@ class PlacedSweep(Sweep):
         rows, distances = self.anchors.get()
         return Neighbors(self._place[rows], distances)
 
-    def _with_all_rows(self, layout: Floats) -> Floats:
+    def with_all_rows(self, layout: Floats) -> Floats:
+        """Any map of the swept rows, with the others placed on it."""
         hosts = self.hosts()
         placed = place_rows(layout, self._in_core(), hosts)
         placed[self._swept] = layout

@@ -1,6 +1,7 @@
 """A sweep: the maps of one set of vectors, over perplexities and seeds."""
 
 import threading
+from collections.abc import Mapping
 from dataclasses import replace
 from importlib.metadata import version
 
@@ -81,6 +82,11 @@ class Sweep:
         if self._home is None:
             self._home = align(self.shown(self.settings.home), self.components().layout)
         return self._home if run == self.settings.home else align(self.shown(run), self._home)
+
+    def restore(self, maps: Mapping[Run, Floats], home: Floats) -> None:
+        """Take maps that `compute` once gave, and the home map as `layout` did, in place of today's."""
+        self._maps |= {(run, "random"): layout for run, layout in maps.items()}
+        self._home = home
 
     def is_remote(self) -> bool:
         return self._fit is not fit

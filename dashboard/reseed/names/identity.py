@@ -16,6 +16,7 @@ from reseed.space import Space
 KEY_LENGTH = 20
 CORRECTED = " (corrected)"  # after the title of the server's own file, once the page has had it read again
 _FILES: WeakKeyDictionary[Space, str] = WeakKeyDictionary()
+_ORIGINALS: WeakKeyDictionary[Space, Space] = WeakKeyDictionary()
 _KEYS: WeakKeyDictionary[Space, tuple[str, ...]] = WeakKeyDictionary()
 
 
@@ -42,6 +43,16 @@ def read_from(space: Space, path: Path) -> Space:
     """Say, before anything asks for its keys, which file held the space's vectors."""
     _FILES[space] = file_digest(path)
     return space
+
+
+def grown_from(space: Space, original: Space) -> Space:
+    """Say that the space's first rows are those of `original`, whose names are then its own too."""
+    _ORIGINALS[space] = original
+    return space
+
+
+def original_of(space: Space) -> Space | None:
+    return _ORIGINALS.get(space)
 
 
 def keys_of(space: Space) -> tuple[str, ...]:

@@ -53,6 +53,36 @@ class Store(ABC):
         return None
 
 
+class Chain(Store):
+    """Those of several tables, which take turns: item i is in store i % n. Only the first must be there."""
+
+    def __init__(self, stores: Sequence[Store | None]) -> None:
+        self._stores, self._held = stores, [store for store in stores if store]
+        super().__init__(self._held[0].origin)
+
+    def _own(self, item: int) -> tuple[Store, int]:
+        own, turn = divmod(item, len(self._stores))
+        if (store := self._stores[turn]) is None:
+            raise Unreadable(MISSING)
+        return store, own
+
+    def check(self, item: int) -> None:
+        store, own = self._own(item)
+        store.check(own)
+
+    def image(self, item: int, size: int) -> Image.Image:
+        store, own = self._own(item)
+        return store.image(own, size)
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(repr([store and store.digest for store in self._stores]).encode()).hexdigest()
+
+    @property
+    def weight(self) -> int:
+        return sum(store.weight for store in self._held)
+
+
 class Sprite(Store):
     """One image of equal cells, row by row."""
 

@@ -84,9 +84,7 @@ def learn(stored: Matrix, *, of_genes: bool) -> Counts:
     if len(cells) < 2:
         raise InputError("Fewer than two rows have any counts: choose other columns, or another preparation.")
     sample = _sparse_rows(stored, cells)
-    values = values_of(sample)
-    logged_already = not are_counts(sample) and values.max() > 1
-    total = None if logged_already else median_total(sample)
+    total = None if are_logged(sample) else median_total(sample)
     logged = _logged(sample, total)
     variances = column_variances(logged)
     genes = np.sort(np.argsort(-variances, kind="stable")[:GENES])
@@ -102,6 +100,11 @@ def learn(stored: Matrix, *, of_genes: bool) -> Counts:
         centers += expected - np.bincount(nearest, minlength=_DEPTHS) / len(depths) @ expected
     centers = centers if components is None else centers @ components
     return Counts(total, genes, components, log_depths, centers, stored.shape[1], of_genes)
+
+
+def are_logged(values: Matrix) -> bool:
+    """Whether values that are not negative are logarithms of counts already."""
+    return not are_counts(values) and bool(np.nanmax(values_of(values)) > 1)
 
 
 def _expected_log(means: Floats, scale: float) -> Floats:

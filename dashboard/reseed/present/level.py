@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reseed._util.arrays import Ints
+from reseed.added.study import is_new
 from reseed.external import ForeignMap
 from reseed.names.naming import Naming
 from reseed.present.colors import Color, group_colors
@@ -16,12 +17,14 @@ from reseed.trust.tree.listing import Directory
 from reseed.trust.verdict import Cluster
 
 _FINER = 2.5  # times as many groups as are listed, that a map names once it is zoomed in
+NEW_COLORS = (Color("#7a4a1e", "#e0b080"), Color("#33415c", "#c5d0e6"), Color("#5f6b12", "#d4de8a"))
+"""Of the groups of novel rows. The old groups have taken the whole colour wheel, so these are darker."""
 
 
 @dataclass(frozen=True)
 class Level:
     groups: Sequence[Cluster]
-    """They are disjoint, and hold every point."""
+    """They are disjoint, and hold every point but the novel ones of a grown study. New groups come last."""
     parts: Mapping[Cluster, Sequence[Cluster]]
     """For each group, the distinct clusters that it hides."""
     colors: Mapping[Cluster, Color]
@@ -30,6 +33,13 @@ class Level:
     """The numbers of groups that the Detail control offers, this level's among them."""
     has_gaps: bool
     """Whether any cluster of the study is distinct, at whatever level."""
+    rows: int
+    """How many points the study has."""
+
+    @property
+    def count(self) -> int:
+        """The one of `counts` that it is. Groups of novel rows are added to every level."""
+        return sum(not is_new(group) for group in self.groups)
 
     @property
     def listed(self) -> list[Cluster]:
@@ -42,9 +52,8 @@ class Level:
 
     def with_neighbor(self, cluster: Cluster) -> Cluster:
         """Any cluster of the same points, with a neighbour that a reader can find in this list."""
-        n = sum(len(group.members) for group in self.groups)
         same = self.find(cluster.members)
-        neighbor = same.neighbor if same else Directory(self.listed, n).neighbor(cluster)
+        neighbor = same.neighbor if same else Directory(self.listed, self.rows).neighbor(cluster)
         return replace(cluster, neighbor=neighbor or cluster.neighbor)
 
     @property
@@ -68,7 +77,7 @@ def level_of(study: Study, count: int | None = None, naming: Naming | None = Non
         count: How many groups it has. By default, as many as the study's first level.
         naming: The user's names, which then replace Reseed's.
     """
-    groups, first = study.groups(count), study.groups()
+    groups, first = study.groups(count), [group for group in study.groups() if not is_new(group)]
     groups = naming.renamed(groups) if naming else groups
     hidden = [part for group in groups for part in group.parts]
     # A part's neighbour may be a cluster of the study that this list lacks.
@@ -77,16 +86,17 @@ def level_of(study: Study, count: int | None = None, naming: Naming | None = Non
         group: [replace(part, neighbor=directory.neighbor(part) or part.neighbor) for part in group.parts]
         for group in groups
     }
-    colors = {}
-    for some in (groups, [part for own in parts.values() for part in own]):
+    old = [group for group in groups if not is_new(group)]
+    colors = {group: NEW_COLORS[place % len(NEW_COLORS)] for place, group in enumerate(groups[len(old) :])}
+    for some in (old, [part for own in parts.values() for part in own]):
         colors |= dict(zip(some, group_colors(some, first), strict=True))
     has_gaps = any(cluster.trusted for cluster in (*study.consensus(), *groups))
-    return Level(groups, parts, colors, sorted({*study.levels(), len(groups)}), has_gaps)
+    return Level(groups, parts, colors, sorted({*study.levels(), len(old)}), has_gaps, len(study.space))
 
 
 def finer_level(study: Study, level: Level, naming: Naming | None = None) -> Level:
     """What a map names once it is zoomed in: those groups of a later level that this one lacks."""
-    count = next((one for one in level.counts if one >= _FINER * len(level.groups)), level.counts[-1])
+    count = next((one for one in level.counts if one >= _FINER * level.count), level.counts[-1])
     finer, known = level_of(study, count, naming), {group.span for group in level.groups}
     return replace(finer, groups=[group for group in finer.groups if group.span not in known])
 

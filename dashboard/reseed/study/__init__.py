@@ -13,6 +13,7 @@ from reseed._util.lazy import cached_property
 from reseed._util.memo import Memo
 from reseed._util.threads import on_threads
 from reseed._util.watch import Watch, unwatched
+from reseed._version import __version__
 from reseed.explain.description import Describer
 from reseed.external import ForeignMap
 from reseed.maps.anchors import nearest_among
@@ -27,6 +28,7 @@ from reseed.sources.limits import MAX_ROWS
 from reseed.space import Space
 from reseed.space.subset import sample_of
 from reseed.study.sample import Sample
+from reseed.study.saved import Saved, SavedFile
 from reseed.trust.judge import Judge
 from reseed.trust.measures.points import found_among
 from reseed.trust.tree.listing import Directory, parts_of
@@ -59,7 +61,7 @@ class Study:
     """The maps of a space, and its groups with their verdicts and names. Every row must be mappable.
 
     At most `sweep_rows` rows, taken at random, are swept and judged. Any others are placed among those, and
-    every result speaks of all the rows.
+    every result speaks of all the rows. If its `saved` file has maps and groups, it starts from those.
 
     Runs are finished one call at a time, from any thread. Verdicts use those finished so far. The PCA map and
     a foreign map are judged against the whole sweep. So is a map that starts from PCA: it is the same for
@@ -75,8 +77,10 @@ class Study:
         cache: MapCache | None = None,
         threads: int = 1,
         fitter: Fitter | None = None,
+        saved: SavedFile | None = None,
     ) -> None:
         self.space, self.settings, self._threads = space, settings, threads
+        self._saved_file, self._saved = saved, saved.read() if saved else None
         self._spread = fitter.spread if isinstance(fitter, Remote) else on_threads(threads)
         self.placed = max(len(space) - (sweep_rows or len(space)), 0)
         """How many rows are not swept."""
@@ -84,13 +88,7 @@ class Study:
         """The rows that are, if there are others."""
         self._core: Study | None = None
         self._placing: PlacedSweep | None = None
-        if self.placed:
-            self.swept = sample_of(np.arange(len(space)), len(space) - self.placed, _SEED)
-            self._core = Study(space.take(self.swept), settings, cache=cache, threads=threads, fitter=fitter)
-            self._placing = PlacedSweep(space.prepared, self._core.sweep, self.swept, threads)
-        self.sweep = self._placing or Sweep(
-            space.prepared, settings, cache=cache, threads=threads, fitter=fitter
-        )
+        self.sweep = self._start(cache, fitter)
         self.finished: frozenset[Run] = frozenset()
         self.picked_from: tuple[Study, Ints] | None = None
         """The study from whose map these rows were picked, and their places in it."""
@@ -100,6 +98,32 @@ class Study:
         self._overview: Memo[tuple[list[Cluster], list[Cluster]]] = Memo(1)
         self._levels: Memo[list[Cluster]] = Memo(_KEPT_LEVELS)
         self._making_judge, self._recording = threading.Lock(), threading.Lock()
+
+    def _start(self, cache: MapCache | None, fitter: Fitter | None) -> Sweep:
+        space, settings, threads, saved = self.space, self.settings, self._threads, self._saved
+        if self.placed:
+            everything = np.arange(len(space))
+            self.swept = saved.swept if saved else sample_of(everything, len(space) - self.placed, _SEED)
+            self._core = Study(space.take(self.swept), settings, cache=cache, threads=threads, fitter=fitter)
+            self._placing = PlacedSweep(space.prepared, self._core.sweep, self.swept, threads)
+        sweep = self._placing or Sweep(space.prepared, settings, cache=cache, threads=threads, fitter=fitter)
+        if saved:
+            self.core._saved = saved
+            (self._core.sweep if self._core else sweep).restore(saved.maps, saved.home)
+        return sweep
+
+    @property
+    def warnings(self) -> list[str]:
+        """What was changed to suit the data, and what became of any saved groups."""
+        problem, saved = self._saved_file and self._saved_file.problem, self.core._saved
+        earlier = (
+            saved
+            and saved.release != __version__
+            and (
+                f"These are the maps and groups to which rows were added in Reseed {saved.release}, judged anew."
+            )
+        )
+        return [*self.settings.warnings, *(text for text in (problem, earlier) if text)]
 
     @cached_property
     def describer(self) -> Describer:
@@ -150,11 +174,14 @@ class Study:
 
     def levels(self) -> tuple[int, ...]:
         """The few rising counts of groups that are worth offering. Empty until the maps are finished."""
-        return summary.levels if (summary := self.evidence().summary()) else ()
+        summary = self.evidence().summary()
+        return tuple(sorted({*summary.levels, self.first_level()})) if summary else ()
 
     def first_level(self) -> int:
         """The one of `levels` to show first, or 0 until the maps are finished."""
-        return summary.first_level if (summary := self.evidence().summary()) else 0
+        if (summary := self.evidence().summary()) is None:
+            return 0
+        return next(iter(saved.levels)) if (saved := self.core._saved) else summary.first_level
 
     def consensus(self, watch: Watch = unwatched) -> list[Cluster]:
         """The nodes of the tree that are worth a look, nested. Empty until the maps are finished."""
@@ -227,7 +254,7 @@ class Study:
             return [], []
 
         def both() -> tuple[list[Cluster], list[Cluster]]:
-            first = self._level(summary.first_level, [], watch)
+            first = self._level(self.first_level(), [], watch)
             listed = self._named(self._with_all_rows(summary.listed, strangers=True), first)
             listed = self._with_neighbors(listed, [*first, *listed])
             return _as_level(first, listed, len(self.space)), listed
@@ -244,6 +271,8 @@ class Study:
 
     def _level(self, count: int, known: Sequence[Cluster], watch: Watch) -> list[Cluster]:
         found = self.evidence().level(count, lambda: watch(0, None))
+        if (saved := self.core._saved) and count in saved.levels:
+            found = self._as_saved(saved.levels[count], found)
         return self._named(self._with_all_rows(found, strangers=True), known)
 
     def _named(self, found: Sequence[Cluster], known: Sequence[Cluster]) -> list[Cluster]:
@@ -270,6 +299,40 @@ class Study:
             return Neighbor(beside, name, surrounds=name == one.name)
 
         return changed(found, lambda one: {"neighbor": directory.neighbor(one) or unlisted(one)})
+
+    # Groups that are saved for new rows
+
+    def save(self, count: int) -> None:
+        """Save the maps, the first level and that of `count` groups. The maps must be finished."""
+        core, file = self.core, self._saved_file
+        if file is None or (core._saved and count in core._saved.levels):
+            return
+        levels = {one: np.empty(len(core.space), np.int32) for one in (self.first_level(), count)}
+        for one, numbers in levels.items():
+            for number, group in enumerate(self.groups(one)):
+                numbers[self.points_in_core(group.members)] = number
+        with self._recording:
+            swept = np.arange(len(core.space)) if self.swept is None else self.swept
+            maps = {run: core.sweep.compute(run) for run in self.settings.runs()}
+            before = core._saved or Saved(swept, maps, core.layout(self.settings.home), {})
+            core._saved = replace(before, levels={**before.levels, **levels})
+            file.write(core._saved)
+
+    def _as_saved(self, numbers: Ints, today: Sequence[Cluster]) -> list[Cluster]:
+        """A saved level's groups in their order, with today's verdicts. Today's tree may lack some."""
+        judge, listed = self.evidence(), {int(one.members[0]): one for one in today}
+        summary, groups = judge.summary(), []
+        assert summary
+        for number in range(numbers.max() + 1):
+            rows = np.flatnonzero(numbers == number)
+            group = listed.get(int(rows[0]))
+            if group is None or not np.array_equal(group.members, rows):
+                group = judge.judge(rows, None)
+                if summary.tree.node_of(rows) is None:  # one leaf gives it a colour, and no parts
+                    middle = int(np.sort(summary.tree.start[rows])[len(rows) // 2])
+                    group = replace(group, span=(middle / len(numbers), (middle + 1) / len(numbers)))
+            groups.append(group)
+        return groups
 
     # The rows that are swept, and the others
 

@@ -1,0 +1,160 @@
+"""The groups that novel rows make. They are swept and judged together with the rows around them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from reseed._util.arrays import Floats, Ints, Mask
+from reseed._util.threads import run_all
+from reseed._util.watch import Watch
+from reseed.maps.anchors import nearest_among
+from reseed.maps.settings import Tuning, default_perplexities
+from reseed.maps.sweep import FEWEST_NEIGHBORS
+from reseed.space import Space
+from reseed.space.subset import sample_of
+from reseed.study import Study
+from reseed.trust.verdict import Cluster, regrouped
+
+FEWEST = 10
+"""The novel rows that a new group needs."""
+MOST_OLD = 0.2
+"""The share of a new group that may be old rows. At least half of it must be novel."""
+_MOST_GATHERED, _FEWEST_AROUND = 1_500, 300  # rows, in the sweep
+_WORTH = {"distinct": 2, "blended": 1.25, "unsupported": 1}  # a gap is worth leaving some novel rows out
+_COVERED = 0.8  # of a cluster's rows, by its distinct parts
+_GRID = 60  # places along each side of a map, at which a new group may be drawn
+
+
+@dataclass(frozen=True)
+class Gathering:
+    """Rows are numbered as in the grown study."""
+
+    study: Study
+    """Of the novel rows that gather, and of the rows around them."""
+    rows: Ints
+    """Its rows, rising."""
+    hosts: Ints
+    """For each row of the grown study, the point here that stands for it, or -1. No old row has one."""
+    groups: list[Cluster]
+
+    def verdict(self, found: Cluster, rows: Ints) -> Cluster:
+        """A cluster of this study as one of these rows. The grown study's maps say nothing of it."""
+        moved = regrouped([replace(found, parent=None, parts=())], self.rows.__getitem__)[0]
+        return replace(moved, members=rows.astype(np.int32), depth=0, overlaps={})
+
+    def draw_apart(self, layout: Floats, old: int) -> None:
+        """Move each group into the nearest free room of a map, whose first `old` rows stay where they are.
+
+        Beside their hosts its rows would cover the groups in which they do not belong.
+        """
+        own, taken = self.study.layout(self.study.settings.home), layout[:old]
+        for group in self.groups:
+            if group.kind == "unsupported":
+                continue
+            shape = own[self.hosts[group.members]]
+            shape = (shape - np.median(shape, axis=0)) * _spacing(layout[:old]) / _spacing(own)
+            lengths = np.linalg.norm(shape, axis=1, keepdims=True)
+            radius = 1.2 * np.quantile(lengths, 0.9)
+            shape *= np.minimum(1, radius / np.maximum(lengths, 1e-12))
+            wanted = np.median(layout[group.members, :2], axis=0)
+            layout[group.members, :2] = shape + _free_spot(taken[:, :2], wanted, radius)
+            taken = np.vstack([taken, layout[group.members]])
+
+
+def gather(
+    old: Study,
+    space: Space,
+    points: Floats,
+    pool: Ints,
+    new: Ints,
+    novel: Mask,
+    gathered: Mask,
+    *,
+    threads: int,
+    watch: Watch,
+) -> Gathering | None:
+    """Sweep the novel rows that gather, and find their groups. None if they are too few.
+
+    Args:
+        old: The study whose settings are used.
+        space: The old rows and the new ones, and `points` the same as the maps see them.
+        pool: The rows that may be swept, rising.
+        new: The rows that may join a new group.
+        novel: For each row of the space, as is `gathered`.
+    """
+    if (count := np.count_nonzero(gathered[pool])) < FEWEST:
+        return None
+    pool = sample_of(pool, round(len(pool) * min(1, _MOST_GATHERED / count)), 0)
+    inside, others = pool[gathered[pool]], pool[~gathered[pool]]
+    gaps = nearest_among(points, inside, 1, of=others, threads=threads).distances[:, 0]
+    # Rows that were picked for being far would look distinct by themselves, so they are judged among all.
+    rows = np.union1d(inside, others[np.argsort(gaps, kind="stable")[: max(len(inside), _FEWEST_AROUND)]])
+    fitting = tuple(p for p in old.settings.perplexities if 3 * p < len(rows))
+    settings = replace(old.settings, perplexities=fitting or default_perplexities(len(rows)), tuning=Tuning())
+    outer = Study(space.take(pool), replace(settings, perplexities=(FEWEST_NEIGHBORS // 3,)), threads=threads)
+    study = Study(space.take(rows), settings, cache=old.sweep.cache, threads=threads)
+    if len(rows) < len(pool):
+        study.pick_from(outer, np.searchsorted(pool, rows))
+    run_all(lambda run, _: study.finish(run, lambda *_: watch(0, None)), settings.runs(), threads)
+
+    place, hosts = np.full(len(space), -1), np.full(len(space), -1)
+    place[rows] = np.arange(len(rows))
+    hosts[new] = place[nearest_among(points, pool, 1, of=new, threads=threads).rows[:, 0]]
+    gathering = Gathering(study, rows, hosts, [])
+    for found in _mostly_novel(study, novel[rows], rows < len(old.space), watch):
+        holds = np.isin(hosts, found.members)
+        members = np.flatnonzero(holds & novel if found.kind == "unsupported" else holds)
+        gathering.groups.append(gathering.verdict(found, members))
+    known = [(np.flatnonzero(np.isin(pool, group.members)), group.name) for group in old.groups(None, watch)]
+    known = [(own, name) for own, name in known if len(own)]
+    wanted = [np.flatnonzero(np.isin(pool, group.members)) for group in gathering.groups]
+    names = outer.describer.names([*wanted, *(own for own, _ in known)], known) if wanted else []
+    groups = [replace(one, name=name) for one, name in zip(gathering.groups, names, strict=False)]
+    return replace(gathering, groups=groups)
+
+
+def _mostly_novel(study: Study, novel: Mask, is_old: Mask, watch: Watch) -> list[Cluster]:
+    """Disjoint clusters, first those in which the novel rows outnumber the others by most.
+
+    One that the first level divides into distinct groups gives way to those.
+    """
+    first = study.groups(None, watch)
+    coarser = [one for count in study.levels() if count < len(first) for one in study.groups(count, watch)]
+
+    def is_divided(cluster: Cluster) -> bool:
+        sizes = [
+            len(one.members) for one in first if one.trusted and np.isin(one.members, cluster.members).all()
+        ]
+        return len(sizes) > 1 and sum(sizes) >= _COVERED * len(cluster.members)
+
+    def surplus(cluster: Cluster) -> float:
+        more = 2 * int(np.count_nonzero(novel[cluster.members])) - len(cluster.members)
+        return more * _WORTH[cluster.kind]
+
+    chosen, taken = [], np.zeros(len(novel), bool)
+    for one in sorted([*first, *study.consensus(), *coarser], key=surplus, reverse=True):
+        rows = one.members
+        is_new = surplus(one) >= 0 and novel[rows].sum() >= FEWEST and is_old[rows].mean() <= MOST_OLD
+        if is_new and not taken[rows].any() and not is_divided(one):
+            chosen.append(one)
+            taken[rows] = True
+    return chosen
+
+
+def _spacing(layout: Floats) -> float:
+    """The usual distance from a point of a map to its fifth neighbour."""
+    points = np.unique(layout[:, :2], axis=0)
+    probes = points[:: 1 + len(points) // 2_000]
+    return float(np.median(KDTree(points).query(probes, [min(6, len(points))])[0])) or 1.0
+
+
+def _free_spot(taken: Floats, wanted: Floats, radius: float) -> Floats:
+    """The nearest place for a disc that touches no point. One inside the map's frame is preferred."""
+    low, high = taken.min(axis=0), taken.max(axis=0)
+    reach = radius + 0.04 * float((high - low).max())
+    axes = np.linspace(low - 1.1 * reach, high + 1.1 * reach, _GRID).T
+    spots = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 2)
+    spots = spots[KDTree(taken).query(spots)[0] >= reach]
+    beyond = np.maximum(np.maximum(low - spots, spots - high) + radius, 0).sum(axis=1)
+    return spots[np.argmin(np.linalg.norm(spots - wanted, axis=1) + 2 * beyond)]
