@@ -146,16 +146,19 @@ def _vectors_like(old: Space, new: Space) -> Matrix:
             "The new rows are texts, but the old ones came as vectors: embed the texts with the same model."
         )
     stored, wanted, names = new.stored, old.dimension_names, new.dimension_names
+    # Read by the old headings, a wider model's vectors would pass with their last dimensions cut off.
     stems = Counter(map(_stem, ours.vector_columns))
     width = old.shape[1] + sum(
         stems[_stem(name)] >= _FAMILY for name in {*theirs.columns} - {*ours.columns} if not old.genes
     )
     if wanted and names and wanted != names:
         stored = _by_heading(new, wanted, "gene" if old.genes else "column")
-    if stored.shape[1] != old.shape[1] or (ours.vector_columns and width != old.shape[1]):
+    if stored.shape[1] != old.shape[1]:
+        width = stored.shape[1]
+    if width != old.shape[1]:
         raise InputError(
-            f"The new rows have {width if stored.shape[1] == old.shape[1] else stored.shape[1]:,} dimensions, "
-            f"but the old ones have {old.shape[1]:,}: give vectors from the same model, or the same columns."
+            f"The new rows have {width:,} dimensions, but the old ones have {old.shape[1]:,}: "
+            "give vectors from the same model, or the same columns."
         )
     return in_rows(csr_array(stored)) if is_sparse(old.stored) else dense(stored)
 

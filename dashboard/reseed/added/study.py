@@ -140,7 +140,8 @@ class GrownStudy(Study):
         self.old.finish(run, lambda share, _: watch(share, None))
         if run == self.settings.home:
             for other in self.settings.runs():  # novel rows are named beside the old groups
-                self.old.finish(other, lambda *_: watch(1, None))
+                if other != run:
+                    self.finish(other, lambda *_: watch(1, None))
             self.placement(lambda *_: watch(1, None))
         with self._recording:
             self.finished |= {run}

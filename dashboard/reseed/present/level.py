@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reseed._util.arrays import Ints
-from reseed.added.study import is_new
+from reseed.added.study import GrownStudy, is_new
 from reseed.external import ForeignMap
 from reseed.names.naming import Naming
 from reseed.present.colors import Color, group_colors
@@ -35,6 +35,8 @@ class Level:
     """Whether any cluster of the study is distinct, at whatever level."""
     rows: int
     """How many points the study has."""
+    first_new: int | None
+    """The point from which they are new rows, if any are."""
 
     @property
     def count(self) -> int:
@@ -91,7 +93,10 @@ def level_of(study: Study, count: int | None = None, naming: Naming | None = Non
     for some in (old, [part for own in parts.values() for part in own]):
         colors |= dict(zip(some, group_colors(some, first), strict=True))
     has_gaps = any(cluster.trusted for cluster in (*study.consensus(), *groups))
-    return Level(groups, parts, colors, sorted({*study.levels(), len(old)}), has_gaps, len(study.space))
+    first_new = study.first_new if isinstance(study, GrownStudy) else None
+    return Level(
+        groups, parts, colors, sorted({*study.levels(), len(old)}), has_gaps, len(study.space), first_new
+    )
 
 
 def finer_level(study: Study, level: Level, naming: Naming | None = None) -> Level:

@@ -53,6 +53,10 @@ class Swatch(NamedTuple):
     """A swatch that has one belongs in the legend."""
 
 
+NEW = Swatch(Color(MUTED, MUTED), "diamond", "new row")
+NOVEL = Swatch(Color(TEXT, "#e6ebf0"), "cross", "novel row in no group")
+
+
 class Paint(NamedTuple):
     """Point i is drawn with `swatches[codes[i]]`. The first swatch is for points that have no other."""
 
@@ -76,13 +80,28 @@ def look_of(cluster: Cluster, color: Color) -> Look:
     return Look(grey.mixed(_SURFACE, 0.2), color, grey.mixed(_INK, 0.35), "x")
 
 
-def cluster_paint(n: int, clusters: Sequence[Cluster], colors: Sequence[Color], color_all: bool) -> Paint:
-    """The n points by their clusters. Of nested ones, `stacking` says which a point goes by."""
+def cluster_paint(
+    n: int,
+    clusters: Sequence[Cluster],
+    colors: Sequence[Color],
+    color_all: bool,
+    first_new: int | None = None,
+) -> Paint:
+    """The n points by their clusters. Of nested ones, `stacking` says which a point goes by.
+
+    From `first_new` on they are new rows, which lie on top in a darker shade, and are novel if in no cluster.
+    """
     codes, swatches = np.zeros(n, np.intp), {Swatch(LOOSE if clusters else GREY): 0}
     for index in stacking(clusters):
         look = look_of(clusters[index], colors[index])
         swatch = Swatch(look.full_color if color_all else look.color, look.symbol)
         codes[clusters[index].members] = swatches.setdefault(swatch, len(swatches))
+    if first_new is not None and clusters:
+        codes[first_new:] = -1
+        for cluster, color in zip(clusters, colors, strict=True):
+            swatch = Swatch(look_of(cluster, color).ink, NEW.symbol)
+            codes[cluster.members[cluster.members >= first_new]] = swatches.setdefault(swatch, len(swatches))
+        codes[codes < 0] = swatches.setdefault(NOVEL, len(swatches))
     return Paint(codes, list(swatches))
 
 

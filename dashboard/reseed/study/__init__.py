@@ -115,15 +115,10 @@ class Study:
     @property
     def warnings(self) -> list[str]:
         """What was changed to suit the data, and what became of any saved groups."""
-        problem, saved = self._saved_file and self._saved_file.problem, self.core._saved
-        earlier = (
-            saved
-            and saved.release != __version__
-            and (
-                f"These are the maps and groups to which rows were added in Reseed {saved.release}, judged anew."
-            )
-        )
-        return [*self.settings.warnings, *(text for text in (problem, earlier) if text)]
+        said, file, saved = list(self.settings.warnings), self._saved_file, self.core._saved
+        if saved and saved.release != __version__:
+            said.append(f"Reseed {saved.release} saved these maps and groups. Their verdicts are today's.")
+        return [*said, file.problem] if file and file.problem else said
 
     @cached_property
     def describer(self) -> Describer:
