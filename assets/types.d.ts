@@ -11,6 +11,8 @@ interface Origin {
   other?: boolean;
   twin?: boolean;
   column?: string;
+  /** The rows are no claim of a cluster, and so get no verdict. */
+  unjudged?: boolean;
   /** Picked from the list of all the maps. */
   all?: boolean;
   key?: string;

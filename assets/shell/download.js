@@ -1,7 +1,7 @@
 // Saves the files that the Export dialog offers.
 import { sleep } from "reseed/lib/change.js";
 import { Refusal, request } from "reseed/lib/client.js";
-import { all, byId, el } from "reseed/lib/dom.js";
+import { all, el } from "reseed/lib/dom.js";
 import { sentenceOf } from "reseed/lib/text.js";
 import { sayIn } from "reseed/shell/dialogs.js";
 import { question } from "reseed/shell/panel.js";
@@ -9,7 +9,7 @@ import { handle } from "reseed/state/effects.js";
 import { refresh } from "reseed/state/view.js";
 
 /** @param {string} text */
-const say = (text, failed = false) => sayIn(byId("names").open ? "names" : "export", text, failed);
+const say = (text, failed = false) => sayIn(all("dialog[open]")[0]?.id ?? "export", text, failed);
 
 /** What the user has added to the report. @param {string} name */
 const ticks = (name) => all(`#export [name=${name}]:checked`).map((box) => box.value);
@@ -33,7 +33,7 @@ async function made(file, asked) {
 handle({
   async download(file, button) {
     const ticked = { notes: ticks("notes").length > 0, columns: ticks("columns") };
-    const asked = { ...question(["*", "exporting"]), ticked };
+    const asked = { ...question(["*", "exporting", "exportedBy"]), ticked };
     const key = JSON.stringify([file, asked]);
     if (underWay.has(key)) return;
     underWay.add(key);

@@ -24,6 +24,7 @@ import { IDENTITY, ROWS } from "reseed/state/contract.js";
 import { apply, tellColors } from "reseed/state/effects.js";
 import { only } from "reseed/state/link.js";
 import { local, packedView, refresh, view } from "reseed/state/view.js";
+import "reseed/stage/breakdown.js";
 import "reseed/stage/selecting.js";
 
 window.reseed = { ...components, apply, changed };

@@ -23,10 +23,10 @@ async function save(change) {
     try {
       const answer = await ask("names", queue[0].asked);
       follow(queue[0].asked, answer);
-      sayIn("names", answer.said);
+      sayIn(byId("review")?.open ? "review" : "names", answer.said);
       tabs.postMessage("");
     } catch (error) {
-      sayIn("names", sentenceOf(error), true);
+      sayIn(byId("review")?.open ? "review" : "names", sentenceOf(error), true);
       if (queue.length > 1) toast(sentenceOf(error)); // the next answer takes the line of status
     }
     refresh.emit();

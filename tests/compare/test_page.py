@@ -11,6 +11,7 @@ from reseed.space import Space
 from reseed.web.app import create_app
 from reseed.web.pages.compare import measures
 from reseed.web.pages.compare.tuning import read_form
+from reseed.web.state.by_column import labels_judged
 from reseed.web.state.hub import Hub
 from tabs import Tab
 
@@ -43,18 +44,16 @@ def live(hub, page):
     return hub.open(VIEW)
 
 
-def test_true_labels_are_trusted_and_random_ones_are_not(live):
-    blobs, coins = (measures.labels(live, name) for name in ("blob", "coin"))
-    assert [(c.name, c.status) for c in blobs.clusters] == [(f"blob {i}", "trusted") for i in range(3)]
-    assert [c.status for c in coins.clusters] == ["flagged", "flagged"]
-    assert coins.missing == N - sum(len(c.members) for c in coins.clusters) > 0
+def test_true_labels_are_trusted_and_random_ones_are_not(live, page):
+    assert "3 of 3 labels" in page(tab="labels", column="blob").text("compare-tab")
+    coins = page(tab="labels", column="coin").text("compare-tab")
+    assert all(
+        words in coins for words in ("0 of 2 labels", "No gap to tails", "Left out for having no value")
+    )
 
 
-@pytest.mark.parametrize(
-    ("column", "words"), [("id", "Only the 100 most common of 150"), ("weight", "measurements, not labels")]
-)
-def test_a_column_that_cannot_all_be_judged_says_so(live, page, column, words):
-    assert words in page(tab="labels", column=column).text("compare-tab")
+def test_identifiers_and_measurements_are_not_offered_as_labels(live, page):
+    assert re.findall(r">(\w+)</option>", page(tab="labels").markup("compare-tab")) == ["blob", "coin"]
 
 
 def test_the_points_reliability_averages_to_the_maps_scores(live):
@@ -113,7 +112,7 @@ def test_no_request_fits_maps(hub):
     live, run = hub.open(VIEW | {"seeds": [8, 9]}), Run(5, 8)
     for measure, *more in [
         (measures.scores,),
-        (measures.labels, "blob"),
+        (labels_judged, "blob"),
         (measures.kept, run),
         (measures.steady, run),
     ]:

@@ -184,3 +184,15 @@ def test_labels_that_split_one_group_run_into_each_other_and_are_distinct_togeth
 def test_what_holds_no_labels_is_refused(result, column, words):
     with pytest.raises(reseed.InputError, match=words):
         result.labels(column)
+
+
+def test_a_label_of_doublets_does_not_hide_the_wholes_that_it_touches():
+    vectors, groups = blobs([120, 120, 60])
+    sides = np.r_[
+        [vectors[groups == one, 0] > np.median(vectors[groups == one, 0]) for one in (0, 1)]
+    ].ravel()
+    labels = np.r_[2 * groups[:240] + sides, np.full(60, 4)]
+    labels[[*range(6), *range(120, 126)]] = 5
+    found = reseed.audit(vectors, perplexities=(8, 20), seeds=3).labels(labels)
+    assert {0, 1} & set(found.runs_into[5]) and {2, 3} & set(found.runs_into[5])
+    assert not found.whole[[0, 2]].isna().any() and found.whole[0] == found.whole[1]

@@ -8,6 +8,7 @@ import { local, view } from "reseed/state/view.js";
 import { LinkedMap } from "reseed/stage/linked-map.js";
 import { namesOf } from "reseed/stage/scenes.js";
 import { searchBox } from "reseed/stage/search.js";
+import "reseed/stage/breakdown.js";
 import "reseed/stage/selecting.js";
 
 const MOST_MATCHES = 8;

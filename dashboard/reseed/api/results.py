@@ -4,7 +4,7 @@ A study holds only the rows that can be mapped, as its points. This is where the
 """
 
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -19,17 +19,21 @@ from reseed._util.threads import run_all
 from reseed._util.watch import Watch
 from reseed.errors import InputError
 from reseed.explain.breakdown import bins_of, counts_of, trends_of
+from reseed.explain.columns import column_named
 from reseed.explain.description import Description
 from reseed.explain.sentences import of_trend
 from reseed.export.by_column import label_table
+from reseed.export.corrections import copies_in, doubts_in
 from reseed.export.findings import findings
 from reseed.export.records import cluster_table
 from reseed.export.summary import for_a_notebook
+from reseed.export.tables import free_heading
 from reseed.export.view import View
 from reseed.external import ForeignMap, pair, place, read_coordinates
 from reseed.maps.cache import content_hash
 from reseed.maps.run import Run
 from reseed.maps.settings import METHODS, check_perplexity, check_seed
+from reseed.names.store import NameStore
 from reseed.space import Space, columns_of
 from reseed.space.categories import FEW_VALUES
 from reseed.space.reading import listing
@@ -136,13 +140,16 @@ class Audit(Maps):
         """Each row's group and place, with the source's rows and index, to join to the source.
 
         `count` is as for `groups`. The columns are `cluster`, the group's place in that list, `cluster_name`,
-        `cluster_kind`, `map_x` and `map_y`. They are missing for a row that is not mapped.
+        `cluster_kind`, `map_x` and `map_y`. They are missing for a row that is not mapped. A heading that
+        the source has too becomes `reseed_cluster` or the like, so that the two can be joined.
         """
         with threadpool_limits(1, user_api="blas"):
-            table = pd.DataFrame(findings(self._view(None, None, count)))
-        for name in ("cluster_name", "cluster_kind"):  # AnnData cannot save pandas' own type for text
-            table[name] = table[name].astype(object).astype("category")
-        return table if self.space.index is None else table.set_axis(self.space.index)
+            found = findings(self._view(None, None, count))
+        if (index := self.space.index) is not None and index.has_duplicates:
+            advice = "so `join` would pair each of its repeats with all: use pd.concat([...], axis=1)"
+            warnings.warn(f"The source's index is not unique, {advice}.", stacklevel=2)
+        taken = {*columns_of(self.space), *self.space.reading.columns}
+        return self._joinable({free_heading(name, taken): column for name, column in found.items()})
 
     def breakdown(self, column: Any, count: int | None = None, *, period: str | None = None) -> pd.DataFrame:
         """How many rows each group has with each of a column's values, or in each range or period.
@@ -191,6 +198,40 @@ class Audit(Maps):
         with threadpool_limits(1, user_api="blas"):
             judged = labelling.judged(count)
         return label_table(labelling, judged, _own_values(cells, labelling.names)).rename_axis(cells.name)
+
+    def corrections(
+        self, column: Hashable | None = None, *, accept: Any = (), dismiss: Any = ()
+    ) -> pd.DataFrame:
+        """Suggested labels and copies, with the source's rows and index, and your decisions on the page.
+
+        Args:
+            column: The heading of the labels to check. Without one, only copies are looked for.
+            accept: More rows whose suggested labels to accept. They are not saved.
+            dismiss: More rows whose labels are right, likewise.
+
+        Returns:
+            For a column "intent": `intent`, `intent_corrected`, which has the accepted labels,
+            `intent_suggested`, `intent_votes` and `intent_decision`. Then `copy_group`, `copy_keep`,
+            `copy_of`, the row that is kept instead, and `copy_decision`.
+        """
+        space, columns = self.space, {}
+        choices = {"accept": _row_numbers(accept, len(space)), "dismiss": _row_numbers(dismiss, len(space))}
+        if column is None and any(map(len, choices.values())):
+            raise InputError("Name the column whose suggested labels are accepted or dismissed.")
+        if np.ndim(column):
+            raise InputError("Give the heading of the column to correct.")
+        names = NameStore().read(space)
+        if column is not None:
+            doubts, cells = (
+                doubts_in(space, self._rows, self._study, str(column)),
+                column_named(space, column),
+            )
+            for choice, rows in choices.items():
+                names = doubts.decided(names, rows, choice)
+            beside = doubts.columns(cells.reset_index(drop=True), names)
+            columns = {cells.name: cells.reset_index(drop=True)}
+            columns |= {f"{cells.name}_{word}": one for word, one in beside.items()}
+        return self._joinable(columns | copies_in(space, self._rows, self._study).columns(names))
 
     def consensus(self) -> list[Cluster]:
         """The clusters worth a look at any level of detail, each followed by those inside it."""
@@ -296,6 +337,12 @@ class Audit(Maps):
         run = self._run(perplexity, seed)
         self._fill(self._study.settings.runs(run_of(run)))
         return run
+
+    def _joinable(self, columns: Mapping[Any, "pd.Series[Any]"]) -> pd.DataFrame:
+        table = pd.DataFrame(dict(columns))
+        for name in table.select_dtypes("string"):  # AnnData cannot save pandas' own type for text
+            table[name] = table[name].astype(object).astype("category")
+        return table if self.space.index is None else table.set_axis(self.space.index)
 
     def _column(self, column: Any) -> "pd.Series[Any]":
         """One value for each point. A Series is matched to the source by its index."""

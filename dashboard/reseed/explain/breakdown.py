@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.stats import hypergeom
+from scipy.special import bdtrc
 
 from reseed._util.arrays import Floats, Ints
 from reseed.errors import InputError
@@ -233,7 +233,7 @@ def trend_of(bins: Bins, own: Ints, totals: Ints) -> Trend | None:
     if bins.kind not in PERIODS:
         return None
     held = np.flatnonzero(totals[: bins.known])
-    own, totals, names = own[held], totals[held], [bins.names[place] for place in held]
+    own, totals = own[held], totals[held]
     n, size = int(totals.sum()), int(own.sum())
     least = max(_FEWEST_ROWS, _LEAST_SHARE * n)
     early, late = (1 + int(np.searchsorted(side.cumsum(), least)) for side in (totals, totals[::-1]))
@@ -242,22 +242,19 @@ def trend_of(bins: Bins, own: Ints, totals: Ints) -> Trend | None:
     ends = slice(early), slice(-late, None)
     first, last = (float(own[end].sum() / totals[end].sum()) for end in ends)
 
-    chances = hypergeom.logsf(own - 1, n, size, totals)
-    top = int(chances.argmin())
+    top = int(((own - totals * size / n) / np.sqrt(totals)).argmax())
     peak, others = float(own[top] / totals[top]), float((size - own[top]) / (n - totals[top]))
     is_inside = early <= top < len(held) - late
     is_high = _grows(others, peak, CHANGE**2) and _grows(max(first, last), peak, CHANGE**2)
-    if is_inside and is_high and chances[top] < np.log(_PEAK_CHANCE / len(held)):
-        return Trend(bins.column, "peaks", ("", names[top]), (others, peak))
+    if is_inside and is_high and bdtrc(own[top] - 1, totals[top], size / n) < _PEAK_CHANCE / len(held):
+        return Trend(bins.column, "peaks", ("", _stretch(bins, held[[top]])), (others, peak))
 
     # The Cochran-Armitage statistic, with each period at the middle rank of its rows.
     ranks = totals.cumsum() - totals / 2 - n / 2
     score = ranks @ own / np.sqrt(size / n * (1 - size / n) * (totals @ ranks**2))
     if abs(score) < _CLEAR or not (_grows(first, last, CHANGE) if score > 0 else _grows(last, first, CHANGE)):
         return None
-    start, end = (
-        some[0] if len(some) == 1 else f"{some[0]} to {some[-1]}" for some in map(names.__getitem__, ends)
-    )
+    start, end = (_stretch(bins, held[end]) for end in ends)
     return Trend(bins.column, "rises" if score > 0 else "falls", (start, end), (first, last))
 
 
@@ -275,6 +272,13 @@ def trends_of(bins: Bins, counts: Ints) -> dict[int, Trend]:
         if (still := trend_of(bins, counts[place], left)) and still.way == found[place].way:
             kept[place], left = found[place], left - counts[place]
     return kept
+
+
+def _stretch(bins: Bins, places: Ints) -> str:
+    first, last = bins.names[places[0]], bins.names[places[-1]]
+    if len(places) > 1:
+        return f"the {bins.kind}s {first} – {last}"
+    return f"the week of {first}" if bins.kind == "week" else first
 
 
 def _grows(share: float, into: float, factor: float) -> bool:

@@ -10,7 +10,7 @@ from scipy.special import bdtrc
 from reseed._util.arrays import Ints
 from reseed.errors import InputError
 from reseed.space import Space, columns_of
-from reseed.space.categories import FEW_VALUES, Scale, as_classes, is_dates, scale_of
+from reseed.space.categories import FEW_VALUES, Scale, as_classes, holds_classes, is_dates, scale_of
 from reseed.space.reading import listing
 
 MISSING = "(missing)"
@@ -60,6 +60,12 @@ def explaining_columns(space: Space) -> dict[str, Categories | Scale]:
     """The columns of classes, and those of dates, for `divide`."""
     dated = {name: scale_of(column) for name, column in columns_of(space).items() if is_dates(column)}
     return {**categorical_columns(space), **dated}
+
+
+def is_labelling(column: "pd.Series[Any]") -> bool:
+    """Whether it holds two or more classes that rows share."""
+    count = len(as_classes(column).cat.categories) if holds_classes(column) else 0
+    return 2 <= count <= max(2, len(column) / _ROWS_PER_VALUE)
 
 
 def _categories(column: "pd.Series[Any]") -> Categories | None:

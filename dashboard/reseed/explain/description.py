@@ -1,5 +1,6 @@
 """What sets a group of rows apart from the rest, or from another group."""
 
+import re
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from reseed._util.arrays import Floats, Ints
 from reseed._util.lazy import cached_property
 from reseed.errors import InputError
 from reseed.explain.breakdown import Bins, Trend, bins_of, is_years, trend_of
-from reseed.explain.columns import Categories, column_named, divide, explaining_columns
+from reseed.explain.columns import Categories, column_named, divide, explaining_columns, is_labelling
 from reseed.explain.features import Features, least_notable
 from reseed.explain.keywords import Keyword, Vocabulary
 from reseed.explain.members import typical_and_borderline
@@ -22,6 +23,8 @@ from reseed.explain.texts import texts_of
 from reseed.pictures.decoding import names_picture
 from reseed.space import Space, columns_of
 from reseed.space.categories import Scale
+
+_LABEL_HEADING = re.compile("(?i)label|class|target|cluster|leiden|louvain|topic|intent|categor|type")
 
 
 class Account(NamedTuple):
@@ -105,6 +108,28 @@ class Describer:
                     found.append(bins_of(column))
         return found
 
+    @cached_property
+    def class_columns(self) -> list[str]:
+        """The headings of the columns that hold two or more classes, the likeliest labels first."""
+        space, columns = self._space, columns_of(self._space)
+        if space.labels:
+            columns.setdefault(space.reading.label_column or "label", column_named(space, None))
+        found = [name for name, column in columns.items() if is_labelling(column) and not is_years(column)]
+        return sorted(found, key=lambda name: not _LABEL_HEADING.search(name))
+
+    @cached_property
+    def countable(self) -> list[str]:
+        """The headings that groups are worth counting by: dates, then classes, then numbers."""
+        numbers = [
+            name
+            for name, column in columns_of(self._space).items()
+            if name in self.features
+            and column.nunique() > 1
+            and not (column.dtype.kind in "iu" and column.is_unique)
+        ]
+        dates = [bins.column for bins in self._periods if bins.known > 1]
+        return list(dict.fromkeys([*dates, *self.class_columns, *numbers]))
+
     def _trends(self, rows: Ints) -> list[Trend]:
         found = (
             trend_of(
@@ -115,11 +140,13 @@ class Describer:
         )
         return list(filter(None, found))
 
-    def account(self, rows: Ints) -> Account:
-        """Far quicker than `describe`, which finds the same columns and trends."""
+    def account(self, rows: Ints, without: str | None = None) -> Account:
+        """Far quicker than `describe`, which finds the same. It is silent on the column `without`."""
         others = np.delete(np.arange(len(self._space)), rows)
-        explained = divide(self._columns, rows, others)[1]
-        features = self.features.compare(rows, only="column")
+        explained = divide(
+            {name: one for name, one in self._columns.items() if name != without}, rows, others
+        )[1]
+        features = self.features.compare(rows, only="column").drop(index=[without], errors="ignore")
         numbers = explaining_numbers(features, explained, min(len(rows), len(others)))
         columns = [*(one.column for one in explained), *numbers.index]
         return Account(columns, findings(explained, numbers, "the rest", most=2), self._trends(rows))

@@ -1,7 +1,6 @@
 """Rows whose neighbours in the full space disagree with their label."""
 
 from collections.abc import Hashable
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,7 +21,19 @@ _LEAST_SAY = 0.1  # of a voter whose own neighbours all disagree with it
 
 def suspects(space: Space, column: Hashable | None = None, metric: str | None = None) -> pd.DataFrame:
     """Every row that has a label, likeliest wrong label first."""
-    codes, values = _classes(space, column)
+    classes = as_classes(column_named(space, column)).cat
+    title, values = "the labels" if column is None else f"“{column}”", classes.categories.astype(object)
+    table = ranking(space, classes.codes.to_numpy(np.int64), title, metric)
+    suggested = pd.Series(values.take(table["suggested"]), dtype=object).where(table["score"] > 0, None)
+    return table.assign(label=values.take(table["label"]), suggested=suggested)
+
+
+def ranking(space: Space, codes: Ints, title: str, metric: str | None) -> pd.DataFrame:
+    """As `suspects`, in the `codes` of the classes, which are -1 for none. Every row has a best rival."""
+    if (count := len(np.unique(codes[codes >= 0]))) < 2:
+        raise InputError(f"There are fewer than two classes in {title}, so no neighbour can disagree.")
+    if 2 * count > np.count_nonzero(codes >= 0):
+        raise InputError(f"There are {count:,} different values in {title}: choose a column of classes.")
     rows = np.setdiff1d(np.flatnonzero(codes >= 0), space.unmapped)
     codes, points = codes[rows], points_of(space, metric)[rows]
     neighbors = nearest(points, VOTERS).rows
@@ -34,8 +45,8 @@ def suspects(space: Space, column: Hashable | None = None, metric: str | None = 
     table = pd.DataFrame(
         {
             "row": rows,
-            "label": values.take(codes),
-            "suggested": pd.Series(values.take(rival), dtype=object).where(theirs > own, None),
+            "label": codes,
+            "suggested": rival,
             "score": theirs - own,
             "agreement": own,
         }
@@ -58,17 +69,3 @@ def _vote(codes: Ints, neighbors: Ints, weights: Floats) -> tuple[Floats, Ints, 
     against = csr_array(((shares * ~agrees).ravel(), places))
     rival, theirs = against.argmax(axis=1), against.max(axis=1).toarray()
     return (shares * agrees).sum(axis=1), np.ravel(rival), np.ravel(theirs)
-
-
-def _classes(space: Space, column: Hashable | None) -> tuple[Ints, "pd.Index[Any]"]:
-    """Each row's class, which is -1 where it has none, and the classes."""
-    name, classes = (
-        "the labels" if column is None else f"“{column}”",
-        as_classes(column_named(space, column)).cat,
-    )
-    codes, values = classes.codes.to_numpy(np.int64), classes.categories.astype(object)
-    if len(values) < 2:
-        raise InputError(f"There are fewer than two classes in {name}, so no neighbour can disagree.")
-    if 2 * len(values) > np.count_nonzero(codes >= 0):
-        raise InputError(f"There are {len(values):,} different values in {name}: choose a column of classes.")
-    return codes, values

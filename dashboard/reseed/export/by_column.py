@@ -5,7 +5,59 @@ from typing import Any
 
 import pandas as pd
 
+from reseed.explain.breakdown import Bins, counts_of, trends_of
+from reseed.explain.sentences import of_trend
+from reseed.export.tables import free_heading, header_of, text_column
+from reseed.export.view import View
+from reseed.export.writers import as_csv, as_json, as_parquet, as_records, storable
+from reseed.sources.table.model import unique_names
 from reseed.study.labels import Label, Labelling
+
+BREAKDOWN_FORMAT, LABELS_FORMAT = 1, 1  # raise one when a column goes or changes its meaning
+
+
+def breakdown_file(view: View, kind: str, bins: Bins) -> bytes:
+    """A row for each group on screen, and a column of counts for each of the bins."""
+    view.require_finished()
+    groups, headings = view.groups, unique_names(list(map(storable, bins.names)))
+    counts = counts_of(bins, [group.members for group in groups])
+    said = {place: of_trend(trend) for place, trend in trends_of(bins, counts).items()}
+    first = {
+        "cluster": range(len(groups)),
+        "cluster_name": text_column([group.name for group in groups]),
+        "cluster_kind": text_column([group.kind for group in groups]),
+    }
+    columns: dict[str, Any] = {free_heading(name, headings): column for name, column in first.items()}
+    columns |= dict(zip(headings, counts.T, strict=True))
+    columns[free_heading("trend", headings)] = text_column([said.get(place) for place in range(len(groups))])
+    header = header_of(view, "breakdown", BREAKDOWN_FORMAT) | {
+        "column": bins.column,
+        "by": bins.kind,
+        "bins": headings,
+    }
+    return _file(kind, header, "groups", pd.DataFrame(columns))
+
+
+def labels_file(view: View, kind: str, labelling: Labelling, judged: Mapping[int, Label]) -> bytes:
+    """A row for each judged label. In CSV, those that it runs into have " | " between them."""
+    names = list(map(storable, labelling.names))
+    table = label_table(labelling, judged, names).rename_axis("label").reset_index()
+    table = table.assign(**{name: text_column(table[name].tolist()) for name in ("whole", "sentence")})
+    if kind == "csv":
+        table["runs_into"] = table["runs_into"].map(" | ".join)
+    header = header_of(view, "labels", LABELS_FORMAT) | {
+        "column": labelling.column,
+        "total_labels": len(names),
+    }
+    return _file(kind, header, "labels", table)
+
+
+def _file(kind: str, header: dict[str, Any], key: str, table: pd.DataFrame) -> bytes:
+    if kind == "json":
+        return as_json(header | {key: as_records(table)})
+    if kind == "parquet":
+        return as_parquet(table, header)
+    return as_csv(table.assign(**{free_heading("format_version", table): header["version"]}))
 
 
 def label_table(labelling: Labelling, judged: Mapping[int, Label], values: Sequence[Any]) -> pd.DataFrame:

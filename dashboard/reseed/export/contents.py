@@ -14,7 +14,7 @@ from reseed.study import Study
 
 @dataclass(frozen=True)
 class Extras:
-    """What the user asked to add to the labels, the groups' names and the column in view."""
+    """What the user asked to add to the labels, the groups' names and the columns in view."""
 
     notes: bool = False
     """Their notes and tags."""
@@ -29,13 +29,18 @@ def column_in_view(view: View) -> str | None:
     return None if isinstance(view.coloring, str) else view.color.removeprefix("column:")
 
 
+def columns_in_view(view: View) -> list[str]:
+    """The one that colours the map, and the one by which the groups are counted."""
+    return list(dict.fromkeys(filter(None, [column_in_view(view), view.breakdown and view.breakdown.column])))
+
+
 def shared_columns(view: View, extras: Extras) -> list[str]:
     """The headings of the metadata that the report may hold or speak of."""
     known = columns_of(view.whole)
     if unknown := [name for name in extras.columns if name not in known]:
         offered = f": choose among {listing(list(known), most=12)}" if known else ""
         raise InputError(f"There is no column {unknown[0][:40]!r} to put in the report{offered}.")
-    wanted = {*extras.columns, column_in_view(view)}
+    wanted = {*extras.columns, *columns_in_view(view)}
     return [name for name in known if name in wanted]
 
 

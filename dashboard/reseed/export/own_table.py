@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from reseed.errors import InputError
+from reseed.export.corrections import Columns, Copies, Doubts, Relabelling
 from reseed.export.findings import findings
 from reseed.export.tables import MOST_AS_TEXT, free_heading, header_of, plain, points_file, text_column
 from reseed.export.view import View
@@ -15,21 +16,49 @@ from reseed.export.writers import storable
 from reseed.sources.table.columns import as_texts, examine
 from reseed.space import Space, columns_of
 
-TABLE_FORMAT = 2
+TABLE_FORMAT, CORRECTIONS_FORMAT = 2, 1
 
 
 def own_table(view: View, kind: str) -> bytes:
     """Every row of the source. Those that were not mapped have no cluster and no place."""
     view.require_finished()
-    theirs = given_back(view.whole, kind)
+    return _with_columns(view, kind, header_of(view, "table", TABLE_FORMAT), None, _added(view))
+
+
+def corrected_table(view: View, kind: str, doubts: Doubts | None, copies: Copies) -> bytes:
+    """Every row of the source, with the suggestions beside their column, and the copies at the end."""
+    last = copies.columns(view.names)
+    if len(view.chosen.rows) < len(view.whole):
+        last["checked"] = pd.Series(np.isin(np.arange(len(view.whole)), view.chosen.rows))
+    return _with_columns(view, kind, header_of(view, "corrections", CORRECTIONS_FORMAT), doubts, last)
+
+
+def _with_columns(
+    view: View, kind: str, header: dict[str, Any], doubts: Doubts | None, last: Columns
+) -> bytes:
+    """Any column in which the user has accepted a label is followed by its corrected form."""
+    theirs, names = given_back(view.whole, kind), view.names
     places = {name: place for place, name in enumerate(view.whole.reading.columns)}
-    ordered = sorted(theirs, key=lambda name: places.get(name, len(places)))
-    columns, added = {storable(name): theirs[name] for name in ordered}, {}
-    for name, column in _added(view).items():
-        added[name] = free_heading(name, columns)
+    changed = {one.column for one in names.decisions if one.column and one.was != one.now}
+    taken, columns, added = set(map(storable, theirs)), {}, {}
+
+    def add(name: str, column: "pd.Series[Any]") -> None:
+        added[name] = free_heading(name, taken)
+        taken.add(added[name])
         columns[added[name]] = column
-    header = header_of(view, "table", TABLE_FORMAT) | {"added": added}
-    return points_file(kind, header, pd.DataFrame(columns))
+
+    for name in sorted(theirs, key=lambda name: places.get(name, len(places))):
+        cells, beside = columns.setdefault(storable(name), theirs[name]), {}
+        if doubts and name == doubts.labels.column:
+            beside = doubts.columns(cells, names)
+        elif name in changed:
+            with suppress(InputError):  # this version of the file has no labels there
+                beside = {"corrected": Relabelling(view.whole, name).corrected(cells, names)}
+        for word, column in beside.items():
+            add(f"{storable(name)}_{word}", column)
+    for name, column in last.items():
+        add(name, column)
+    return points_file(kind, header | {"added": added}, pd.DataFrame(columns))
 
 
 def own_columns(space: Space) -> dict[str, "pd.Series[Any]"]:

@@ -1,14 +1,18 @@
 """The folded parts of a report that need no script: each verdict's reasons, the user's notes, the methods."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import htpy as h
 
 from reseed._util.arrays import Ints
-from reseed.explain.description import Description
+from reseed.errors import InputError
+from reseed.explain.breakdown import bins_of
+from reseed.explain.description import Describer, Description
 from reseed.export.methods import methods
 from reseed.export.view import View
 from reseed.present.origin import ALL_MAPS, Origin
+from reseed.present.panels.breakdown import breakdown
 from reseed.present.panels.evidence import checks
 from reseed.present.panels.markup import badge, plural
 from reseed.present.wording import for_the_page
@@ -38,6 +42,21 @@ def verdicts_section(view: View, describe: Callable[[Ints], Description | None])
         parts = view.level.parts[group]
         articles += [article(part, everywhere, part.name, f"inside “{group.name}”") for part in parts]
     return h.details("#verdicts.fold")[h.summary["Why each group has its verdict"], articles]
+
+
+def breakdown_sections(view: View, describer: Describer, origin: Mapping[str, Any]) -> h.Node:
+    """The groups by the column that they were counted by in the view, and by each that `describer` knows."""
+    chosen = {view.breakdown.column: view.breakdown} if view.breakdown else {}
+    sections, origins = [], (origin, {"key": "breakdown"})
+    for name in dict.fromkeys([*chosen, *describer.countable]):
+        try:
+            bins = chosen.get(name) or bins_of(describer.require_column(name))
+            content = breakdown(view.level, bins, origins, drawn=view.study.points_in_core)
+        except InputError as error:
+            content = h.p(".muted")[printable(str(error))]
+        title = h.summary[printable(f"The groups by “{name}”")]
+        sections.append(h.details(".fold", open=name in chosen)[title, content])
+    return sections
 
 
 def names_section(view: View) -> h.Node:

@@ -135,8 +135,11 @@ class ReportData:
         self, cluster: Cluster, origin: Origin, listed: Sequence[Cluster], in_grid: Cluster
     ) -> list[str]:
         remarks = names.remarks(self._view.naming, cluster.members, listed)
+        account = description.beside_the_verdict(
+            cluster, self._telling.describer.account(cluster.members, origin.column)
+        )
         return [
-            _html(evidence.verdict(cluster, origin, in_grid.overlaps), remarks),
+            _html(evidence.verdict(cluster, origin, in_grid.overlaps), account, remarks),
             _html(evidence.checks(cluster, origin)),
         ]
 

@@ -12,6 +12,7 @@ import pandas as pd
 
 from reseed._util.arrays import Floats, Ints
 from reseed.errors import InputError
+from reseed.explain.breakdown import Bins
 from reseed.external import ForeignMap
 from reseed.maps.run import Run
 from reseed.names.marks import Names
@@ -44,6 +45,8 @@ class View:
     """How many groups are listed. None means the study's first level."""
     unfolded: bool | None = None
     """Whether the shown map's own clumps are drawn too. None means as when the page opens."""
+    breakdown: Bins | None = None
+    """Of the points, if the groups are being counted by a column."""
 
     def of_swept_rows(self) -> "View":
         """For what holds every map of the sweep, and so has no room for the rows that were only placed."""
@@ -68,6 +71,7 @@ class View:
             self,
             chosen=Chosen(self.chosen.rows[swept], how, (*self.chosen.warnings, note)),
             study=study.core,
+            breakdown=self.breakdown and replace(self.breakdown, codes=self.breakdown.codes[swept]),
             shown=shown,
             selection=points if points is not None and len(points) else None,
             origin=Origin(origin.study.core, picked, origin.column),
@@ -80,7 +84,9 @@ class View:
     @cached_property
     def name_columns(self) -> dict[str, "pd.Series[Any]"]:
         """For each row of the whole source. There are none until the user has named or tagged something."""
-        return {str(k): v for k, v in self.names.columns(len(self.whole)).items()} if self.names.marks else {}
+        return (
+            {str(k): v for k, v in self.names.columns(len(self.whole)).items()} if self.names.written else {}
+        )
 
     @property
     def runs(self) -> list[Run]:
@@ -140,9 +146,10 @@ class View:
         if self.picked == Origin(self.study, ALL_MAPS) and (listed := self.level.find(self.selection)):
             return listed
         cluster = self.picked.study.judge(self.selection, self.picked.shown)
+        cluster = (label := self.picked.as_label(cluster)) or cluster
         if self.names.marks:
             cluster = self.naming.selected(cluster, self.picked.listed)
-        return self.level.with_neighbor(cluster) if self.picked.study is self.study else cluster
+        return self.level.with_neighbor(cluster) if self.picked.study is self.study and not label else cluster
 
     @property
     def selects_a_cluster(self) -> bool:

@@ -14,7 +14,7 @@ from reseed._util.arrays import Ints
 from reseed.errors import InputError
 from reseed.names import version_1
 from reseed.names.fingerprints import BYTES, Fingerprints
-from reseed.names.marks import LONGEST, NO_ROWS, Mark, Names, Step
+from reseed.names.marks import LONGEST, NO_ROWS, Decision, Mark, Names, Step
 from reseed.names.sheet import Sheet
 from reseed.space import Space
 
@@ -81,6 +81,8 @@ def read_for(content: bytes, space: Space) -> tuple[list[Mark], int]:
 
 def _record(mark: Mark, samples: dict[bytes, int]) -> dict[str, Any]:
     record = {field: text for field in LONGEST if (text := getattr(mark, field))}
+    if mark.decision:
+        record["decision"] = mark.decision._asdict()
     if mark.among is not None:
         sample = np.concatenate([mark.among, mark.among_away]).astype(np.int64)
         record["sample"] = samples.setdefault(sample.tobytes(), len(samples))
@@ -117,9 +119,12 @@ def _sheet(document: dict[str, Any]) -> Sheet:
         rows, away = _rows(record["rows"]), _rows(record.get("away", []))
         among, among_away = samples[record["sample"]] if "sample" in record else (None, NO_ROWS)
         name, note, tag = (_text(record.get(field, "")) for field in ("name", "note", "tag"))
-        _require(bool(tag) != bool(name or note) and (among is None or bool(np.isin(rows, among).all())))
+        decided = record.get("decision")
+        decision = Decision(*(_text(decided[field]) for field in Decision._fields)) if decided else None
+        _require(sum(map(bool, (tag, name or note, decision))) == 1)
+        _require(among is None or bool(np.isin(rows, among).all()))
         _require(len(rows) + len(away) > 0 and rows.max(initial=0) < total <= away.min(initial=total))
-        return Mark(rows, name, note, tag, among, away, among_away)
+        return Mark(rows, name, note, tag, among, away, among_away, decision)
 
     steps = [
         Step(

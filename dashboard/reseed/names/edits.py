@@ -7,7 +7,7 @@ import numpy as np
 
 from reseed._util.arrays import Ints
 from reseed.errors import InputError
-from reseed.names.marks import Mark, Names
+from reseed.names.marks import NO_ROWS, Decision, Mark, Names
 from reseed.names.naming import SAME, Naming
 from reseed.trust.verdict import Cluster
 
@@ -60,24 +60,43 @@ def untagged(names: Names, tag: str, rows: Ints) -> Names:
     return names.changed(f"take off the tag “{tag}”", [mark], [replace(mark, rows=left)])
 
 
+def decided(names: Names, what: str, column: str, rows: Ints, made: Mapping[Decision, Ints]) -> Names:
+    """Replace what was decided about some rows in one column. `made` has each new decision's rows."""
+    before, removed, added = names.decisions, [], []
+    for decision in dict.fromkeys([*(one for one in before if one.column == column), *made]):
+        old = before.get(decision) or Mark(NO_ROWS, decision=decision)
+        own = np.union1d(np.setdiff1d(old.rows, rows), made.get(decision, NO_ROWS))
+        if not np.array_equal(own, old.rows):
+            removed.append(old)
+            added.append(replace(old, rows=own))
+    return names.changed(what, removed, added)
+
+
 def without(names: Names, key: str) -> Names:
     """Remove the mark that has this `Mark.key`."""
-    if (mark := next((mark for mark in names.marks if mark.key == key), None)) is None:
+    if (mark := next((mark for mark in names.written if mark.key == key), None)) is None:
         raise Stale("That name or tag has been changed or removed since, so nothing was removed.")
     return names.changed(f"remove “{mark.title[:60]}”", [mark], [])
 
 
 def loaded(names: Names, marks: Sequence[Mark], what: str) -> tuple[Names, list[tuple[str, str]]]:
-    """Add a file's marks. Where a group has a name or a note already, that stays.
+    """Add a file's marks. Where a group has a name or a note already, or a row a decision, that stays.
 
     Returns the names, and each text that stayed with the file's other text for it.
     """
-    theirs = {mark.rows.tobytes() for mark in marks if not mark.tag}
+    theirs = {mark.rows.tobytes() for mark in marks if mark.is_group}
     own = {group.rows.tobytes(): group for group in names.groups}
     # A group that was renamed in another map has nearly, and not exactly, the rows that it has in the file.
     loose = [group for rows, group in own.items() if group.name and rows not in theirs]
     added, stayed = [], []
+    settled: dict[str, list[Ints]] = {}
+    for decision, mark in names.decisions.items():
+        settled.setdefault(decision.column, []).append(mark.rows)
     for mark in marks:
+        if mark.decision:
+            taken = np.concatenate([NO_ROWS, *settled.get(mark.decision.column, ())])
+            added.append(replace(mark, rows=np.setdiff1d(mark.rows, taken)))
+            continue
         alike = (group for group in loose if mark.name and _are_alike(group.rows, mark.rows))
         if mark.tag or (group := own.get(mark.rows.tobytes()) or next(alike, None)) is None:
             added.append(mark)

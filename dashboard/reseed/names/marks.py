@@ -1,7 +1,7 @@
 """What a user has said of a space's rows, and the changes that can be undone."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -18,9 +18,24 @@ MOST_STEPS = 50
 NO_ROWS: Ints = np.empty(0, np.int64)
 
 
+class Decision(NamedTuple):
+    """What the user made of a suggestion: rows whose label in a column `was` one should `now` have another.
+
+    The two are the same if it was dismissed.
+    """
+
+    column: str
+    was: str
+    now: str
+
+
+KEEP, DROP = Decision("", "copy", "keep"), Decision("", "copy", "drop")
+"""Those about copies, which belong to no column."""
+
+
 @dataclass(frozen=True, eq=False)
 class Mark:
-    """A tag with its rows, or else a group of rows with a name, a note or both. Groups may overlap."""
+    """A tag or a decision with its rows, or else a group with a name, a note or both. Groups may overlap."""
 
     rows: Ints
     """Rising row numbers of the whole space."""
@@ -33,6 +48,7 @@ class Mark:
     """Its rows that only other versions of the data have, numbered past the end. `rows` may then be empty."""
     among_away: Ints = field(default_factory=lambda: NO_ROWS)
     """The same for `among`."""
+    decision: Decision | None = None
 
     def __post_init__(self) -> None:
         for kind, most in LONGEST.items():
@@ -42,6 +58,10 @@ class Mark:
     @property
     def title(self) -> str:
         return self.tag or self.name or self.note
+
+    @property
+    def is_group(self) -> bool:
+        return not self.tag and not self.decision
 
     @property
     def key(self) -> str:
@@ -68,7 +88,17 @@ class Names:
 
     @property
     def groups(self) -> list[Mark]:
-        return [mark for mark in self.marks if not mark.tag]
+        return [mark for mark in self.marks if mark.is_group]
+
+    @property
+    def written(self) -> list[Mark]:
+        """The groups and the tags."""
+        return [mark for mark in self.marks if not mark.decision]
+
+    @property
+    def decisions(self) -> dict[Decision, Mark]:
+        """A row has at most one for each column."""
+        return {mark.decision: mark for mark in self.marks if mark.decision}
 
     @property
     def tags(self) -> dict[str, Mark]:
@@ -84,11 +114,11 @@ class Names:
     def changed(self, what: str, removed: Iterable[Mark], added: Iterable[Mark]) -> "Names":
         """One step. A mark without rows or without text is not added."""
         gone = set(removed)
-        new = [mark for mark in added if len(mark.rows) + len(mark.away) and mark.title]
+        new = [mark for mark in added if len(mark.rows) + len(mark.away) and (mark.title or mark.decision)]
         if not gone and not new:
             return self
         marks = (*(mark for mark in self.marks if mark not in gone), *new)
-        if len(marks) > MOST_MARKS:
+        if sum(not mark.decision for mark in marks) > MOST_MARKS:
             raise InputError(f"One data set takes at most {MOST_MARKS:,} names, notes and tags: remove some.")
         step = Step(what, tuple(pair for pair in enumerate(self.marks) if pair[1] in gone), len(new))
         return replace(self, marks=marks, steps=(*self.steps, step)[-MOST_STEPS:])
@@ -102,9 +132,9 @@ class Names:
         return replace(self, marks=tuple(marks), steps=self.steps[:-1])
 
     def merged(self, what: str, marks: Sequence[Mark], replaced: Iterable[Mark] = ()) -> "Names":
-        """With these marks too. A tag gains their rows, and a group takes over from one of the same rows."""
+        """With these marks too. A tag or a decision gains their rows, and a group replaces its equal."""
         held, removed = {_identity(mark): mark for mark in self.marks}, list(replaced)
-        added: dict[str | bytes, Mark] = {}
+        added: dict[Hashable, Mark] = {}
         for mark in marks:
             key = _identity(mark)
             if old := added.get(key) or (None if held.get(key) in removed else held.get(key)):
@@ -133,8 +163,8 @@ class Names:
         return table.mask(table == "")
 
 
-def _identity(mark: Mark) -> str | bytes:
-    return mark.tag or _packed_rows(mark)
+def _identity(mark: Mark) -> Hashable:
+    return mark.tag or mark.decision or _packed_rows(mark)
 
 
 def _packed_rows(mark: Mark) -> bytes:

@@ -72,7 +72,7 @@ class Sheet:
         def move(mark: Mark) -> Mark:
             present, away = split(mark.rows, mark.away)
             # Rows that are new since a group was picked must not count against its likeness to a cluster.
-            among = everything if mark.among is None and all_known and not mark.tag else mark.among
+            among = everything if mark.among is None and all_known and mark.is_group else mark.among
             if among is None:
                 return replace(mark, rows=present, away=away)
             if (key := (id(among), id(mark.among_away))) not in samples:

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reseed.errors import InputError
 from reseed.external import ForeignMap
 from reseed.maps.run import Run
 from reseed.maps.settings import METHODS, setting_word
 from reseed.study import Shown, Study, run_of
+from reseed.study.labels import Labelling
 from reseed.trust.verdict import Cluster
 
 ALL_MAPS = ForeignMap("all the maps", np.empty((0, 2), np.float32), "", 1.0, ())
@@ -51,6 +53,16 @@ class Origin:
         if self.column:
             return []
         return self.study.consensus() if self.shown is ALL_MAPS else self.study.clusters(self.shown)
+
+    def as_label(self, cluster: Cluster) -> Cluster | None:
+        """If it is whole labels of the column that gave it, it goes by theirs, and so does its neighbour."""
+        if not self.column:
+            return None
+        try:
+            named = Labelling(self.study, self.study.describer.require_column(self.column)).named(cluster)
+        except InputError:  # a search gave it, or a column of measurements
+            return None
+        return None if named is cluster else named
 
     def beside(self, study: Study, cluster: Cluster) -> Cluster:
         """The group as the maps of `study` show it, which may be another sweep of the same rows."""

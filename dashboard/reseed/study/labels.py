@@ -35,7 +35,7 @@ class Labelling:
 
     def __init__(self, study: Study, column: "pd.Series[Any]") -> None:
         self._study, self._judged = study, dict[int, Cluster]()
-        self.names, self.codes = labels_of(column)
+        self.column, (self.names, self.codes) = str(column.name), labels_of(column)
 
     def rows(self, *labels: int) -> Ints:
         return np.flatnonzero(np.isin(self.codes, labels))
@@ -59,14 +59,16 @@ class Labelling:
         sizes = np.bincount(self.codes + 1, minlength=len(self.names) + 1)[1:]
         labels = sorted(np.argsort(-sizes, kind="stable")[:most].tolist())
         joined, runs_into = DisjointSet(labels), defaultdict[int, dict[int, float]](dict)
+        wholes = {one: (one,) if self._verdict(one).trusted else tuple[int, ...]() for one in labels}
         for (a, b), mixed in self._adjoining(labels).items():
-            if self._lacks_a_gap(a, b, mixed):
-                runs_into[a][b] = runs_into[b][a] = mixed
-                joined.merge(a, b)
-        wholes = {}
-        for part in (tuple(sorted(part)) for part in joined.subsets()):
-            verdict = self._study.judge(self.rows(*part), None) if part[1:] else self._verdict(part[0])
-            wholes |= dict.fromkeys(part, part if verdict.trusted else ())
+            if not self._lacks_a_gap(a, b, mixed):
+                continue
+            runs_into[a][b] = runs_into[b][a] = mixed
+            # Each step is judged, since in the end a label of doublets may chain two wholes together.
+            if joined.merge(a, b):
+                whole = tuple(sorted(joined.subset(a)))
+                if self._study.judge(self.rows(*whole), None).trusted:
+                    wholes |= dict.fromkeys(whole, whole)
         return {one: Label(self.named(self._verdict(one)), runs_into[one], wholes[one]) for one in labels}
 
     def _verdict(self, label: int) -> Cluster:

@@ -5,12 +5,13 @@ import numpy as np
 import pandas as pd
 
 from reseed._util.arrays import Floats, Ints
-from reseed.explain.description import Description
-from reseed.explain.sentences import READING, amount
+from reseed.explain.description import Account, Description
+from reseed.explain.sentences import READING, amount, of_trend
 from reseed.present.panels.gallery import gallery
 from reseed.present.panels.markup import does, shorten
 from reseed.space.subset import Chosen
 from reseed.study import Study
+from reseed.trust.verdict import Cluster
 
 TITLE = "What it is"
 FEATURES_SHOWN, COLUMNS_SHOWN, VALUES_SHOWN, MARKERS_SHOWN = 8, 6, 3, 6
@@ -40,6 +41,12 @@ def description(
         not study.space.pictures and members,
         h.p(".muted")[_lacking(study, about)],
     ]
+
+
+def beside_the_verdict(cluster: Cluster, account: Account) -> h.Node:
+    """What explains a distinct group, since its gap may be a batch's, and how any group moves over time."""
+    said = [account.findings * cluster.trusted, *map(of_trend, account.trends)]
+    return any(said) and h.p(".account", title=READING if said[0] else None)[" ".join(said).strip()]
 
 
 def _keywords(about: Description, other: str, colors: bool) -> h.Node:

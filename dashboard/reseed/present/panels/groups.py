@@ -117,10 +117,8 @@ def checked_list(
     colors: Sequence[Color],
     settings: Settings,
     origin: Mapping[str, Any],
-    *,
-    color_all: bool = False,
 ) -> h.Node:
-    """Clumps or labels, each with its three checks. A click selects one as picked where `origin` says."""
+    """Clumps, each with its three checks. A click selects one as picked where `origin` says."""
     if not clusters:
         return None
     titles = [check_title(name, settings) for name in _CHECKS]
@@ -128,7 +126,7 @@ def checked_list(
 
     def row(cluster: Cluster, color: Color) -> h.Element:
         return _button(cluster)[
-            _chip(cluster, color, color_all),
+            _chip(cluster, color),
             h.span(".name")[cluster.name, cluster.parent and h.small[f"in {cluster.parent.name}"]],
             _size(cluster),
             [mark(cluster.checks[name].passed, cluster.checks[name].close) for name in _CHECKS],
@@ -149,10 +147,9 @@ def _button(cluster: Cluster, style: str | None = None) -> h.Element:
     )
 
 
-def _chip(cluster: Cluster, color: Color, color_all: bool = False) -> h.Element:
+def _chip(cluster: Cluster, color: Color) -> h.Element:
     """The style sheet draws the verdict's sign in it."""
-    look = look_of(cluster, color)
-    shown = look.full_color if color_all else look.color
+    shown = look_of(cluster, color).color
     return h.i(".chip", style=f"--chip:{shown.css}", role="img", aria_label=kind_of(cluster))
 
 

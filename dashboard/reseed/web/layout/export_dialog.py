@@ -3,6 +3,7 @@
 import io
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -14,8 +15,9 @@ from flask import Blueprint, Response, send_file
 from reseed._util.imports import IMPORTING
 from reseed.errors import InputError
 from reseed.export import tables
-from reseed.export.contents import NO_EXTRAS, Extras, column_in_view
-from reseed.export.own_table import own_table
+from reseed.export.by_column import breakdown_file, labels_file
+from reseed.export.contents import NO_EXTRAS, Extras, columns_in_view
+from reseed.export.own_table import corrected_table, own_table
 from reseed.export.report import report, summary_page
 from reseed.export.summary import summary
 from reseed.export.view import View
@@ -27,12 +29,14 @@ from reseed.present.panels.markup import does, menu, plural, shorten
 from reseed.space import columns_of
 from reseed.web.layout.change_exports import OFFERS, exported_change, has_two_spaces, lacking_change
 from reseed.web.layout.controls import dialog
+from reseed.web.layout.labels import judged_column
 from reseed.web.layout.panel import panel
 from reseed.web.server.requests import blueprint, body
+from reseed.web.state.by_column import bins_for, copies_of, counted_by, doubts_of, is_counting, labels_judged
 from reseed.web.state.jobs import Busy
 from reseed.web.state.named import names_for, store_of, visitor_of
 from reseed.web.state.spec import field_of, list_of
-from reseed.web.state.visit import Visit
+from reseed.web.state.visit import OpenMap, Visit
 
 MOST_AT_ONCE = 2  # an export holds one of the server's threads, which others need for their maps
 MOST_TICKS = 200  # columns that are offered for a report
@@ -63,11 +67,15 @@ EXPORTS = {
         _TABLE, "Your rows and headings, with each row's group and your names and tags.", "sweep"
     ),
     "verdicts": Export(_TABLE, "The listed groups, with each check and its evidence.", "sweep"),
+    "breakdown": Export(_TABLE, "Each group's count of rows by a value, a range or a period.", "sweep"),
+    "labels": Export(_TABLE, "A verdict on each of your labels, and those that it runs into.", "sweep"),
+    "corrections": Export(_TABLE, "Your table with suggested labels, copies and your decisions.", "map"),
     "coordinates": Export(_TABLE, "Every point's place, group, label and metadata.", "map"),
     "selection": Export(_TABLE, "The selected rows, with their metadata and vectors.", "selection"),
     "names": Export(("json",), "Your names, tags and notes, to load again or to hand on.", "names"),
 }
 EXPORTS |= {what: Export(*offer, "sweep") for what, offer in OFFERS.items()}
+_BY_COLUMN = ("breakdown", "labels", "corrections")
 _TABLES: dict[str, Callable[[View, str], bytes]] = {
     "summary": summary,
     "table": own_table,
@@ -81,9 +89,13 @@ def layout() -> html.Dialog:
     return dialog("export", "Export", offers.place(), html.P(id="export-status", role="status"))
 
 
-def view_of(visit: Visit) -> View:
+def _opened(visit: Visit) -> OpenMap:
     """The map that the dialog's menu names, or the page's main one."""
-    opened = visit.maps.get(visit.local.exporting, visit.main)
+    return visit.maps.get(visit.local.exporting, visit.main)
+
+
+def view_of(visit: Visit) -> View:
+    opened = _opened(visit)
     live, color = opened.live, visit.view.color
     same_rows = visit.picked.choice.get("twin") == opened.choice.get("twin")
     selection = visit.selection if same_rows else None
@@ -91,7 +103,40 @@ def view_of(visit: Visit) -> View:
     names = names_for(visit.hub, visitor_of(visit), live.whole)
     count, unfolded = visit.view.groups or None, visit.view.clumps
     view = View(live.whole, live.chosen, live.study, opened.shown, selection, color, origin, names, count)
+    if is_counting(visit) and opened is visit.main:
+        with suppress(InputError):
+            view = replace(view, breakdown=bins_for(live, counted_by(visit) or "", visit.view.period))
     return view if unfolded is None else replace(view, unfolded=unfolded)
+
+
+def _columns_for(visit: Visit, view: View, what: str) -> list[str | None]:
+    """Those that an export can be about, with the chosen one first. None stands for copies alone."""
+    describer, asked = view.study.describer, visit.local.exportedBy
+    decided = [one.column for one in view.names.decisions]
+    likely, known = {
+        "breakdown": ([counted_by(visit)], [*describer.countable, *filter(None, [counted_by(visit)])]),
+        "labels": ([judged_column(visit)], describer.class_columns),
+        "corrections": ([visit.view.suspects, *decided[::-1]], [*describer.class_columns, None]),
+    }[what]
+    wanted = [asked[what], *likely] if what in asked else likely
+    return list(dict.fromkeys([*(name for name in wanted if name in known), *known]))
+
+
+def _by_column(visit: Visit, view: View, what: str, kind: str) -> bytes:
+    live, columns = _opened(visit).live, _columns_for(visit, view, what)
+    column = next(iter(columns), None)
+    if what == "corrections":
+        return corrected_table(
+            view, kind, None if column is None else doubts_of(live, column), copies_of(live)
+        )
+    if column is None:
+        raise InputError("These data have no column for this export.")
+    view.require_finished()
+    if what == "labels":
+        return labels_file(view, kind, *labels_judged(live, column))
+    return breakdown_file(
+        view, kind, bins_for(live, column, visit.view.period if column == counted_by(visit) else None)
+    )
 
 
 def unread_names(visit: Visit, view: View) -> str:
@@ -114,11 +159,14 @@ def lacking(view: View, need: str) -> str:
     return "Ready when the sweep has finished." if need == "sweep" and view.unfinished else ""
 
 
-@panel("export-offers", keys=("*", "exporting", "paused", PROGRESS))
+@panel("export-offers", keys=("*", "exporting", "exportedBy", "paused", PROGRESS))
 def offers(visit: Visit) -> h.Node:
     view, chosen = view_of(visit), one_of(visit.local.exporting, visit.maps)
 
-    def line(what: str, export: Export) -> h.Element:
+    def line(what: str, export: Export) -> h.Node:
+        columns = _columns_for(visit, view, what) if what in _BY_COLUMN else []
+        if what in _BY_COLUMN and not columns:
+            return None
         lacks = lacking(view, export.needs) or lacking_change(visit, what)
         if lacks.startswith("Ready") and visit.local.paused is not None:
             lacks = "The sweep has stopped. Let it finish to get final verdicts."
@@ -134,6 +182,8 @@ def offers(visit: Visit) -> h.Node:
         ]
         if what == "names":
             buttons.insert(0, h.button(".needs-uploads", does(opens="names"))["Load…"])
+        if any(columns):
+            buttons.insert(0, _column_menu(visit, what, columns))
         words = h.div[h.b[what.title()], h.p(".muted")[export.about], h.p(".lacking")[lacks]]
         return h.div(".export")[words, buttons, what == "report" and _contents(visit, view)]
 
@@ -153,17 +203,29 @@ def offers(visit: Visit) -> h.Node:
     ]
 
 
+def _column_menu(visit: Visit, what: str, columns: list[str | None]) -> h.Element:
+    choices = [
+        (
+            shorten(name or "Copies only", 24),
+            name == columns[0],
+            does(local={"exportedBy": {**visit.local.exportedBy, what: name}}),
+        )
+        for name in sorted(columns, key=lambda name: (name is None, str(name).casefold()))
+    ]
+    return menu(f"Column for the {what}", choices)
+
+
 def _contents(visit: Visit, view: View) -> h.Element:
     """What the report will hold. The ticks stay in the browser until the download, and no link has them."""
-    space, in_view = view.whole, column_in_view(view)
+    space, in_view = view.whole, columns_in_view(view)
     held = [
         "the maps",
         "the groups' names",
         *(["every mapped row's label"] if space.labels else []),
         *(["some of the pictures"] if space.pictures else []),
-        *([f"the column “{shorten(in_view, 40)}”"] if in_view else []),
+        *(f"the column “{shorten(name, 40)}”" for name in in_view),
     ]
-    boxes = [("columns", name, shorten(name, 40)) for name in columns_of(space) if name != in_view]
+    boxes = [("columns", name, shorten(name, 40)) for name in columns_of(space) if name not in in_view]
     if any(mark.note or mark.tag for mark in view.names.marks):
         boxes.insert(0, ("notes", "yes", "Your notes and tags"))
     ticks = [
@@ -219,6 +281,7 @@ def export_routes(visit_of: Callable[[Any], Visit]) -> Blueprint:
             raise Busy("Waiting for other exports…")
         try:
             changed = exported_change(visit, view, what, kind, extras := _extras(body()))
+            changed = _by_column(visit, view, what, kind) if what in _BY_COLUMN else changed
             content, note = (changed, "") if changed else exported(view, what, kind, extras)
         finally:
             turns.release()

@@ -58,7 +58,7 @@ def under_the_list(visit: Visit) -> h.Node:
         return visit.hub.shared and h.div(".own-work")[h.div(".own-head")[asks]]
     return h.div(".own-work")[
         h.div(".own-head")[
-            h.button(".quiet", does(opens="names"))[f"{_count(names)}…"], _undo(names, "Undo")
+            h.button(".quiet", does(opens="names"))[f"{_count(names)}…"], undo_button(names, "Undo")
         ],
         chips(naming_on(live, names), visit.listed, visit.main.choice),
         _not_found(names),
@@ -86,7 +86,7 @@ def names_body(visit: Visit) -> h.Node:
             bool(names.marks) and [h.h3[_count(names)], table, _not_found(names)],
             h.p(".muted")[f"They belong to the rows, whichever map shows them, and are saved {where}."],
             h.div(".offers")[
-                _undo(names, f"Undo: {shorten(last, 40)}"),
+                undo_button(names, f"Undo: {shorten(last, 40)}"),
                 bool(names.marks) and h.button(does(download="names.json"))["Export"],
                 h.button(".needs-uploads", does(upload=_FILE))["Load a names file…"],
             ],
@@ -162,7 +162,7 @@ def _table(naming: Naming, origin: Any) -> h.Element:
             h.button(".quiet.icon", remove, aria_label=f"Remove the {kind} {shorten(mark.title, 60)}")["×"],
         ]
 
-    ordered = sorted(naming.names.marks, key=lambda mark: (not mark.tag, mark.title.casefold()))
+    ordered = sorted(naming.names.written, key=lambda mark: (not mark.tag, mark.title.casefold()))
     return h.ul(data_origin=json.dumps(origin))[map(line, ordered)]
 
 
@@ -170,10 +170,11 @@ def _count(names: Names) -> str:
     counts = {
         word: sum(bool(getattr(mark, word)) for mark in names.marks) for word in ("name", "tag", "note")
     }
+    counts["decision"] = sum(len(mark.rows) for mark in names.decisions.values())
     return ", ".join(plural(count, word) for word, count in counts.items() if count) or "No names"
 
 
-def _undo(names: Names, text: str) -> h.Node:
+def undo_button(names: Names, text: str) -> h.Node:
     if not names.steps:
         return None
     effects = does(names={"undo": True, "revision": names.revision})

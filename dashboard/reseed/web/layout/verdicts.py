@@ -8,10 +8,11 @@ from dash import html
 
 from reseed._util.arrays import Ints
 from reseed.external import ForeignMap
+from reseed.maps.cache import content_hash
 from reseed.present.contract.declaring import one_of
 from reseed.present.contract.keys import PROGRESS
 from reseed.present.panels import description, evidence, groups, members, names
-from reseed.present.panels.markup import plural
+from reseed.present.panels.markup import does, plural
 from reseed.present.wording import for_the_page
 from reseed.trust.verdict import Cluster
 from reseed.web.layout import names_dialog
@@ -88,7 +89,19 @@ def full_list(visit: Visit) -> h.Node:
 
 @panel(
     "pane",
-    keys=("*", "-step", "-color", "-table", "-row", "-suspects", PROGRESS),
+    keys=(
+        "*",
+        "-step",
+        "-color",
+        "-table",
+        "-row",
+        "-suspects",
+        "-breakdown",
+        "-period",
+        "-shares",
+        "-column",
+        PROGRESS,
+    ),
     refuse=lambda error: Reply(fills={"verdict": say_why(error), "actions": None}),
 )
 def pane(visit: Visit) -> Reply:
@@ -96,6 +109,8 @@ def pane(visit: Visit) -> Reply:
     if (cluster := visit.verdict) is None:
         return Reply(fills={"verdict": evidence.invitation(visit.main.study), "actions": None})
     panes = {name: one for name, one in PANES.items() if visit.gathers or not one.needs_consensus}
+    if unjudged := visit.picked.choice.get("unjudged"):
+        panes = {name: panes[name] for name in ("about", "members")}
     origin, name = visit.picked.origin, one_of(visit.view.pane, panes)
     has_grid = len(visit.main.study.space) == len(origin.study.space) and not visit.picked.choice.get("twin")
     overlaps = origin.beside(visit.main.study, cluster).overlaps if has_grid else {}
@@ -104,12 +119,34 @@ def pane(visit: Visit) -> Reply:
     if naming.names.marks:
         listed = list_of_selection(visit)
         cluster, remarks = naming.selected(cluster, listed), names.remarks(naming, cluster.members, listed)
-        if level := visit.picked_level(naming):
+        if (level := visit.picked_level(naming)) and not origin.as_label(cluster):
             cluster = level.with_neighbor(cluster)
-    head = [evidence.verdict(cluster, origin, overlaps), remarks, evidence.tabs(titles, name)]
+    said = (
+        _unjudged(visit, cluster)
+        if unjudged
+        else [evidence.verdict(cluster, origin, overlaps), _account(visit, cluster)]
+    )
+    head = [said, remarks, evidence.tabs(titles, name)]
     own = visit.page.actions if visit.page else ()
     actions = [button for action in (*own, names_dialog.name_button) if (button := action(visit))]
     return Reply(PANES[name].draw(visit, cluster), fills={"verdict": head, "actions": actions})
+
+
+def _account(visit: Visit, cluster: Cluster) -> h.Node:
+    live, column = visit.picked.live, visit.picked.origin.column
+    question = "account", content_hash(cluster.members), column
+    account = live.remember(question, lambda: live.study.describer.account(cluster.members, column))
+    return description.beside_the_verdict(cluster, account)
+
+
+def _unjudged(visit: Visit, cluster: Cluster) -> h.Node:
+    judge = does(view={"origin": {**visit.picked.choice, "unjudged": False}, "pane": "checks"})
+    return [
+        evidence.heading(cluster.name, None),
+        h.p(".origin")[
+            f"{plural(len(cluster.members), 'row')}. ", h.button(".quiet", judge)["Judge them as a cluster"]
+        ],
+    ]
 
 
 def evidence_panel() -> html.Div:

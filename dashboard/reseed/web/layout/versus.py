@@ -8,11 +8,12 @@ import htpy as h
 import numpy as np
 
 from reseed._util.arrays import Ints
+from reseed.errors import InputError
 from reseed.present.contract.declaring import one_of
 from reseed.present.packing import pack_rows
 from reseed.present.panels.humps import humps
 from reseed.present.panels.markup import does, menu, shorten
-from reseed.space.categories import categories_of
+from reseed.space.categories import labels_of
 from reseed.trust.verdict import Cluster
 from reseed.web.layout.description import what_it_is
 from reseed.web.state.named import naming_of
@@ -61,16 +62,13 @@ def versus(visit: Visit, cluster: Cluster) -> h.Node:
 
 def _labels(visit: Visit, cluster: Cluster) -> list[Other]:
     """A selection that was picked by a column can be held against that column's other values."""
-    column = visit.picked.study.describer.column(visit.picked.origin.column)
-    if column is None or (found := categories_of(column)) is None:
+    try:
+        names, codes = labels_of(visit.picked.study.describer.require_column(visit.picked.origin.column))
+    except InputError:  # no column of labels gave it
         return []
-    names, codes = found
-    labels = [Other(name, np.flatnonzero(codes == code)) for code, name in enumerate(names[:MOST_LABELS])]
-    return [
-        one
-        for one in sorted(labels, key=lambda one: one.name)
-        if not np.array_equal(one.members, cluster.members)
-    ]
+    commonest = np.sort(np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:MOST_LABELS])
+    labels = [Other(names[code], np.flatnonzero(codes == code)) for code in commonest]
+    return [one for one in labels if not np.array_equal(one.members, cluster.members)]
 
 
 def _others(cluster: Cluster, listed: Sequence[Cluster]) -> list[Other]:

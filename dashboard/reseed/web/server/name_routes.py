@@ -13,8 +13,10 @@ from reseed.names import edits
 from reseed.names.document import read_for
 from reseed.names.identity import visitor_id
 from reseed.names.marks import Names
+from reseed.present.packing import unpack_rows
 from reseed.present.panels.markup import plural, shorten
 from reseed.web.server.requests import blueprint, body
+from reseed.web.state.by_column import copies_of, doubts_of
 from reseed.web.state.named import CODE_LENGTH, code_of, list_of_selection, naming_on, store_of, visitor_of
 from reseed.web.state.spec import field_of
 from reseed.web.state.visit import Visit
@@ -79,6 +81,17 @@ def _edit_of(visit: Visit, asked: dict[str, Any]) -> Edit:
         return Names.undone
     if "remove" in asked:
         return lambda names: edits.without(names, field_of(asked, "remove", str, ""))
+    if "decide" in asked:
+        choice, column = (field_of(asked, part, str, "") for part in ("decide", "column"))
+        rows, main = unpack_rows(field_of(asked, "rows", str, "")), visit.main.live
+        if (
+            choice not in ("accept", "dismiss", "reopen")
+            or rows.max(initial=0) >= len(visit.space)
+            or main.data != visit.data
+        ):
+            raise InputError("This suggestion is not among those for the data in view: reload the page.")
+        found = doubts_of(main, column) if column else copies_of(main)
+        return lambda names: found.decided(names, rows, choice)
     points, live = _selection(visit), visit.picked.live
     if "untag" in asked:
         return lambda names: edits.untagged(

@@ -6,11 +6,9 @@ import threading
 import time
 from collections.abc import Callable, Hashable
 from contextlib import nullcontext
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
-import numpy as np
 import pandas as pd
 from cachetools import LRUCache
 
@@ -28,7 +26,6 @@ from reseed.present.colors import Color, colors_like
 from reseed.present.level import Level, level_of
 from reseed.present.scenes import run_key
 from reseed.space import Space
-from reseed.space.categories import categories_of
 from reseed.space.subset import Chosen, Subset
 from reseed.study import Shown, Study, run_of
 from reseed.trust.verdict import Cluster
@@ -225,16 +222,11 @@ class Live:
             groups = {group: level.colors[group] for group in level.groups}
         return colors_like(clusters, groups, len(self.study.space))
 
-    def judge(self, points: Ints, shown: Shown, column: str = "") -> Cluster:
-        """The verdict on any points. If they are those of one of a `column`'s values, that is their name."""
+    def judge(self, points: Ints, shown: Shown) -> Cluster:
+        """The verdict on any points."""
         self.study.evidence()  # may wait for a neighbour search, which must not give way to this
         with self._priority.urgent(("selection", self.lane), SELECTIONS_AT_ONCE):
-            cluster = self.study.judge(points, shown)
-        if column and (found := categories_of(self.column(column))):
-            names, codes = found
-            if codes[points[0]] >= 0 and np.array_equal(np.flatnonzero(codes == codes[points[0]]), points):
-                return replace(cluster, name=names[codes[points[0]]])
-        return cluster
+            return self.study.judge(points, shown)
 
     def status(self, tasks: list[Task], running: dict[Task, Progress], threads: int) -> Status:
         fits = [task for task in tasks if task.kind == "fit"]

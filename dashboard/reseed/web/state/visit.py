@@ -138,10 +138,11 @@ class Visit:
         level = self.picked_level()
         if level and self.picked.choice.get("all") and (listed := level.find(self.selection)):
             return listed
+        cluster = live.judge(self.selection, self.picked.shown)
+        if label := self.picked.origin.as_label(cluster):
+            return label
         if column and live.study.describer.column(column) is None:
-            cluster = replace(live.judge(self.selection, self.picked.shown), name=shorten(column, 60))
-        else:
-            cluster = live.judge(self.selection, self.picked.shown, column)
+            cluster = replace(cluster, name=shorten(column, 60))
         return level.with_neighbor(cluster) if level else cluster
 
     def picked_level(self, naming: Naming | None = None) -> Level | None:
@@ -149,9 +150,12 @@ class Visit:
         live = self.picked.live
         return live.level(self.count, naming) if self.gathers and live.consensus is not None else None
 
-    def picked_by(self, what: str) -> Choice:
-        """The origin of rows that no map suggested, but a column, a search or the like."""
-        return self.open(self.view.only("method", "tuning") | {"column": what}).choice
+    def picked_by(self, what: str, *, judged: bool = True) -> Choice:
+        """The origin of rows that no map suggested, but a column, a search or the like.
+
+        Rows that nobody takes for a cluster, such as a month's, are not `judged` until the visitor asks.
+        """
+        return self.open(self.view.only("method", "tuning") | {"column": what, "unjudged": not judged}).choice
 
     @property
     def gathers(self) -> bool:
@@ -196,6 +200,7 @@ class Visit:
         if "twin" in own:
             live, foreign = self._twin(live, spec), None
         if column := field_of(choice, "column", str, ""):
+            own |= {"unjudged": True} if choice.get("unjudged") is True else {}
             return OpenMap(live, None, {"method": live.study.settings.method, "column": column, **own})
         if choice.get("all"):
             return OpenMap(live, None, {"method": live.study.settings.method, "all": True, **own})

@@ -1,23 +1,15 @@
 """The numbers that the Compare page shows. Each is worked out once for a study."""
 
-from dataclasses import replace
-from typing import NamedTuple
-
-import numpy as np
-
 from reseed._util.arrays import Floats, Ints
 from reseed.compare.advice import Scores, score_sweep
 from reseed.compare.nearby import kept_across, kept_share, map_neighbors, neighbor_count
 from reseed.compare.quality import Quality, Yardstick, pair_distances
 from reseed.errors import InputError
 from reseed.maps.run import Run
-from reseed.space.categories import categories_of
 from reseed.study import Study
-from reseed.trust.verdict import Cluster
 from reseed.web.state.live import Live
 
 SHEPARD_PAIRS = 3_000
-MOST_VALUES = 100
 MEASURES = {
     "recall": ("Recall", "The share of a point's true neighbours that are also its nearest on the map."),
     "trustworthiness": (
@@ -30,13 +22,6 @@ MEASURES = {
     ),
     "agreement": ("Seed agreement", "The share of neighbours that two seeds' maps have in common."),
 }
-
-
-class Labels(NamedTuple):
-    clusters: list[Cluster]
-    """A verdict on each of the commonest values."""
-    values: int
-    missing: int
 
 
 def score(value: float, name: str = "") -> str:
@@ -78,20 +63,6 @@ def scores(live: Live) -> Scores:
     return live.remember(
         "scores", lambda: score_sweep(yardstick(live), {r: study.sweep.compute(r) for r in runs})
     )
-
-
-def labels(live: Live, column: str) -> Labels:
-    """No map suggested these groups, so every map is evidence."""
-    _finished(live, live.study.settings.runs())
-    if (found := categories_of(live.column(column))) is None:
-        raise InputError("This column holds measurements, not labels: colour the maps by it instead.")
-    values, codes = found
-
-    def judge() -> list[Cluster]:
-        groups = {value: np.flatnonzero(codes == code) for code, value in enumerate(values[:MOST_VALUES])}
-        return [replace(live.study.judge(points, None), name=value) for value, points in groups.items()]
-
-    return Labels(live.remember(("labels", column), judge), len(values), int((codes < 0).sum()))
 
 
 def true_neighbors(live: Live) -> Ints:

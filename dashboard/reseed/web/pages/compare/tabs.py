@@ -10,14 +10,12 @@ from reseed.compare.advice import Advice, Scores, recommend
 from reseed.errors import InputError
 from reseed.maps.run import Run
 from reseed.maps.settings import setting_word
-from reseed.present.colors import category_colors
 from reseed.present.contract.declaring import one_of
 from reseed.present.contract.keys import PROGRESS
-from reseed.present.panels.groups import checked_list
-from reseed.present.panels.markup import does, flag, menu, plural, shorten
-from reseed.space import columns_of
+from reseed.present.panels.markup import does, flag, plural
 from reseed.study import run_of
 from reseed.web.layout.controls import attributes
+from reseed.web.layout.labels import labels_panel
 from reseed.web.layout.panel import Reply, panel, say_why
 from reseed.web.layout.verdicts import evidence_panel, group_list
 from reseed.web.pages.compare import choices, measures, spaces
@@ -94,57 +92,11 @@ def _score_table(visit: Visit, scores: Scores, advice: Advice | None) -> h.Eleme
     return h.table(".compare-scores")[h.thead[h.tr[word, heads]], h.tbody[[line(one) for one in scores]]]
 
 
-def labels_tab(visit: Visit) -> h.Node:
-    first, title = visit.main, h.h2["Do my labels hold as clusters?"]
-    if not (columns := list(columns_of(first.study.space))):
-        digits = does(reset={"data": "digits", "tab": "labels", "color": "column:digit"})
-        how = (
-            "This data has no metadata columns. Open a table with a column of classes or topics, "
-            "and each of its values gets a verdict."
-        )
-        return h.div(".compare-column")[title, h.p[how], h.button(digits)["Try it on the handwritten digits"]]
-    column = one_of(visit.view.column, columns)
-    offered = [(shorten(name, 40), name == column, does(view={"column": name})) for name in columns]
-    top = [
-        title,
-        h.p[
-            "The rows of each value face the same checks as a cluster, in map A's sweep. "
-            "A flagged label may still be right: it is just not one separate clump."
-        ],
-        h.div(".control")[
-            menu("Column to judge", offered),
-            h.button(does(view={"color": f"column:{column}"}))["Colour by it"],
-        ],
-    ]
-    try:
-        clusters, values, missing = measures.labels(first.live, column)
-    except InputError as error:
-        return h.div(".compare-column")[top, h.p(".muted")[str(error)]]
-    left_out = [f"Only the {len(clusters)} most common of {values:,} values are judged."] * (
-        values > len(clusters)
-    )
-    left_out += [f"Left out for having no value: {plural(missing, 'row')}."] * bool(missing)
-    trusted = sum(one.trusted for one in clusters)
-    count = f"{trusted} of {plural(len(clusters), 'label')} can be trusted as a cluster"
-    origin = visit.open({**first.choice, "column": column}).choice
-    # A chip has the colour that the label's rows have on the maps: the legend's, or else their cluster's.
-    by_it = visit.view.color == f"column:{column}"
-    colors = (
-        category_colors(clusters, first.live.column(column))
-        if by_it
-        else first.live.colors_like_groups(clusters, visit.count)
-    )
-    return [
-        h.div(".compare-column")[top, h.h3[count], h.p(".small")[" ".join(left_out)]],
-        h.div(".clusters")[checked_list(clusters, colors, first.study.settings, origin, color_all=by_it)],
-    ]
-
-
 TABS: dict[str, tuple[str, Callable[[Visit], Any]]] = {
     "ladder": ("Perplexity", perplexity_tab),  # links hold these names
     "groups": ("Groups", lambda visit: h.div(".clusters")[group_list(visit)]),
     "distances": ("Distances", distances_tab),
-    "labels": ("Judge my labels", labels_tab),
+    "labels": ("Judge my labels", labels_panel),
     "selection": ("Selection", lambda visit: None),  # the evidence panel shows through
 }
 

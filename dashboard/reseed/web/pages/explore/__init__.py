@@ -42,12 +42,13 @@ def scenes(visit: Visit) -> dict[str, Scene]:
     return {"map": scene | {"follows": follows, "findsPoint": True}}
 
 
-def _menu(map_all: h.Node = None, *, offers_foreign: bool = True) -> h.Element:
+def _menu(map_all: h.Node = None, *, offers_foreign: bool = True, has_labels: bool = False) -> h.Element:
     return h.details("#data-menu.popup", data_key="menu")[
         h.summary["Data"],
         h.div[
             map_all,
             h.button(".quiet", does(opens="settings"))["Rows and sweep…"],
+            has_labels and h.button(".quiet", does(opens="labels"))["Judge my labels…"],
             h.button(".quiet", does(opens="review"))["Wrong labels and copies…"],
             offers_foreign and h.button(".quiet", does(opens="foreign"))["Judge a map made elsewhere…"],
         ],
@@ -74,7 +75,11 @@ def showing(visit: Visit) -> Reply:
     opened = visit.open(visit.view.only("method", "tuning") | {"foreign": True})
     live = opened.live
     offers_foreign = bool(visit.hub.uploads.allowed or own_maps(live.whole) or visit.view.only("map"))
-    menu = _menu(_map_all(visit, live), offers_foreign=offers_foreign)
+    menu = _menu(
+        _map_all(visit, live),
+        offers_foreign=offers_foreign,
+        has_labels=bool(live.study.describer.class_columns),
+    )
     return Reply(
         [inside.breadcrumb(visit), clusters.showing(live.study, live.whole, live.chosen, menu)],
         fills={"notes": clusters.notes(verdicts.warnings_of(opened))},

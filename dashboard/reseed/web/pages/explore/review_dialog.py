@@ -1,189 +1,206 @@
-"""The dialog of what to look over: wrong labels, labels to merge or split, and copies. Lines select rows."""
+"""The dialogs that check the user's own work: their labels as clusters, and wrong labels and copies."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import Any
 
 import htpy as h
 import numpy as np
+import pandas as pd
 from dash import html
 
 from reseed._util.arrays import Ints
 from reseed.errors import InputError
-from reseed.explain.columns import categorical_columns
-from reseed.explain.labels import divided, mingled
-from reseed.explain.suspects import VOTERS
+from reseed.export.corrections import DECISIONS
+from reseed.names.marks import KEEP
+from reseed.names.naming import Naming
 from reseed.present.contract.declaring import one_of
-from reseed.present.contract.keys import MAP, PROGRESS
+from reseed.present.contract.keys import MAP, PROGRESS, STUDY
 from reseed.present.packing import pack_rows
-from reseed.present.panels.markup import does, menu, plural, shorten
-from reseed.space.categories import categories_of
+from reseed.present.panels.markup import does, flag, menu, plural, shorten
 from reseed.web.layout.controls import dialog
-from reseed.web.layout.panel import panel
-from reseed.web.pages.explore.rows.columns import searchable, suspects_in
+from reseed.web.layout.labels import labels_panel, selects
+from reseed.web.layout.names_dialog import undo_button
+from reseed.web.layout.panel import panel, say_why
+from reseed.web.state.by_column import copies_of, doubts_of
 from reseed.web.state.live import Live
 from reseed.web.state.named import naming_of
 from reseed.web.state.visit import Visit
 
-MOST_LINES, MOST_PAIRS = 200, 20
+PAGE_LINES, MOST_COPIES = 100, 4
 _COPIES = "copies"
-_OFFERED = "Choose wrong labels, labels to merge or to split, or copies."
-_WAITING = "Ready when all the maps have been compared."
+
+labels = panel("labels-list", keys=(*MAP, "column", "color", PROGRESS))(labels_panel)
 
 
-def layout() -> html.Dialog:
-    return dialog("review", "Wrong labels and copies", review.place())
+def layout() -> html.Div:
+    status = {name: html.P(id=f"{name}-status", role="status") for name in ("labels", "review")}
+    return html.Div(
+        [
+            dialog("labels", "Judge my labels", labels.place(), status["labels"]),
+            dialog("review", "Wrong labels and copies", review.place(), status["review"]),
+        ],
+        className="dialogs",
+    )
 
 
-@panel("review-list", keys=(*MAP, "reviewing", PROGRESS))
+def decides(column: str, rows: Sequence[int] | Ints, choice: str) -> dict[str, Any]:
+    """The attributes of a button that decides about some rows of the whole: see `Doubts` and `Copies`."""
+    return does(names={"decide": choice, "column": column, "rows": pack_rows(np.sort(rows))})
+
+
+def choices(column: str, row: int, state: int) -> h.Node:
+    """Accept and Dismiss, for a row whose `state` is a place in `DECISIONS`. A second press takes it back."""
+    return [
+        h.button(
+            ".decide",
+            decides(column, [row], "reopen" if state == place else choice),
+            aria_pressed=flag(state == place),
+        )[(DECISIONS[place] if state == place else choice).capitalize()]
+        for place, choice in enumerate(("accept", "dismiss"))
+    ]
+
+
+@panel("review-list", keys=(*STUDY, "reviewing", "reviewPage"))
 def review(visit: Visit) -> h.Node:
     live = visit.main.live
-    columns = live.remember("classes", lambda: categorical_columns(live.study.space))
-    choices = {
-        f"{kind}:{name}": f"{title} in “{shorten(name, 40)}”"
-        for name in columns
-        for kind, (title, _) in _OF_A_COLUMN.items()
-    }
-    choices[_COPIES] = "Copies and near copies"
-    chosen = one_of(visit.local.reviewing, choices)
-    offers = [(text, key == chosen, does(local={"reviewing": key})) for key, text in choices.items()]
-    kind, _, column = chosen.partition(":")
+    columns, naming = live.study.describer.class_columns, naming_of(visit, live)
+    kinds = {f"wrong:{name}": f"Wrong labels in “{shorten(name, 40)}”" for name in columns}
+    kinds[_COPIES] = "Copies and near copies"
+    chosen = one_of(visit.local.reviewing, kinds)
+    offers = [
+        (text, key == chosen, does(local={"reviewing": key, "reviewPage": 0})) for key, text in kinds.items()
+    ]
+    column = None if chosen == _COPIES else chosen.removeprefix("wrong:")
     try:
-        found = _copies(live) if chosen == _COPIES else _OF_A_COLUMN[kind][1](visit, column)
+        found = _copies(visit, naming) if column is None else _suspects(visit, naming, column)
     except InputError as error:  # the menu must stay, to choose another column
-        found = h.p(".error", role="alert")[str(error)]
-    origin = visit.picked_by({"wrong": "likely wrong labels", _COPIES: _COPIES}.get(kind, column))
+        found = say_why(error)
+    origin = visit.picked_by(_COPIES if column is None else "likely wrong labels", judged=False)
+    export = does(local={"exportedBy": {"corrections": column}}, download="corrections.csv")
+    mapped, total = len(live.study.space), len(live.whole.mappable)
     return h.div(".review", data_origin=json.dumps(origin))[
-        h.div(".control")[menu("Look for", offers), bool(columns) and h.span(".muted")[_OFFERED]],
-        None if columns else h.p(".muted")["With a column of classes, wrong labels would be listed too."],
+        h.div(".control")[
+            menu("Look for", offers),
+            h.button(export)["Export corrections"],
+            undo_button(naming.names, "Undo"),
+        ],
+        not columns and h.p(".muted")["With a column of classes, wrong labels would be listed too."],
+        mapped < total
+        and h.p(".error")[
+            f"Only the {mapped:,} mapped rows of {total:,} are checked. The Data menu maps more."
+        ],
         found,
     ]
 
 
-def _suspects(visit: Visit, column: str) -> h.Node:
+def _suspects(visit: Visit, naming: Naming, column: str) -> h.Node:
     live = visit.main.live
-    ranking = suspects_in(live, column)
-    doubted = ranking.dropna(subset="suggested")
-    if doubted.empty:
+    doubts = doubts_of(live, column)
+    if not len(doubts.rows):
         return h.p["Every mapped row's neighbours agree with its label."]
+    names, codes = doubts.labels.names, doubts.labels.codes
+    states = doubts.labels.states(doubts.labels.settled(naming.names)[1])[doubts.rows]
+    shown, pages = _page(visit, len(doubts.rows))
     lines = [
-        h.tr[
-            h.td[_selects(_text(live, row), np.array([row]), suspects=column)],
-            h.td[shorten(str(label), 60)],
-            h.td[shorten(str(suggested), 60)],
-            h.td[f"{score + agreement:.0%}"],
+        h.tr(data_key=row, class_=DECISIONS[state] if state >= 0 else None)[
+            h.td[_row(live, naming, row, suspects=column)],
+            h.td(".was")[shorten(names[codes[row]], 60)],
+            h.td(".now")[shorten(names[suggested], 60)],
+            h.td[f"{votes:.0%}"],
+            h.td[choices(column, row, state)],
         ]
-        for row, label, suggested, score, agreement in doubted.head(MOST_LINES).itertuples(index=False)
+        for row, suggested, votes, state in zip(
+            *(part[shown].tolist() for part in (doubts.rows, doubts.suggested, doubts.votes, states)),
+            strict=True,
+        )
     ]
     about = (
-        f"The neighbours of {len(doubted):,} of {plural(len(ranking), 'labelled row')} vote for another "
-        "label. Where classes overlap, some of these are right."
+        f"The neighbours of {len(doubts.rows):,} of {plural(doubts.checked, 'labelled row')} vote for "
+        "another label. Where classes overlap, some of these are right. "
     )
-    every = _select_all(doubted["row"].to_numpy(), suspects=column)
-    return _listing([about, every], ("Row", "Label", "Suggested", "Votes"), lines, len(doubted))
-
-
-def _labels(live: Live, column: str) -> tuple[list[str], Ints]:
-    if (found := categories_of(live.column(column))) is None:
-        raise InputError("This column holds measurements, not labels.")
-    return found
-
-
-def _merges(visit: Visit, column: str) -> h.Node:
-    live, graph = visit.main.live, visit.main.study.sweep.graph
-    if not live.is_swept:
-        return h.p(".muted")[_WAITING]
-    names, codes = _labels(live, column)
-    pairs = live.remember(
-        ("mingled", column), lambda: mingled(codes, graph.neighbors(min(VOTERS, len(codes) - 1)).rows)
-    )
-    if not pairs:
-        return h.p["No two labels mingle: each one's rows have their neighbours among their own."]
-    sides = [[np.flatnonzero(codes == code) for code in pair[:2]] for pair in pairs[:MOST_PAIRS]]
-    lines = [
-        h.tr[
-            h.td[_selects(shorten(names[first], 60), a, pane="versus", versus=pack_rows(b))],
-            h.td[_selects(shorten(names[second], 60), b, pane="versus", versus=pack_rows(a))],
-            h.td[f"{mixed:.0%}"],
-        ]
-        for (first, second, mixed), (a, b) in zip(pairs, sides, strict=False)
-    ]
-    about = (
-        "These labels' rows are each other's neighbours in the full space. At 100% they are as mixed as if "
-        "the two labels had been dealt at random. Click one to see whether a gap separates them."
-    )
-    return _listing(about, ("Label", "Mingles with", "Mixed"), lines, len(pairs))
-
-
-def _splits(visit: Visit, column: str) -> h.Node:
-    live = visit.main.live
-    if live.consensus is None:
-        return h.p(".muted")[_WAITING]
-    names, codes = _labels(live, column)
-    distinct = [one for one in naming_of(visit, live).renamed(live.consensus) if one.trusted]
-    members, points = [one.members for one in distinct], live.study.sweep.points
-    if not (found := live.remember(("divided", column), lambda: divided(codes, members, points))):
-        return h.p["No label is divided between two distinct clusters."]
-    lines = [
-        h.tr[
-            h.td[_selects(shorten(names[label], 60), rows := np.flatnonzero(codes == label), pane="checks")],
-            _part(live, parts[0], parts[1], distinct[clusters[0]].name),
-            _part(live, parts[1], parts[0], distinct[clusters[1]].name),
-            h.td[f"{len(rows):,}"],
-        ]
-        for label, clusters, parts in found[:MOST_LINES]
-    ]
-    about = (
-        "Each of these labels has a fifth or more of its rows in each of two distinct clusters. Large parts "
-        "that lie far apart come first. Read the parts: they may differ only in their wording."
-    )
-    return _listing(about, ("Label", "One part", "Another", "Rows"), lines, len(found))
-
-
-def _part(live: Live, part: Ints, other: Ints, cluster: str) -> h.Element:
-    """Its words against the other part's say more than the name of a cluster, which may be far larger."""
-    vocabulary = live.study.describer.vocabulary
-    words = ", ".join(one.word for one in vocabulary.keywords(part, other)[:3]) if vocabulary else ""
-    text = f"{len(part):,} with “{words}”" if words else f"{len(part):,} in “{shorten(cluster, 40)}”"
-    return h.td[_selects(text, part, pane="about")]
-
-
-_OF_A_COLUMN: dict[str, tuple[str, Callable[[Visit, str], h.Node]]] = {
-    "wrong": ("Wrong labels", _suspects),
-    "merge": ("Labels to merge", _merges),
-    "split": ("Labels to split", _splits),
-}
-
-
-def _copies(live: Live) -> h.Node:
-    groups = live.remember("copies", lambda: searchable(live).duplicates(metric=live.study.settings.metric))
-    if not groups:
-        return h.p["No mapped row is a copy or near copy of another."]
-    lines = [
-        h.tr[h.td[_selects(_text(live, rows[0]), rows)], h.td[_text(live, rows[1])], h.td[f"{len(rows):,}"]]
-        for rows in groups[:MOST_LINES]
-    ]
-    rows = np.concatenate(groups)
-    about = f"{len(rows):,} mapped rows are copies or near copies, in {plural(len(groups), 'group')}."
-    return _listing([about, _select_all(rows)], ("First row", "Second row", "Rows"), lines, len(groups))
-
-
-def _listing(about: h.Node, headings: tuple[str, ...], lines: list[h.Element], total: int) -> h.Node:
+    counts = np.bincount(states + 1, minlength=3)[1:]
+    tally = ", ".join(f"{count:,} {word}" for count, word in zip(counts, DECISIONS, strict=True) if count)
+    heads = [h.th(scope="col")[text] for text in ("Row", "Label", "Suggested", "Votes", "Decision")]
     return [
-        h.p[about, f" The first {len(lines)} are listed." * (total > len(lines))],
-        h.table[h.thead[h.tr[[h.th(scope="col")[heading] for heading in headings]]], h.tbody[lines]],
+        h.p[about, _select_all(naming, doubts.rows, suspects=column), bool(tally) and h.b[f" {tally}."]],
+        h.table[h.thead[h.tr[heads]], h.tbody[lines]],
+        pages,
     ]
 
 
-def _select_all(points: Ints, **view: Any) -> h.Node:
-    return [" ", _selects(f"Select all {len(points):,}", points, table=True, **view)]
+def _copies(visit: Visit, naming: Naming) -> h.Node:
+    live = visit.main.live
+    copies = copies_of(live)
+    if not (groups := copies.groups):
+        return h.p["No mapped row is a copy or near copy of another."]
+    found = pd.DataFrame(copies.columns(naming.names))
+    kept, states = found["copy_keep"].to_numpy(), found["copy_decision"].fillna("").to_numpy()
+
+    def button(text: str, rows: Ints, choice: str, *, pressed: bool) -> h.Element:
+        effects = decides(KEEP.column, rows, "reopen" if pressed else choice)
+        return h.button(".decide", effects, aria_pressed=flag(pressed))[text]
+
+    def entry(rows: Ints) -> h.Element:
+        state = "" if (states[rows] == "").any() else states[rows[0]]
+        lines = [
+            h.li(class_={"dropped": state == "accepted" and not kept[row]})[
+                _row(live, naming, row),
+                button(
+                    "Keep only this",
+                    np.array([row]),
+                    "accept",
+                    pressed=state == "accepted" and bool(kept[row]),
+                ),
+            ]
+            for row in rows[np.sort(np.argsort(~kept[rows], kind="stable")[:MOST_COPIES])].tolist()
+        ]
+        head = h.li[
+            selects(h.b[plural(len(rows), "row")], naming.points(rows), pane="members", table=True),
+            button("Keep all", rows[:1], "dismiss", pressed=state == "dismissed"),
+        ]
+        return h.ul(".copies", data_key=int(rows[0]))[head, lines]
+
+    shown, pages = _page(visit, len(groups))
+    every, firsts = (
+        np.concatenate(groups),
+        [rows[kept[rows]][0] for rows in groups if (states[rows] == "").all()],
+    )
+    about = f"{len(every):,} mapped rows are copies or near copies, in {plural(len(groups), 'group')}. "
+    accept = h.button(".decide", decides(KEEP.column, firsts, "accept"))[
+        f"Keep the first in {plural(len(firsts), 'open group')}"
+    ]
+    return [
+        h.p[about, _select_all(naming, every), " ", bool(firsts) and accept],
+        map(entry, groups[shown]),
+        pages,
+    ]
 
 
-def _selects(text: str, points: Ints, **view: Any) -> h.Element:
-    also = json.dumps({"pane": "members"} | view)
-    return h.button(".quiet", does(closes=True), data_rows=pack_rows(np.sort(points)), data_also=also)[text]
+def _page(visit: Visit, total: int) -> tuple[slice, h.Node]:
+    """Which lines are shown, and the way to the others."""
+    last = (total - 1) // PAGE_LINES
+    page = min(max(visit.local.reviewPage, 0), last)
+    start, end = page * PAGE_LINES, min((page + 1) * PAGE_LINES, total)
+
+    def turn(text: str, to: int) -> h.Element:
+        return h.button(does(local={"reviewPage": to}, reveals="review-title"), disabled=not 0 <= to <= last)[
+            text
+        ]
+
+    where = h.span[f"{start + 1:,} to {end:,} of {total:,}"]
+    return slice(start, end), bool(last) and h.p(".control")[
+        turn("Previous", page - 1), where, turn("Next", page + 1)
+    ]
 
 
-def _text(live: Live, point: int) -> str:
-    texts = live.study.describer.texts or live.study.space.labels
-    return shorten(texts[point], 200) if texts and texts[point] else f"row {live.chosen.rows[point]}"
+def _select_all(naming: Naming, rows: Ints, **view: Any) -> h.Element:
+    return selects(f"Select all {len(rows):,}", naming.points(rows), pane="members", table=True, **view)
+
+
+def _row(live: Live, naming: Naming, row: int, **view: Any) -> h.Element:
+    """Its text, or else its label if that is its own, or else its number."""
+    points, space, describer = naming.points(np.array([row])), live.study.space, live.study.describer
+    are_classes = (space.reading.label_column or "label") in describer.class_columns
+    texts = describer.texts or (None if are_classes else space.labels)
+    return selects(shorten((texts and texts[points[0]]) or f"row {row}", 200), points, pane="members", **view)

@@ -16,14 +16,23 @@ from reseed.present.panels.markup import badge, does, metric_name, shorten
 from reseed.trust.owners import LOOSE, owners
 from reseed.web.layout.panel import Reply, panel, say_nothing
 from reseed.web.layout.search import neighborhood_of
+from reseed.web.pages.explore.review_dialog import choices
 from reseed.web.pages.explore.rows import columns
 from reseed.web.server.picture_routes import picture_address
+from reseed.web.state.by_column import doubts_of
 from reseed.web.state.live import Live
 from reseed.web.state.named import naming_of
 from reseed.web.state.visit import Visit
 
 NEIGHBORS, UNMAPPED = 10, 5
-_ELSEWHERE = ("row", "cluster", "kind")  # columns that the card shows in other ways
+_ELSEWHERE = (
+    "row",
+    "cluster",
+    "kind",
+    "suggested",
+    "votes",
+    "decision",
+)  # columns that the card shows in other ways
 _CELLS_FIRST = 4
 
 
@@ -54,6 +63,7 @@ def card(visit: Visit) -> Reply:
             h.button(".quiet.icon", close, aria_label="Close the row")["×"],
         ],
         h.p(".muted")[f"Row {row:,}. ", _cluster(visit, point)],
+        _suggestion(visit, row),
         picture(picture_address(visit.root, live), point, large=True),
         h.dl[cells[:_CELLS_FIRST]],
         h.h3[f"Nearest by {metric_name(live.study.settings.metric)} in the full space"],
@@ -77,6 +87,25 @@ def _cells(visit: Visit, point: int) -> list[h.Element]:
     shown = [column for id, column in columns.columns_for(visit).items() if id not in _ELSEWHERE]
     texts = [(column.title, column.texts(np.array([point]))[0]) for column in shown]
     return [h.div[h.dt[title], h.dd[text]] for title, text in texts if text and text != name]
+
+
+def _suggestion(visit: Visit, row: int) -> h.Node:
+    """In a review, the label that the row's neighbours vote for."""
+    live, column = visit.main.live, visit.view.suspects
+    if "suggested" not in columns.columns_for(visit):
+        return None
+    doubts = doubts_of(live, column)
+    if not len(places := np.flatnonzero(doubts.rows == row)):
+        return None
+    labels = doubts.labels
+    was, now = (shorten(labels.names[code], 60) for code in (labels.codes[row], doubts.suggested[places[0]]))
+    state = labels.states(labels.settled(naming_of(visit, live).names)[1])[row]
+    return h.div(".suggestion")[
+        h.p[
+            f"Labelled “{was}”, but {doubts.votes[places[0]]:.0%} of the votes are for ", h.b[f"“{now}”"], "."
+        ],
+        choices(column, row, int(state)),
+    ]
 
 
 def _cluster(visit: Visit, point: int) -> h.Node:

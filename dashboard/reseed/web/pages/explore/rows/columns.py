@@ -1,7 +1,7 @@
 """The table's columns. To add some, write a function from a visit to columns, and list it in `SOURCES`."""
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -11,20 +11,21 @@ from reseed._util.arrays import Ints
 from reseed._util.lazy import cached_property
 from reseed._util.memo import Memo
 from reseed.errors import InputError
+from reseed.export.findings import spread
 from reseed.export.own_table import own_columns
 from reseed.sources.table.columns import as_numbers
-from reseed.space import Space
 from reseed.space.folded import Folded, cell_texts
-from reseed.space.subset import SWEPT_WHOLE
 from reseed.space.written import Written
 from reseed.trust.owners import owners
 from reseed.web.server.picture_routes import picture_address
+from reseed.web.state.by_column import doubts_of
 from reseed.web.state.live import Live
 from reseed.web.state.named import naming_of
 from reseed.web.state.visit import Visit
 
 MOST_DIMENSIONS = 100  # named ones; more are an embedding's, and mean nothing one by one
 _FIRST = 2  # of the user's columns; the others follow Reseed's, which a wide table would push out of sight
+_LABEL_WIDTH = 140  # pixels, in a review
 _VERSIONS = 4  # of the columns that change, each as long as the map
 
 
@@ -130,46 +131,50 @@ def _number(visit: Visit) -> list[Column]:
     return [Column("row", "Row", pd.Series(visit.main.live.chosen.rows))]
 
 
-def searchable(live: Live) -> Space:
-    """The mapped rows, unless finding the neighbours of them all would hold up a request for too long."""
-    if len(live.study.space) > SWEPT_WHOLE:
-        raise InputError(
-            f"The page looks for these among at most {SWEPT_WHOLE:,} rows: select some and press “Map only "
-            "these”, or use space.suspects() and space.duplicates() in Python."
-        )
-    return live.study.space
-
-
-def suspects_in(live: Live, column: str) -> pd.DataFrame:
-    space, metric = searchable(live), live.study.settings.metric
-    return live.remember(("suspects", column), lambda: space.suspects(column, metric=metric))
-
-
 def _suggested(visit: Visit) -> list[Column]:
     """For the column whose wrong labels the user went to look over."""
     live, name = visit.main.live, visit.view.suspects
+    names = naming_of(visit, live).names
 
     def columns() -> list[Column]:
-        doubted = suspects_in(live, name).dropna(subset="suggested").set_index("row")
-        doubted = doubted.reindex(range(len(live.study.space)))
-        votes = (100 * (doubted["score"] + doubted["agreement"])).round()
+        doubts = doubts_of(live, name)
+        found = doubts.columns(spread(doubts.labels.names, doubts.labels.codes), names)
+        own = {word: cells.iloc[live.chosen.rows].reset_index(drop=True) for word, cells in found.items()}
         return [
-            Column("suggested", "Suggested", doubted["suggested"], name),
-            Column("votes", "Votes %", votes, name, {"initialSort": "desc", "initialWidth": 125}),
+            Column("suggested", "Suggested", own["suggested"], name, {"initialWidth": _LABEL_WIDTH}),
+            Column(
+                "votes",
+                "Votes %",
+                (100 * own["votes"]).round(),
+                name,
+                {"initialSort": "desc", "initialWidth": 112},
+            ),
+            Column("decision", "Decision", own["decision"], (name, names.revision), {"initialWidth": 105}),
         ]
 
+    latest = live.remember("suggested columns", lambda: Memo[list[Column]](_VERSIONS))
     try:
-        return live.remember(("suggested columns", name), columns) if name else []
+        return latest.get((name, names.revision), columns) if name else []
     except InputError:  # these rows have no such classes
         return []
 
 
+def _leading(visit: Visit) -> list[Column]:
+    """The first of the user's columns. In a review, the text and the label lead to the suggestion."""
+    own, space = _own(visit), visit.main.study.space
+    label = next((column for column in own if column.title == visit.view.suspects), None)
+    if label is None or not (suggested := _suggested(visit)):
+        return own[:_FIRST]
+    others = [column for column in own if column is not label]
+    texts = [column for column in others if column.title == space.reading.text_column]
+    return [*(texts or others)[:1], replace(label, options={"initialWidth": _LABEL_WIDTH}), *suggested]
+
+
 SOURCES: list[Callable[[Visit], Iterable[Column]]] = [
     _picture,
-    lambda visit: _own(visit)[:_FIRST],
-    _suggested,
+    _leading,
     _found_and_named,
-    lambda visit: _own(visit)[_FIRST:],
+    _own,
     _number,
 ]
 KEYS = ("suspects", "groups")
@@ -177,4 +182,8 @@ KEYS = ("suspects", "groups")
 
 
 def columns_for(visit: Visit) -> dict[str, Column]:
-    return {column.id: column for source in SOURCES for column in source(visit)}
+    """A column that two sources give stands where the first has it."""
+    columns: dict[str, Column] = {}
+    for column in (column for source in SOURCES for column in source(visit)):
+        columns.setdefault(column.id, column)
+    return columns

@@ -17,10 +17,13 @@ from reseed.present.contract.keys import PROGRESS, STUDY
 from reseed.present.packing import pack_rows
 from reseed.present.panels.markup import does, flag, shorten
 from reseed.web.layout.panel import Reply, panel, say_nothing
+from reseed.web.pages.explore import breakdown
+from reseed.web.pages.explore.review_dialog import decides
 from reseed.web.pages.explore.rows import columns
 from reseed.web.pages.explore.rows.columns import Column, columns_for
 from reseed.web.pages.explore.rows.query import TESTS, arranged
 from reseed.web.server.requests import blueprint, body
+from reseed.web.state.by_column import doubts_of
 from reseed.web.state.spec import field_of
 from reseed.web.state.visit import Visit
 
@@ -52,17 +55,21 @@ def layout() -> html.Div:
     take = html.Button(id="rows-select", hidden=True)
     name = html.Button("Name these…", id="rows-name", hidden=True, **does(opens="names"))
     bar = html.Div([drawer.place(), html.Span(id="rows-status", role="status"), take, name], className="bar")
-    return html.Div([bar, html.Div(id="rows-holder")], id="rows", className="drawer")
+    return html.Div(
+        [bar, html.Div(id="rows-holder"), breakdown.counts.place()], id="rows", className="drawer"
+    )
 
 
-@panel("rows-drawer", keys=(*_KEYS, "table", PROGRESS), refuse=say_nothing)
+@panel("rows-drawer", keys=(*_KEYS, "table", "breakdown", PROGRESS), refuse=say_nothing)
 def drawer(visit: Visit) -> Reply:
-    """Its button, and for `assets/pages/explore/rows.js` what the grid should be."""
+    """Its tabs, and for `assets/pages/explore/rows.js` what the grid should be."""
     live, is_open, points = visit.main.live, visit.view.table, _listed(visit)
     count = f"{len(points):,}{'' if visit.selection is None else ' selected'}"
-    toggle = h.button(".fold.quiet", does(view={"table": not is_open or None}), aria_expanded=flag(is_open))
+    change = {"table": None, "breakdown": None} if is_open else {"table": True}
+    toggle = h.button("#rows-tab.fold.quiet", does(view=change), aria_expanded=flag(is_open))
+    tabs = [toggle[f"Rows ({count})"], breakdown.tab(visit)]
     if not is_open:
-        return Reply(toggle[f"Rows ({count})"])
+        return Reply(tabs)
     shown = columns_for(visit).values()
     lengths = {column.id: _usual_length(column) for column in shown}
     lines = min(3, 1 + max(lengths.values()) * _LETTER // _WIDEST)
@@ -81,10 +88,25 @@ def drawer(visit: Visit) -> Reply:
         "listed": content_hash(points),
         "version": content_hash([(column.id, column.version) for column in shown]),
         "keys": _KEYS,
-        "origin": visit.picked_by("table rows"),
+        "origin": visit.picked_by("table rows", judged="suggested" not in lengths),
     }
-    hide = "suggested" in lengths and h.button(".quiet", does(view={"suspects": None}))["Hide Suggested"]
-    return Reply([toggle[f"Rows ({count})"], hide], table=table)
+    return Reply([tabs, "suggested" in lengths and _reviewing(visit)], table=table)
+
+
+def _reviewing(visit: Visit) -> h.Node:
+    """Buttons that decide about all the selected rows that have a suggestion."""
+    live, column = visit.main.live, visit.view.suspects
+    selected = () if visit.selection is None else live.chosen.rows[visit.selection]
+    rows = np.intersect1d(doubts_of(live, column).rows, selected).astype(np.int64)
+    buttons = [
+        h.button(
+            ".decide",
+            decides(column, rows, choice),
+            title=f"The suggestions for all {len(rows):,} selected rows, whatever the filters hide",
+        )[f"{choice.capitalize()} {len(rows):,}"]
+        for choice in ("accept", "dismiss")
+    ]
+    return [bool(len(rows)) and buttons, h.button(".quiet", does(view={"suspects": None}))["Hide Suggested"]]
 
 
 def _listed(visit: Visit) -> Ints:
