@@ -1,6 +1,7 @@
 // Reseed's own Dash components, as `web/layout/components.py` names them. Dash supplies React.
 import "reseed/pages/explore/rows.js";
 import { FilmPlayer as Player } from "reseed/pages/lessons/player.js";
+import "reseed/pages/lessons/quiz.js";
 import { Panel } from "reseed/shell/panel.js";
 import { LinkedMap } from "reseed/stage/linked-map.js";
 import { searchBox } from "reseed/stage/search.js";

@@ -9,39 +9,39 @@ import pytest
 from reseed.lessons import measures as m
 from reseed.lessons import quiz, word_facts
 from reseed.lessons.catalog import catalog
+from reseed.lessons.demo import set_up
 from reseed.lessons.examples import vocabulary
-from reseed.lessons.panel import film, make_panel, own_study
-from reseed.lessons.scene import set_scene
+from reseed.lessons.lesson_map import film, make_map, own_study
 
 study_of = cache(own_study)
-panel_of = cache(lambda recipe: make_panel(recipe, study_of))
+map_of = cache(lambda recipe: make_map(recipe, study_of))
 SEEDS = range(5)
 
 
 def maps(name, **asked):
-    return set_scene(catalog().get(name), asked, panel_of).panels
+    return set_up(catalog().get(name), asked, map_of).maps
 
 
-def verdicts(panel):
-    study = study_of(panel.recipe.data)
-    for run in study.settings.runs(panel.run):
+def verdicts(drawn):
+    study = study_of(drawn.recipe.data)
+    for run in study.settings.runs(drawn.run):
         study.finish(run)
-    return study.clusters(panel.run)
+    return study.clusters(drawn.run)
 
 
-def trusted_groups(panel):
+def trusted_groups(drawn):
     """How many true groups come out, nearly whole, as trusted clusters."""
-    trusted = [set(cluster.members) for cluster in verdicts(panel) if cluster.trusted]
-    groups = [set(rows) for rows in panel.groups]
+    trusted = [set(cluster.members) for cluster in verdicts(drawn) if cluster.trusted]
+    groups = [set(rows) for rows in drawn.groups]
     return sum(any(len(group & found) > 0.8 * len(group | found) for found in trusted) for group in groups)
 
 
 @pytest.mark.parametrize("name", catalog().lessons)
 def test_every_picture_is_finite_spread_out_and_of_the_lessons_own_rows(name):
-    for panel in maps(name):
-        assert len(panel.layout) == len(panel.space)
-        assert np.isfinite(panel.layout).all()
-        assert len(np.unique(panel.layout, axis=0)) > 0.9 * len(panel.layout)
+    for drawn in maps(name):
+        assert len(drawn.layout) == len(drawn.space)
+        assert np.isfinite(drawn.layout).all()
+        assert len(np.unique(drawn.layout, axis=0)) > 0.9 * len(drawn.layout)
     assert catalog().problems == {}
 
 
@@ -53,15 +53,15 @@ def test_data_without_clusters_show_no_trusted_one_at_any_setting(name):
         judged |= {recipe for recipe in recipes if recipe.is_judged and recipe.data.set != "themes"}
     assert judged
     for recipe in judged:
-        assert not any(cluster.trusted for cluster in verdicts(panel_of(recipe))), recipe
+        assert not any(cluster.trusted for cluster in verdicts(map_of(recipe))), recipe
     for data in {recipe.data for recipe in judged}:
         assert not any(cluster.trusted for cluster in study_of(data).consensus()), data
 
 
-def map_rank(panel, word, other):
+def map_rank(drawn, word, other):
     """The share of the map's points that are drawn nearer to a word than another is."""
-    row, labels = panel.space.labels.index, panel.space.labels
-    distances = np.linalg.norm(panel.layout - panel.layout[row(word)], axis=1)
+    row, labels = drawn.space.labels.index, drawn.space.labels
+    distances = np.linalg.norm(drawn.layout - drawn.layout[row(word)], axis=1)
     return (distances < distances[row(other)]).sum() / len(labels)
 
 
@@ -130,7 +130,7 @@ def test_rings():
     _, low, high = maps("rings")
     assert (m.crossings(low), m.breaks(low)) == (0, 0)
     assert m.crossings(high) >= 2
-    assert [m.crossings(panel) for panel in maps("rings", set="unlinked-rings")[1:]] == [0, 0]
+    assert [m.crossings(drawn) for drawn in maps("rings", set="unlinked-rings")[1:]] == [0, 0]
 
 
 def test_knot():
@@ -175,7 +175,7 @@ def test_descent():
 
 def test_springs():
     pairs = [maps("springs", point=point) for point in range(0, 150, 10)]
-    early, finished = np.median([[m.imbalance(panel) for panel in pair] for pair in pairs], axis=0)
+    early, finished = np.median([[m.imbalance(drawn) for drawn in pair] for pair in pairs], axis=0)
     assert finished < 0.02 < 0.05 < early
     strengths = m.springs_of(pairs[0][1])[1]
     assert (strengths < 0).sum() > (strengths > 0).sum() > 0
@@ -194,7 +194,7 @@ def test_smoothing(how):
 
 
 def test_cosine():
-    made_up, learned = (panel.space for panel in maps("cosine"))
+    made_up, learned = (drawn.space for drawn in maps("cosine"))
     assert round(word_facts.cosine(made_up, "cat", "dog"), 3) == 0.990
     assert round(word_facts.cosine(made_up, "cat", "therefore"), 3) == 0.096
     assert map_rank(maps("cosine")[1], "cat", "dog") < 0.2 < map_rank(maps("cosine")[1], "cat", "therefore")
@@ -211,26 +211,26 @@ def test_one_hot():
 
 @pytest.mark.parametrize("words", catalog().get("opposites").controls["words"])
 def test_opposites(words):
-    (panel,), pair = maps("opposites", words=words), words.split()
+    (drawn,), pair = maps("opposites", words=words), words.split()
     others = set(" ".join(catalog().get("opposites").controls["words"]).split()) - set(pair)
     for word, opposite in (pair, pair[::-1]):
-        assert map_rank(panel, word, opposite) < min(map_rank(panel, word, other) for other in others)
+        assert map_rank(drawn, word, opposite) < min(map_rank(drawn, word, other) for other in others)
     assert word_facts.rank(vocabulary(), *words.split()) <= 25
 
 
 def test_analogies():
-    scene = set_scene(catalog().get("analogies"), {}, panel_of)
-    with_inputs, without = scene.say(scene.lesson.takeaway)[1::2]
+    demo = set_up(catalog().get("analogies"), {}, map_of)
+    with_inputs, without = demo.say(demo.lesson.takeaway)[1::2]
     assert with_inputs.split()[0] in ("king", "woman")
     assert without.split()[0] == "queen"
-    assert map_rank(scene.panels[0], "king", "queen") < map_rank(scene.panels[0], "king", "woman")
+    assert map_rank(demo.maps[0], "king", "queen") < map_rank(demo.maps[0], "king", "woman")
 
 
 def test_limits():
-    scene = set_scene(catalog().get("limits"), {}, panel_of)
-    money, river, unknown, order, negation = (scene.say(row[2])[1] for row in scene.lesson.tables[0].rows[1:])
+    demo = set_up(catalog().get("limits"), {}, map_of)
+    money, river, unknown, order, negation = (demo.say(row[2])[1] for row in demo.lesson.tables[0].rows[1:])
     assert min(float(money), float(river)) > 0.4
-    assert map_rank(scene.panels[0], "bank", "money") < map_rank(scene.panels[0], "bank", "river") > 0.6
+    assert map_rank(demo.maps[0], "bank", "money") < map_rank(demo.maps[0], "bank", "river") > 0.6
     assert (unknown, order) == ("no vector", "1.000")
     assert float(negation) > 0.9
 
@@ -246,6 +246,6 @@ def test_bias():
 
 @pytest.mark.parametrize("card", quiz.deck(0))
 def test_the_quiz_evidence_agrees_with_its_answer(card):
-    asked, usual = set_scene(quiz.card_lesson(card, True), {}, panel_of).panels
+    asked, usual = set_up(quiz.card_lesson(card, True), {}, map_of).maps
     assert m.clumping(asked) > 1.5, "noise must look clumpy too"
     assert any(cluster.trusted for cluster in verdicts(usual)) == (card.answer == "real")

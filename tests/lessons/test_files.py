@@ -9,9 +9,9 @@ import pytest
 
 from reseed.errors import InputError
 from reseed.lessons.catalog import FOLDER_VARIABLE, catalog
+from reseed.lessons.demo import set_up
 from reseed.lessons.examples import EXAMPLES
 from reseed.lessons.measures import MEASURES
-from reseed.lessons.scene import set_scene
 from reseed.lessons.toys import TOYS
 from reseed.lessons.word_facts import FACTS
 
@@ -37,8 +37,8 @@ def folder(tmp_path, monkeypatch):
 
 
 def takeaway(name, **asked):
-    scene = set_scene(catalog().get(name), asked)
-    return "".join(scene.say(scene.lesson.takeaway))
+    demo = set_up(catalog().get(name), asked)
+    return "".join(demo.say(demo.lesson.takeaway))
 
 
 def test_a_file_in_the_folder_is_a_lesson_and_edits_show_at_once(folder):

@@ -11,7 +11,7 @@ from sklearn.manifold._t_sne import _joint_probabilities, _kl_divergence
 
 from reseed._util.memo import Memo
 from reseed.lessons import forces, measures, quiz
-from reseed.lessons.panel import Panel, make_panel
+from reseed.lessons.lesson_map import LessonMap, make_map
 from reseed.lessons.recipe import recipe_from
 from reseed.lessons.sne import fit_sne, sne_cost
 from reseed.lessons.toys import TOYS
@@ -22,7 +22,7 @@ JOINT = squareform(_joint_probabilities(squareform(pdist(POINTS, "sqeuclidean"))
 
 
 def original(name, **settings):
-    return make_panel(recipe_from({"set": name, "method": "original", **settings}))
+    return make_map(recipe_from({"set": name, "method": "original", **settings}))
 
 
 def test_sne_lowers_the_kl_of_a_gaussian_kernel():
@@ -66,7 +66,7 @@ def test_measures_on_known_shapes():
     assert measures.clumping(original("cube", points=500, dimensions=2)) == pytest.approx(1, abs=0.1)
     assert measures.kept(original("gaussian")) == 1
     along = np.linspace(-1, 1, 100)
-    arch = Panel(original("even-circle").recipe, np.column_stack([along, 0.2 * along**2]))
+    arch = LessonMap(original("even-circle").recipe, np.column_stack([along, 0.2 * along**2]))
     assert measures.bow(arch) == pytest.approx(0.1)
     assert measures.breaks(arch) == 1
 

@@ -104,3 +104,9 @@ def test_the_quiz_keeps_its_answer_until_the_guess(lesson):
 )
 def test_a_bad_link_gets_one_sentence(lesson, name, view, message):
     assert message in text_of(lesson(name, **view).markup("lesson-controls"))
+
+
+def test_a_map_is_among_its_thumbnails_whatever_its_perplexity(lesson):
+    tab = lesson("cosine", perplexity=20)
+    assert 'data-run="20/0"' in tab.markup("lesson-grid")
+    assert {"20/0", "20/4", "23/0"} <= set(tab.scene("map-1")["maps"])

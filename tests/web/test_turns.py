@@ -67,12 +67,12 @@ def test_a_lasso_waits_for_no_consensus_sweep_list_or_lesson(hub, hold, pool):
     tab("ann", **SWEEP).scene()
     assert gathering()
     tab("bob", perplexities=[7]).scene()
-    listing, setting_scene = hold(Study, "clusters"), hold(classroom, "make_panel")
+    listing, setting_up = hold(Study, "clusters"), hold(classroom, "make_map")
     for seed in range(JUDGED_AT_ONCE):
-        pool.submit(tab("cat", seed=seed, **SWEEP).ask, "clusters")
+        pool.submit(tab("cat", seed=seed, clumps=True, **SWEEP).ask, "clusters")
         assert listing()
     pool.submit(tab("dan", "/lessons/sizes").ask, "pane")
-    assert setting_scene()
+    assert setting_up()
     lasso = tab("eve", **SWEEP).select(range(50), perplexity=15, seed=0)
     assert "✓ Distinct" in pool.submit(lasso.text, "pane", "verdict").result(PATIENCE)
 

@@ -39,6 +39,7 @@ export class FilmPlayer {
       const n = pointsOf(scene.points, scene)?.x.length;
       element.hidden = !scene.film;
       const still = this.#show((n && resource(scene.film, (numbers) => unpack(numbers, n))) || []);
+      element.classList.toggle("unfinished", Boolean(still));
       if (!map || map.still === still) return;
       map.still = still;
       map.draw();

@@ -15,6 +15,7 @@ COMMANDS = {
     "audit": "print the groups and their verdicts",
     "inspect": "say how a file was read",
     "report": "write the maps and verdicts as one HTML file",
+    "site": "write the lessons as pages that need no server",
 }
 _INTERRUPTED = 130
 

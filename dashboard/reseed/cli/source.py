@@ -15,11 +15,13 @@ from reseed.space import Space
 from reseed.space.reading import printable
 
 
-def add_source_arguments(parser: argparse.ArgumentParser, default: str | None = None) -> None:
+def add_source_arguments(
+    parser: argparse.ArgumentParser, default: str | None = None, *, optional: bool = False
+) -> None:
     parser.add_argument(
         "source",
         metavar="SOURCE",
-        nargs="?" if default else None,
+        nargs="?" if default or optional else None,
         default=default,
         help=f"a file or folder, hf:MODEL, a download such as glove-twitter-100, {', '.join(BUILT_IN)}",
     )
@@ -50,11 +52,12 @@ def add_source_arguments(parser: argparse.ArgumentParser, default: str | None = 
     )
 
 
-def add_computing_arguments(parser: argparse.ArgumentParser) -> None:
+def add_computing_arguments(parser: argparse.ArgumentParser, *, remote: bool = True) -> None:
     add = parser.add_argument_group("computing").add_argument
     add("--threads", type=int, metavar="N", help="default: every core")
     add("--no-cache", action="store_true", help="neither read nor save maps on disk")
-    add("--scheduler", metavar="ADDRESS", help="fit the maps on this Dask cluster")
+    if remote:
+        add("--scheduler", metavar="ADDRESS", help="fit the maps on this Dask cluster")
 
 
 @contextmanager

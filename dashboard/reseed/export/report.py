@@ -1,10 +1,7 @@
 """The report, and the summary that is its opening alone: each one HTML file that makes no request."""
 
-import base64
-import json
 from dataclasses import replace
 from importlib.resources import files
-from typing import Any
 
 import htpy as h
 from markupsafe import Markup
@@ -18,7 +15,7 @@ from reseed.export.methods import caption
 from reseed.export.report_data import FROM_THE_LIST, ReportData
 from reseed.export.summary import MEANINGS, summary_table
 from reseed.export.view import View
-from reseed.present.modules import modules_of
+from reseed.present.modules import THEME_SCRIPT, as_script, data_url, inline_imports, styles_of
 from reseed.present.panels import members, names
 from reseed.present.panels.grid import grid
 from reseed.present.panels.markup import does, menu, plural, shorten
@@ -30,9 +27,6 @@ _ENTRY = "pages/report/report.js"
 _STYLES = ("*.css", "map/*.css", "stage/*.css", "pages/explore/explore.css", "pages/report/*.css")
 # The browser itself is told to make no request.
 _POLICY = "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; img-src data:"
-_THEME = (
-    'if (matchMedia("(prefers-color-scheme: dark)").matches) document.documentElement.dataset.theme = "dark";'
-)
 
 
 def report(view: View, extras: Extras = NO_EXTRAS, change: h.Element | None = None) -> bytes:
@@ -46,8 +40,6 @@ def report(view: View, extras: Extras = NO_EXTRAS, change: h.Element | None = No
     view, columns = replace(view, names=shared_names(view.names, extras)), shared_columns(view, extras)
     drawn = view.of_swept_rows()
     data = ReportData(drawn, describing(drawn.study, columns), columns)
-    modules = modules_of(_ENTRY).items()
-    imports = {module: _data_url(path.read_bytes(), "text/javascript") for module, path in modules}
     reading = [
         summary_table(view, FROM_THE_LIST),
         h.p(".muted")[MEANINGS],
@@ -59,10 +51,13 @@ def report(view: View, extras: Extras = NO_EXTRAS, change: h.Element | None = No
     return _document(
         view,
         "report",
-        [h.script[Markup(_THEME)], h.script(type="importmap")[_json({"imports": imports})]],
+        [
+            h.script[Markup(THEME_SCRIPT)],
+            h.script(type="importmap")[as_script({"imports": inline_imports(_ENTRY)})],
+        ],
         [
             h.main[_opening(view, _live_map(drawn, [*data.columns]), reading), change],
-            h.script(type="application/json", id="reseed-report")[_json(data.for_the_scripts())],
+            h.script(type="application/json", id="reseed-report")[as_script(data.for_the_scripts())],
             "\n",  # a browser finds a script that it has compiled before by its line and column
             h.script[Markup((files("plotly") / "package_data" / "plotly.min.js").read_text("utf-8"))],
             h.script(type="module")[Markup(f'import "reseed/{_ENTRY}";')],
@@ -80,8 +75,7 @@ def summary_page(view: View) -> bytes:
 
 def _document(view: View, what: str, scripts: h.Node, content: h.Node) -> bytes:
     assets, name = bundled("assets"), printable(view.whole.name)
-    icon = _data_url((assets / "icon.svg").read_bytes(), "image/svg+xml")
-    styles = "".join(path.read_text("utf-8") for pattern in _STYLES for path in sorted(assets.glob(pattern)))
+    icon = data_url((assets / "icon.svg").read_bytes(), "image/svg+xml")
     head = h.head[
         h.meta(charset="utf-8"),
         h.meta(http_equiv="Content-Security-Policy", content=_POLICY),
@@ -91,7 +85,7 @@ def _document(view: View, what: str, scripts: h.Node, content: h.Node) -> bytes:
         h.title[f"{name}: Reseed {what}"],
         h.link(rel="icon", href=icon),
         scripts,
-        h.style[Markup(styles)],
+        h.style[Markup(styles_of(_STYLES))],
     ]
     top = h.header(".top")[
         h.span(".brand")[h.img(src=icon, alt=""), f"Reseed {what}"],
@@ -107,7 +101,7 @@ def _opening(view: View, live_map: h.Node, reading: h.Node) -> h.Element:
         from reseed.export.figures import render
         from reseed.export.pictures import map_picture
 
-    picture = _data_url(render(map_picture(view, captioned=False), "png"), "image/png")
+    picture = data_url(render(map_picture(view, captioned=False), "png"), "image/png")
     mapped, total = len(view.study.space), len(view.whole)
     rows = plural(total, "row") if mapped == total else f"{mapped:,} of {total:,} rows ({view.chosen.how})"
     lead = f"{plural(len(view.groups), 'group')} in {printable(rows)}. {view.whole.preparation}"
@@ -151,12 +145,3 @@ def _evidence_fold(view: View) -> h.Element:
         tagged and h.div(".own-work")[tagged],
         h.template("#members")[members.member_table(study, which, [blank])],
     ]
-
-
-def _json(value: Any) -> Markup:
-    """With no "<" in it, no label can end the element or open a comment."""
-    return Markup(json.dumps(value, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"))
-
-
-def _data_url(content: bytes, kind: str) -> str:
-    return f"data:{kind};base64,{base64.b64encode(content).decode()}"

@@ -32,6 +32,8 @@ class Lesson:
     """The values that a visitor may give to a setting."""
     tables: Sequence[Table] = ()
     folder: Path | None = None
+    is_secret: bool = False
+    """Whether its true groups and its verdicts are kept back, as in the quiz until the guess."""
 
     def choices(self, asked: Mapping[str, Any]) -> dict[str, Any]:
         """A value for every control. Only what the lesson offers is ever computed."""

@@ -11,8 +11,8 @@ from string import Template
 from typing import Any
 
 from reseed.errors import InputError
+from reseed.lessons.lesson_map import LessonMap
 from reseed.lessons.measures import MEASURES
-from reseed.lessons.panel import Panel
 from reseed.lessons.word_facts import FACTS, words_of
 
 _BLANK = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
@@ -36,13 +36,18 @@ def _with_settings(text: str, settings: Mapping[str, Any]) -> str:
     return Template(text).safe_substitute(settings, **{f"word{place}": word for place, word in words})
 
 
+def literal(text: str) -> str:
+    """Prose that reads as the text does, whatever signs that has."""
+    return re.sub(r"[${}]", r"\g<0>\g<0>", text)
+
+
 def check_prose(text: str, settings: Mapping[str, Any], maps: int) -> None:
     for match in _BLANK.finditer(_with_settings(text, settings)):
         if match[1] is not None:
             _parse(match[1], maps)
 
 
-def fill(text: str, settings: Mapping[str, Any], panels: Sequence[Panel]) -> list[str]:
+def fill(text: str, settings: Mapping[str, Any], maps: Sequence[LessonMap]) -> list[str]:
     """The text in pieces, of which every second one is a computed value."""
     text, pieces, done = _with_settings(text, settings), [""], 0
     for match in _BLANK.finditer(text):
@@ -51,17 +56,17 @@ def fill(text: str, settings: Mapping[str, Any], panels: Sequence[Panel]) -> lis
         if match[1] is None:
             pieces[-1] += match[0][0]
         else:
-            pieces += [_value(match[1], panels), ""]
+            pieces += [_value(match[1], maps), ""]
     pieces[-1] += text[done:]
     return pieces
 
 
-def _value(blank: str, panels: Sequence[Panel]) -> str:
-    name, indexes, words = _parse(blank, len(panels))
+def _value(blank: str, maps: Sequence[LessonMap]) -> str:
+    name, indexes, words = _parse(blank, len(maps))
     if name in FACTS:
-        return FACTS[name].tell(words_of(panels[indexes[0]]), *words)
+        return FACTS[name].tell(words_of(maps[indexes[0]]), *words)
     measure = MEASURES[name]
     try:
-        return format(measure.compute(*(panels[index] for index in indexes)), measure.format)
+        return format(measure.compute(*(maps[index] for index in indexes)), measure.format)
     except ZeroDivisionError:
         raise InputError(f"{{{blank}}} cannot be measured, because a group has no width.") from None

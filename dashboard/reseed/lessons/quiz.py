@@ -23,6 +23,7 @@ class Card(NamedTuple):
         return "real" if self.clusters > 1 else "noise"
 
 
+@lru_cache(64)
 def deck(game: int) -> list[Card]:
     """At least three cards of each kind. Both are drawn at the same low perplexities, so that is no clue."""
     if not 0 <= game < GAMES:
@@ -41,6 +42,30 @@ def marks(game: int, guesses: Sequence[str]) -> list[bool]:
     return [guess == card.answer for guess, card in zip(guesses, deck(game), strict=False)]
 
 
+class Game(NamedTuple):
+    """Where a visitor stands in the quiz."""
+
+    game: int
+    card: int
+    guesses: tuple[str, ...]
+    marks: list[bool]
+
+    @property
+    def is_revealed(self) -> bool:
+        return self.card < len(self.guesses)
+
+    @property
+    def lesson(self) -> Lesson:
+        return card_lesson(deck(self.game)[self.card], self.is_revealed)
+
+
+def game_at(game: int, card: int, guesses: Sequence[str]) -> Game:
+    marked = marks(game, guesses)
+    if not 0 <= card <= min(len(guesses), ROUNDS - 1):
+        raise InputError(f"The quiz has not reached map {card + 1}.")
+    return Game(game, card, tuple(guesses), marked)
+
+
 @lru_cache(256)
 def card_lesson(card: Card, revealed: bool) -> Lesson:
     truth = (
@@ -57,4 +82,5 @@ def card_lesson(card: Card, revealed: bool) -> Lesson:
         takeaway=truth if revealed else "",
         settings={"set": "mystery", "clusters": card.clusters, "deal": card.deal},
         maps=[{"perplexity": card.perplexity}, {"perplexity": 30}][: 1 + revealed],
+        is_secret=not revealed,
     )

@@ -36,10 +36,19 @@ class Data:
     """A key of `SETS`, or else the path of a teacher's file."""
     options: tuple[tuple[str, int | str], ...] = ()
     smooth: str = "none"
+    is_twin: bool = False
+    """Whether it is noise made to match other data, with which it shares no rows."""
+    rows: tuple[int, ...] | None = None
+    """Where its points are in a lecturer's table."""
 
     @property
     def space(self) -> Space:
         return _make(self.set, self.options)
+
+    @property
+    def truth(self) -> str | None:
+        """The column to colour by."""
+        return next(iter(self.space.metadata.columns), None)
 
     @property
     def tuning(self) -> Tuning:

@@ -10,15 +10,15 @@ from reseed._util.arrays import Floats
 from reseed._util.matrices import unit_rows
 from reseed.errors import InputError
 from reseed.lessons.examples import vocabulary
-from reseed.lessons.panel import Panel
+from reseed.lessons.lesson_map import LessonMap
 from reseed.space import Space, lookup_of
 
 _LISTED, _NUMBERS_SHOWN = 3, 4
 
 
-def words_of(panel: Panel) -> Space:
+def words_of(drawn: LessonMap) -> Space:
     """A map of a few neighbours stands for the whole vocabulary."""
-    return vocabulary() if panel.recipe.data.set in ("words", "opposites") else panel.space
+    return vocabulary() if drawn.recipe.data.set in ("words", "opposites") else drawn.space
 
 
 def _vector(space: Space, phrase: str) -> Floats:

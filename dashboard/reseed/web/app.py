@@ -7,6 +7,7 @@ from dash import Dash, Input, Output
 
 from reseed._util.paths import bundled
 from reseed.present.contract.keys import Local, View
+from reseed.present.modules import THEME_SCRIPT
 from reseed.sources import BUILT_IN
 from reseed.web.layout import shell
 from reseed.web.layout.export_dialog import export_routes
@@ -29,20 +30,12 @@ from reseed.web.uploads.uploads import PIECE_BYTES
 MOST_REQUEST_BYTES = 2 * PIECE_BYTES
 _ENTRY = "shell/main.js"
 
-# The theme is set before the first paint, so that a dark page does not flash white. Dash's polyfill
-# replaces three functions with slow ones, which Plotly calls for every point, so they are put back.
+# Dash's polyfill replaces three functions with slow ones, which Plotly calls for every point, so they are
+# put back.
 _INDEX = """<!DOCTYPE html>
 <html lang="en">
 <head>{%metas%}<title>{%title%}</title>
 HEAD
-<script>
-document.documentElement.dataset.theme =
-  matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-try {
-  const chosen = JSON.parse(localStorage.getItem("reseed-theme"));
-  if (chosen) document.documentElement.dataset.theme = chosen;
-} catch {}
-</script>
 {%css%}</head>
 <body><noscript>Reseed needs JavaScript.</noscript>{%app_entry%}
 <footer>{%config%}
@@ -88,7 +81,7 @@ def create_app(
         assets_ignore=r"\.(js|css)$",  # `static` links these; a module would otherwise run twice
         requests_pathname_prefix=prefix,
         routes_pathname_prefix="/",
-        index_string=_INDEX.replace("HEAD", head),
+        index_string=_INDEX.replace("HEAD", f"{head}<script>{THEME_SCRIPT}</script>"),
         suppress_callback_exceptions=True,  # each page has only its own components
         add_log_handler=False,
         enable_mcp=False,

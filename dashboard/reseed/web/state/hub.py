@@ -57,7 +57,7 @@ class Hub:
         self._threads, self._remote = thread_count(threads), remote
         self.priority = Priority(self._threads)
         self.jobs = Jobs(remote.slots if remote else self._threads, self.priority)
-        self._cache = MapCache() if cache else None
+        self.cache = MapCache() if cache else None
         self._studies: BoundedStore[Live] = BoundedStore(
             gone="This server no longer has that sweep.",
             full="The server's memory is full of others' sweeps: map fewer rows, or try again later.",
@@ -100,7 +100,7 @@ class Hub:
                 keep_label_colors(space, whole)
             swept = rows_swept(len(space))
             study = Study(
-                space, settings, swept, cache=self._cache, threads=self._threads, fitter=self._remote
+                space, settings, swept, cache=self.cache, threads=self._threads, fitter=self._remote
             )
             live = Live(name, spec.data, whole, subset, chosen, study, self.priority)
             self._studies.put(name, live)

@@ -1,59 +1,37 @@
-"""Lesson scenes for any number of visitors. Each distinct one is computed once."""
+"""Lessons' demos for any number of visitors. Each distinct one is computed once."""
 
 import threading
 from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager
 from dataclasses import asdict
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
-
-import numpy as np
 
 from reseed._util.arrays import Floats
 from reseed._util.memo import Memo
 from reseed.errors import InputError
 from reseed.lessons import quiz
 from reseed.lessons.catalog import catalog
-from reseed.lessons.forces import divergence
+from reseed.lessons.demo import Demo, set_up
 from reseed.lessons.lesson import Lesson
-from reseed.lessons.panel import Panel, film, make_panel
+from reseed.lessons.lesson_map import LessonMap, film_rows, make_map
 from reseed.lessons.playground import FIRST_TOY, playground
 from reseed.lessons.recipe import Data, Recipe
-from reseed.lessons.scene import Scene, set_scene
 from reseed.maps.settings import Tuning
 from reseed.present.contract.keys import View
 from reseed.web.state.hub import Hub
 from reseed.web.state.lesson_data import lesson_name
-from reseed.web.state.spec import at_most
 
 T = TypeVar("T")
 
 
-class Game(NamedTuple):
-    """Where a visitor stands in the quiz."""
-
-    game: int
-    card: int
-    guesses: tuple[str, ...]
-    marks: list[bool]
-
-    @property
-    def is_revealed(self) -> bool:
-        return self.card < len(self.guesses)
-
-
-def game_of(view: View) -> Game:
-    game, guesses = view.game, at_most(quiz.ROUNDS, "guesses", view.guesses)
-    marks, card = quiz.marks(game, guesses), view.card
-    if not 0 <= card <= min(len(guesses), quiz.ROUNDS - 1):
-        raise InputError(f"The quiz has not reached map {card + 1}.")
-    return Game(game, card, guesses, marks)
+def game_of(view: View) -> quiz.Game:
+    return quiz.game_at(view.game, view.card, view.guesses)
 
 
 def lesson_of(name: str, view: View) -> Lesson:
     if name == "quiz":
-        game = game_of(view)
-        return quiz.card_lesson(quiz.deck(game.game)[game.card], game.is_revealed)
+        return game_of(view).lesson
     return (
         playground(FIRST_TOY if view.set is None else view.set)
         if name == "playground"
@@ -75,48 +53,46 @@ class Classroom:
     """What is new is computed while its request waits, a few at a time. What is known never waits."""
 
     def __init__(self) -> None:
-        self._panels: Memo[Panel] = Memo(500)
+        self._maps: Memo[LessonMap] = Memo(500)
         self._answers: Memo[Any] = Memo(300)
         self._films: Memo[Floats] = Memo(60)
         self._filming = threading.Lock()
 
-    def scene(self, hub: Hub, name: str, view: View) -> Scene:
+    def demo(self, hub: Hub, name: str, view: View) -> Demo:
         lesson = lesson_of(name, view)
         recipes = tuple(lesson.recipes(lesson.choices(view)))
 
-        def panel_of(recipe: Recipe) -> Panel:
-            return self._panels.get(recipe, lambda: make_panel(recipe, lambda d: hub.open(sweep_of(d)).study))
+        def map_of(recipe: Recipe) -> LessonMap:
+            return self._maps.get(recipe, lambda: make_map(recipe, lambda d: hub.open(sweep_of(d)).study))
 
-        if all(recipe in self._panels for recipe in recipes):
-            return set_scene(lesson, view, panel_of)
-        # All its maps take one turn, or a scene of six would queue six times.
-        # Training a network takes as long as twenty other scenes, so nothing waits for it or gives way to it.
+        if all(recipe in self._maps for recipe in recipes):
+            return set_up(lesson, view, map_of)
+        # All its maps take one turn, or a demo of six would queue six times.
+        # Training a network takes as long as twenty other demos, so nothing waits for it or gives way to it.
         trains = any(recipe.data.smooth == "autoencoder" for recipe in recipes)
         turn = hub.priority.in_turn("training", 1) if trains else hub.priority.urgent()
-        panels = _once(turn, self._answers, recipes, lambda: {one: panel_of(one) for one in recipes})
-        return set_scene(lesson, view, panels.__getitem__)
+        maps = _once(turn, self._answers, recipes, lambda: {one: map_of(one) for one in recipes})
+        return set_up(lesson, view, maps.__getitem__)
 
-    def remember(self, hub: Hub, scene: Scene, work: Callable[[], T]) -> T:
+    def remember(self, hub: Hub, demo: Demo, variant: Hashable, work: Callable[[], T]) -> T:
         key = (
-            scene.lesson,
-            tuple(scene.choices.values()),
-            scene.panels[0].point,
-            *(p.recipe for p in scene.panels),
+            variant,
+            demo.lesson,
+            tuple(demo.choices.values()),
+            demo.maps[0].point,
+            *(p.recipe for p in demo.maps),
         )
         return _once(hub.priority.urgent(), self._answers, key, work)
 
-    def film(self, scene: Scene, index: int) -> Floats:
-        """A row for each frame: its step, its cost, and then its map."""
-        if index >= len(scene.panels) or (panel := scene.panels[index]).recipe.show != "film":
+    def film(self, demo: Demo, index: int) -> Floats:
+        if index >= len(demo.maps) or (drawn := demo.maps[index]).recipe.show != "film":
             raise InputError("That map has no film.")
 
         def record() -> Floats:
             with self._filming:  # its last frame is already on the page, so it is not urgent
-                joint = panel.joint()
-                rows = [[step, divergence(joint, layout), *layout.ravel()] for step, layout in film(panel)]
-                return np.array(rows, np.float32)
+                return film_rows(drawn)
 
-        return self._films.get(panel.recipe, record)
+        return self._films.get(drawn.recipe, record)
 
 
 def _once(turn: AbstractContextManager[Any], memo: Memo[T], key: Hashable, compute: Callable[[], T]) -> T:

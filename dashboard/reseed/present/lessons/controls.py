@@ -1,6 +1,6 @@
 """A lesson's controls, the playground's gallery and the quiz's buttons. Each only changes the view."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -8,27 +8,29 @@ import htpy as h
 import numpy as np
 
 from reseed.lessons import quiz
-from reseed.lessons.playground import FIRST_TOY
+from reseed.lessons.demo import Demo
 from reseed.lessons.recipe import recipe_from
-from reseed.lessons.scene import Scene
 from reseed.lessons.toys import TOYS
 from reseed.maps.pca import principal_components
+from reseed.present.lessons.text import METHOD_NAMES
 from reseed.present.panels.markup import does, flag, mark, stops
-from reseed.web.layout.controls import METHOD_NAMES
-from reseed.web.layout.panel import panel
-from reseed.web.pages.lessons.classroom import Game
-from reseed.web.state.visit import Visit
 
 _MOST_BUTTONS = 6
 _TITLES = {"set": "Data", "smooth": "Smooth by", "noise": "Noise dimensions"}
-_VALUES = {**METHOD_NAMES, "sne": "SNE"}
-_KEEP_POINTS = ("perplexity", "seed", "smooth", "method")
+_KEEP_POINTS = {"perplexity", "seed", "smooth", "method"}
 
 
-def controls(scene: Scene) -> list[h.Element]:
-    offered = {name: (values, scene.choices[name]) for name, values in scene.lesson.controls.items()}
-    if pointed := next((one for one in scene.panels if one.recipe.is_about_a_point), None):
-        offered["point"] = range(len(pointed.layout)), pointed.point
+def change_of(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """The change to the view that moves some controls. A paused step and a selection go with their map."""
+    gone = ["step"] * bool(settings) + ["selection"] * bool(settings.keys() - _KEEP_POINTS)
+    return {**settings, **dict.fromkeys(gone)}
+
+
+def controls(demo: Demo, points: Sequence[int] | None = None) -> list[h.Element]:
+    """`points` are those that can be chosen, if not all can."""
+    offered = {name: (values, demo.choices[name]) for name, values in demo.lesson.controls.items()}
+    if pointed := demo.pointed:
+        offered["point"] = points or range(len(pointed.layout)), pointed.point
     return [
         _control(name, values, value, len(values) > _MOST_BUTTONS or (len(offered) > 3 and name != "seed"))
         for name, (values, value) in offered.items()
@@ -37,7 +39,7 @@ def controls(scene: Scene) -> list[h.Element]:
 
 def _control(name: str, values: Sequence[Any], chosen: Any, is_slider: bool) -> h.Element:
     title = _TITLES.get(name, name.capitalize())
-    changes = [{name: value} | ({} if name in _KEEP_POINTS else {"selection": None}) for value in values]
+    changes = [change_of({name: value}) for value in values]
     if is_slider:
         place: dict[str, Any] = {
             "max": len(values) - 1,
@@ -53,7 +55,7 @@ def _control(name: str, values: Sequence[Any], chosen: Any, is_slider: bool) -> 
             [
                 h.label[
                     h.input(does(view=change), type="radio", name=name, checked=value == chosen),
-                    str(value if name == "words" else _VALUES.get(value, value)),
+                    str(value if name == "words" else METHOD_NAMES.get(value, value)),
                 ]
                 for value, change in zip(values, changes, strict=True)
             ]
@@ -61,7 +63,8 @@ def _control(name: str, values: Sequence[Any], chosen: Any, is_slider: bool) -> 
     return h.div(".control", data_key=name)[h.span[title], widget]
 
 
-def quiz_controls(state: Game) -> h.Node:
+def quiz_controls(state: quiz.Game, games: int = quiz.GAMES) -> h.Node:
+    """`games` is how many there are to deal."""
     game, card, guesses, marks = state
     right = sum(marks)
     score = (
@@ -95,17 +98,17 @@ def quiz_controls(state: Game) -> h.Node:
         parts.append(
             h.span(class_=["verdict", "distinct" if marks[card] else "unsupported"], role="status")[result]
         )
-    if is_over:
+    if len(marks) == quiz.ROUNDS:
         parts.append(h.button(does(reset={"game": game}))["Try these again"])
-        parts.append(h.button(".primary", does(reset={"game": (game + 1) % quiz.GAMES}))["New game"])
+        parts.append(h.button(".primary", does(reset={"game": (game + 1) % games}))["New game"])
     return [parts, h.span(".lesson-score")[[mark(passed) for passed in marks], score]]
 
 
-@panel("lesson-gallery", keys=("set", "perplexity"))
-def gallery(visit: Visit) -> list[h.Element]:
-    chosen, kept = visit.view.get("set", FIRST_TOY), visit.view.only("perplexity")
+def gallery(chosen: str) -> list[h.Element]:
+    """Of all the settings, only the perplexity outlasts a change of toy."""
+    fresh = dict.fromkeys(["seed", *(name for toy in TOYS.values() for name in toy.sliders)])
     return [
-        h.button(does(reset={"set": name, **kept}), aria_pressed=flag(name == chosen))[
+        h.button(does(view=change_of({"set": name, **fresh})), aria_pressed=flag(name == chosen))[
             _sketch(name), h.span[toy.title]
         ]
         for name, toy in TOYS.items()

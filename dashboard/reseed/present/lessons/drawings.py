@@ -10,7 +10,7 @@ import numpy as np
 
 from reseed._util.arrays import Floats
 from reseed.lessons import measures
-from reseed.lessons.panel import Panel
+from reseed.lessons.lesson_map import LessonMap
 from reseed.space import lookup_of
 
 Marks = list[dict[str, Any]]
@@ -18,22 +18,24 @@ _FAINTEST = 0.002  # of the strongest line
 _MOST_LINES = 120
 
 
-def annotations(panel: Panel) -> Marks:
-    marks = _DRAWINGS[panel.recipe.show](panel) if panel.recipe.show in _DRAWINGS else []
-    if panel.recipe.is_about_a_point:
-        marks.append({"circle": panel.point, "radius": 6, "fill": "lit", "color": "text", "width": 1.5})
-    return marks + _names(panel)
+def annotations(drawn: LessonMap) -> Marks:
+    marks = _DRAWINGS[drawn.recipe.show](drawn) if drawn.recipe.show in _DRAWINGS else []
+    if drawn.recipe.is_about_a_point:
+        marks.append({"circle": drawn.point, "radius": 6, "fill": "lit", "color": "text", "width": 1.5})
+    return marks + _names(drawn)
 
 
-def _names(panel: Panel) -> Marks:
+def _names(drawn: LessonMap) -> Marks:
     """Each name is on the side away from the nearest other one, so that near words can both be read.
 
     At the map's top and bottom, where the title and the legend are, it goes to the right.
     """
-    lookup, marks = lookup_of(panel.space), list[dict[str, Any]]()
-    rows, heights = list(dict.fromkeys(map(lookup.row, panel.recipe.words))), panel.layout[:, 1]
+    if not drawn.recipe.words:
+        return []
+    lookup, marks = lookup_of(drawn.space), list[dict[str, Any]]()
+    rows, heights = list(dict.fromkeys(map(lookup.row, drawn.recipe.words))), drawn.layout[:, 1]
     for row in rows:
-        others = [panel.layout[other, :2] - panel.layout[row, :2] for other in rows if other != row]
+        others = [drawn.layout[other, :2] - drawn.layout[row, :2] for other in rows if other != row]
         is_under = min(others, key=np.linalg.norm, default=(0, 0))[1] > 0
         room = heights[row] - heights.min() if is_under else heights.max() - heights[row]
         beside, off = [14 + 4.5 * len(lookup.labels[row]), 0], [0, 17 if is_under else -17]
@@ -44,17 +46,17 @@ def _names(panel: Panel) -> Marks:
     return marks
 
 
-def _paths(panel: Panel) -> Marks:
-    return [{"line": rows.tolist(), "color": "muted", "alpha": 0.6} for rows in panel.groups]
+def _paths(drawn: LessonMap) -> Marks:
+    return [{"line": rows.tolist(), "color": "muted", "alpha": 0.6} for rows in drawn.groups]
 
 
-def _arrows(panel: Panel) -> Marks:
+def _arrows(drawn: LessonMap) -> Marks:
     marks: Marks = [
         {"line": [[0, 0], row], "color": "text", "width": 2, "arrow": True}
-        for row in range(len(panel.layout))
+        for row in range(len(drawn.layout))
     ]
-    for row, label in enumerate(panel.space.labels or []):
-        shift = [46, 8] if panel.layout[row, 0] < 0 else [0, -15]
+    for row, label in enumerate(drawn.space.labels or []):
+        shift = [46, 8] if drawn.layout[row, 0] < 0 else [0, -15]
         marks.append({"text": label, "at": row, "shift": shift, "size": 14, "fill": "text"})
     return marks
 
@@ -75,35 +77,44 @@ def _links(point: int, strengths: Floats) -> Marks:
     ]
 
 
-def _neighbors(panel: Panel) -> Marks:
-    weights, sigma = measures.neighborhood_of(panel)
-    flat = panel.recipe.method == "original" and panel.layout.shape[1] == 2 and panel.points is panel.layout
-    reach = {"circle": panel.point, "reach": 2 * float(sigma), "color": "text", "width": 1.5}
-    return _links(panel.point, weights) + [reach] * flat
+def _neighbors(drawn: LessonMap) -> Marks:
+    weights, sigma = measures.neighborhood_of(drawn)
+    flat = drawn.recipe.method == "original" and drawn.layout.shape[1] == 2 and drawn.points is drawn.layout
+    reach = {"circle": drawn.point, "reach": 2 * float(sigma), "color": "text", "width": 1.5}
+    return _links(drawn.point, weights) + [reach] * flat
 
 
-def _cells(panel: Panel) -> Marks:
+def _short(place: Floats) -> list[float]:
+    return [float(f"{value:.4g}") for value in place]
+
+
+def _cells(drawn: LessonMap) -> Marks:
     marks: Marks = []
-    for cell in measures.cells_of(panel):
-        centre, mass = [float(value) for value in cell.centre], len(cell.rows)
+    for cell in measures.cells_of(drawn):
+        mass = len(cell.rows)
+        centre = _short(cell.centre) if mass > 1 else int(cell.rows[0])
         marks.append(
-            {"line": [panel.point, centre], "color": "lit", "width": 0.7 if mass == 1 else 1, "alpha": 0.5}
+            {"line": [drawn.point, centre], "color": "lit", "width": 0.7 if mass == 1 else 1, "alpha": 0.5}
         )
         if mass > 1:
             corners = np.add(cell.corner, cell.side * np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]]))
-            marks.append({"line": corners.tolist(), "color": "muted", "alpha": 0.8})
+            marks.append({"line": [_short(corner) for corner in corners], "color": "muted", "alpha": 0.8})
             marks.append(
-                {"circle": centre, "radius": 2.5 if mass < 10 else 8 + float(np.log10(mass)), "fill": "text"}
+                {
+                    "circle": centre,
+                    "radius": 2.5 if mass < 10 else round(8 + float(np.log10(mass)), 1),
+                    "fill": "text",
+                }
             )
         if mass >= 10:
             marks.append({"text": str(mass), "at": centre, "size": 11, "fill": "surface"})
     return marks
 
 
-_DRAWINGS: Mapping[str, Callable[[Panel], Marks]] = {
+_DRAWINGS: Mapping[str, Callable[[LessonMap], Marks]] = {
     "path": _paths,
     "arrows": _arrows,
     "neighbours": _neighbors,
-    "springs": lambda panel: _links(panel.point, measures.springs_of(panel)[1]),
+    "springs": lambda drawn: _links(drawn.point, measures.springs_of(drawn)[1]),
     "cells": _cells,
 }

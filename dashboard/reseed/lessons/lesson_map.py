@@ -9,10 +9,12 @@ import numpy as np
 from reseed._util.arrays import Floats, Ints
 from reseed._util.matrices import dense
 from reseed.errors import InputError
+from reseed.lessons.forces import divergence
 from reseed.lessons.recipe import Data, Recipe
 from reseed.lessons.sne import fit_sne
 from reseed.lessons.toys import POSITION
 from reseed.maps.align import align
+from reseed.maps.cache import MapCache
 from reseed.maps.graph import Graph
 from reseed.maps.run import Run
 from reseed.maps.settings import Tuning, settings_for
@@ -33,7 +35,7 @@ class Frame(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Panel:
+class LessonMap:
     recipe: Recipe
     layout: Floats
     """The map, or for the method "original" the vectors themselves."""
@@ -56,8 +58,7 @@ class Panel:
 
     @property
     def truth(self) -> str | None:
-        """The column to colour by."""
-        return next(iter(self.space.metadata.columns), None)
+        return self.recipe.data.truth
 
     @property
     def groups(self) -> list[Ints]:
@@ -70,8 +71,9 @@ class Panel:
         return _joint(self.recipe)
 
 
-def own_study(data: Data) -> Study:
-    return Study(data.space, settings_for(len(data.space), metric=data.metric, tuning=data.tuning))
+def own_study(data: Data, cache: MapCache | None = None) -> Study:
+    settings = settings_for(len(data.space), metric=data.metric, tuning=data.tuning)
+    return Study(data.space, settings, cache=cache)
 
 
 def run_of(recipe: Recipe) -> Run:
@@ -97,26 +99,33 @@ def _descent(graph: Graph, recipe: Recipe, **options: Any) -> list[Frame]:
     return [Frame(0, start), *(Frame(*step) for step in steps)]
 
 
-def make_panel(recipe: Recipe, study_of: StudyOf = own_study) -> Panel:
+def make_map(recipe: Recipe, study_of: StudyOf = own_study) -> LessonMap:
     if recipe.method == "original":
         if recipe.data.space.prepared.shape[1] < 2:
             raise InputError("The original shape needs at least two dimensions.")
-        return Panel(recipe, dense(recipe.data.space.prepared))
+        return LessonMap(recipe, dense(recipe.data.space.prepared))
     study = study_of(recipe.data)
     if recipe.method == "pca":
-        return Panel(recipe, study.layout(None))
+        return LessonMap(recipe, study.layout(None))
     if recipe.is_judged:
-        return Panel(recipe, study.layout(run_of(recipe)))
+        return LessonMap(recipe, study.layout(run_of(recipe)))
     if recipe.method == "sne":
         layout = fit_sne(_joint(recipe), recipe.seed)
     else:
         layout = _descent(_graph(recipe), recipe)[-1].layout
-    return Panel(recipe, align(layout, study.layout(run_of(recipe))))
+    return LessonMap(recipe, align(layout, study.layout(run_of(recipe))))
 
 
-def film(panel: Panel) -> list[Frame]:
-    """The descent that ends in the panel's map: each of the first steps, and then every few."""
-    *frames, last = _descent(_graph(panel.recipe), panel.recipe, every=1)
+def film(drawn: LessonMap) -> list[Frame]:
+    """The descent that ends in the map: each of the first steps, and then every few."""
+    *frames, last = _descent(_graph(drawn.recipe), drawn.recipe, every=1)
     shown = [frame for frame in frames if frame.step < _SINGLE_STEPS or frame.step % _STEPS_PER_FRAME == 0]
-    turn = np.linalg.lstsq(last.layout - last.layout.mean(axis=0), panel.layout)[0]
+    turn = np.linalg.lstsq(last.layout - last.layout.mean(axis=0), drawn.layout)[0]
     return [Frame(step, layout @ turn) for step, layout in (*shown, last)]
+
+
+def film_rows(drawn: LessonMap, every: int = 1) -> Floats:
+    """A row for `every` so many frames of the film, and for its last: the step, the cost, then the map."""
+    joint, (*frames, last) = drawn.joint(), film(drawn)
+    rows = [[step, divergence(joint, one), *one.ravel()] for step, one in (*frames[::every], last)]
+    return np.array(rows, np.float32)
