@@ -2,6 +2,7 @@
 import { all, byId, el, fill } from "reseed/lib/dom.js";
 import { showMarkup } from "reseed/lib/markup.js";
 import { fixed, shorten } from "reseed/lib/text.js";
+import { bytesOf, unzipped } from "reseed/lib/unpack.js";
 import { keep } from "reseed/state/resources.js";
 import { packRows, unpackRows } from "reseed/state/rows.js";
 import { local, view } from "reseed/state/view.js";
@@ -13,14 +14,11 @@ import "reseed/stage/selecting.js";
 
 const MOST_MATCHES = 8;
 
-/** @param {string} text */
-const bytesOf = (text) => Uint8Array.from(atob(text), (character) => character.charCodeAt(0)).buffer;
 /** @param {string} url @returns {Source} */
 const stored = (url) => ({ url, sent: true });
 
 const data = JSON.parse(byId("reseed-report").textContent);
-const unzipped = new Blob([bytesOf(data.panels)]).stream().pipeThrough(new DecompressionStream("gzip"));
-const panels = await new Response(unzipped).json();
+const panels = await unzipped(data.panels);
 const [nearest, values] = [
   new Uint32Array(bytesOf(data.nearest.rows)),
   new Float32Array(bytesOf(data.nearest.values)),
