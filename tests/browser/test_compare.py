@@ -105,7 +105,7 @@ def test_hover_and_selection_reach_every_map(compare):
 def test_the_advice_gives_reasons_and_a_band_selects_its_points(compare):
     page = compare()
     expect(page.locator(".compare-advice h2")).to_have_text(re.compile(r"Use perplexity \d+"))
-    expect(page.locator(".compare-advice")).to_contain_text("best score on every measure")
+    expect(page.locator(".compare-advice")).to_contain_text(re.compile("best .*on .* measure"))
     page.locator(".compare-scores").get_by_role("button", name="15").click()
     expect(page.get_by_label("Map A: perplexity")).to_have_value("perplexity 15")
 

@@ -10,7 +10,7 @@ from reseed.present.packing import unpack_rows
 from reseed.space import Space
 from reseed.web.app import create_app
 from reseed.web.pages.compare import measures
-from reseed.web.pages.compare.tuning import read_form
+from reseed.web.pages.compare.tuning import describe, read_form
 from reseed.web.state.by_column import labels_judged
 from reseed.web.state.hub import Hub
 from tabs import Tab
@@ -119,3 +119,17 @@ def test_no_request_fits_maps(hub):
         with pytest.raises(InputError, match="Waiting for the maps"):
             measure(live, *more)
     assert not live.study.finished
+
+
+@pytest.mark.parametrize("maps", [2, 3])
+def test_advice_keeps_its_reasons_and_on_noise_says_that_nothing_is_trusted(hub, page, live, maps):
+    cards = [{}, {"perplexity": 5}, {"method": "pca"}][:maps]
+    clear = page(maps=cards).wait().markup("compare-tab")
+    assert re.search("<h2>Use perplexity .*<li>.*measure", clear)
+    noise = hub.spaces.add(Space(np.random.default_rng(0).standard_normal((80, 10), np.float32)))
+    told = page(maps=cards, data=noise).wait().text("compare-tab")
+    assert told.startswith("No perplexity gives a trusted cluster") and "Use perplexity" not in told
+
+
+def test_one_step_is_singular():
+    assert [describe({"steps": steps}) for steps in (1, 1_000)] == [["1 step"], ["1,000 steps"]]

@@ -32,32 +32,30 @@ def perplexity_tab(visit: Visit) -> h.Node:
         waiting = "The advice comes when all of map A's sweep is fitted and measured."
         return h.div(".compare-advice")[h.h2[f"Which {word}?"], h.p(".muted")[waiting]]
     scores = measures.scores(first.live)
-    if advice := recommend(scores):
-        span = f"{advice.low}" if advice.low == advice.high else f"{advice.low} to {advice.high}"
-        title, reasons = f"Use {word} {span}", advice.reasons
-    else:
+    clusters = (one for perplexity in scores for one in first.live.clusters(Run(perplexity, seed)))
+    if not (advice := recommend(scores)):
         title, reasons = (
             f"Which {word}?",
-            (f"The sweep has only one {word}: add others under “Rows and sweep”.",),
+            [f"The sweep has only one {word}: add others under “Rows and sweep”."],
         )
-    clusters = (one for perplexity in scores for one in first.live.clusters(Run(perplexity, seed)))
+    else:
+        span = f"{advice.low}" if advice.low == advice.high else f"{advice.low} to {advice.high}"
+        title, reasons = f"Use {word} {span}", list(advice.reasons)
+        if not any(one.trusted for one in clusters):
+            title = f"No {word} gives a trusted cluster"
+            reasons.insert(
+                0, f"With this seed, no clump can be believed. The most faithful {word} is {span}."
+            )
     starts = plural(len(settings.seeds), "random start")
     large = len(visit.maps) > 2 if visit.view.largeFlow is None else visit.view.largeFlow
     selection = None if visit.picked.choice.get("twin") else visit.selection
     diagram = flow(first, seed, selection, naming_of(visit, first.live), large=large)
-    if large:
-        return [h.div(".compare-advice")[h.h2[title]], diagram]
-    return [
-        h.div(".compare-advice")[
-            h.h2[title],
-            h.ul[[h.li[reason] for reason in reasons]],
-            not any(one.trusted for one in clusters)
-            and h.p(".error")[f"With this seed, no {word} gives a trusted cluster."],
-            _score_table(visit, scores, advice),
-            h.p(".small")[f"Means over {starts} of map A's sweep. {measures.basis(first.live)}"],
-        ],
-        diagram,
+    table = [
+        _score_table(visit, scores, advice),
+        h.p(".small")[f"Means over {starts} of map A's sweep. {measures.basis(first.live)}"],
     ]
+    told = [h.h2[title], h.ul[[h.li[reason] for reason in reasons]], not large and table]
+    return [h.div(".compare-advice")[told], diagram]
 
 
 def _score_table(visit: Visit, scores: Scores, advice: Advice | None) -> h.Element:

@@ -43,7 +43,7 @@ def describe(tuning: Mapping[str, Any]) -> list[str]:
     how = {"pca": "PCA", "autoencoder": "an autoencoder"}.get(tuning.get("smoothing", ""))
     width = f" to {tuning['smooth_to']}-d" if "smooth_to" in tuning else ""
     forms = {
-        "steps": "{:,} steps",
+        "steps": "1 step" if tuning.get("steps") == 1 else "{:,} steps",
         "exaggeration": "exaggeration {:g}",
         "learning_rate": "learning rate {:g}",
     }
