@@ -15,7 +15,7 @@ from reseed.space.subset import KINDS, SWEPT_SAMPLE, SWEPT_WHOLE, Subset, defaul
 from reseed.web.layout.controls import attributes, dialog, effect, field, segments, select, ungrouped
 from reseed.web.state.external_maps import open_view
 from reseed.web.state.hub import Hub
-from reseed.web.state.spec import MOST_POINTS, parse_spec
+from reseed.web.state.spec import MOST_POINTS, MOST_SEEDS, parse_spec
 
 _FORM = ("kind", "count", "seed", "words", "column", "values", "word", "perplexities", "seeds", "metric")
 _FILLED = tuple(name for name in _FORM if name != "values")  # which follow their column
@@ -24,7 +24,7 @@ _HOW_MANY = (
     f"Up to {MOST_POINTS:,}. Of more than {SWEPT_WHOLE:,}, a sample of {SWEPT_SAMPLE:,} is swept, "
     "and the others are placed by their neighbours."
 )
-_THOUSAND = re.compile(r"\b1,000\b")  # any other comma separates two perplexities
+_THOUSANDS = re.compile(r"(?<=\d),(?=0\d\d\b)")  # as in 1,000; any other comma separates two numbers
 _COUNTED, _SEEDED = "first sample filter near", "sample filter"  # the kinds that show each field
 
 
@@ -65,7 +65,9 @@ def layout() -> html.Dialog:
         html.Div(
             [
                 field("Perplexities", text("perplexities"), "For UMAP, the values of n_neighbors."),
-                field("Seeds", text("seeds"), "A verdict needs at least two of each."),
+                field(
+                    "Seeds", text("seeds"), "How many, or the seeds themselves. A verdict needs two of each."
+                ),
             ],
             className="row",
         ),
@@ -101,7 +103,7 @@ def fill_form(hub: Hub, view: dict[str, Any]) -> dict[str, Any]:
         "values": list(subset.values) if subset.kind == "filter" else [],
         "word": "".join(subset.values) if subset.kind == "near" else "",
         "perplexities": ", ".join(f"{p:g}" for p in perplexities),
-        "seeds": ", ".join(map(str, spec.seeds)),
+        "seeds": ", ".join(map(str, spec.seeds)) + "," * (len(spec.seeds) == 1),  # or it would be a count
         "metric": spec.metric or space.metric,
     }
 
@@ -123,9 +125,8 @@ def read_form(form: dict[str, Any], space: Space) -> dict[str, Any]:
     return {
         "subset": {name: value for name, value in asdict(subset).items() if name != "rows"}
         | {"values": list(subset.values)},
-        "perplexities": [_number(part) for part in _parts(_THOUSAND.sub("1000", form["perplexities"] or ""))]
-        or None,
-        "seeds": [_whole(part, "seed") for part in _parts(form["seeds"])] or None,
+        "perplexities": [_number(part) for part in _parts(form["perplexities"])] or None,
+        "seeds": _seeds(form["seeds"] or "") or None,
         "metric": form["metric"],
     }
 
@@ -155,7 +156,20 @@ def values_of(space: Space, name: str | None) -> list[str]:
 
 
 def _parts(text: str | None) -> list[str]:
-    return re.findall(r"[^,;\s]+", text or "")
+    return re.findall(r"[^,;\s]+", _THOUSANDS.sub("", text or ""))
+
+
+def _seeds(text: str) -> list[int]:
+    """A number alone is a count, as in the command and in Python."""
+    seeds = [_whole(part, "seed") for part in _parts(text)]
+    if len(seeds) != 1 or text.strip().endswith(","):
+        return seeds
+    if not 2 <= seeds[0] <= MOST_SEEDS:
+        raise InputError(
+            f"The number of seeds must be from 2 to {MOST_SEEDS}, not {seeds[0]:,}. "
+            "To name the seeds themselves, put commas between them."
+        )
+    return list(range(seeds[0]))
 
 
 def _labels(text: str, space: Space) -> list[str]:

@@ -33,7 +33,7 @@ _IDLE_SECONDS = 120  # after this, an unfinished upload counts as abandoned
 
 def read_files(paths: Mapping[str, Path], **options: Any) -> Space:
     space = open_upload(paths, **options)
-    held = paths.get(space.name) or max(paths.values(), key=lambda path: path.stat().st_size)
+    held = paths.get(space.reading.member or "") or max(paths.values(), key=lambda path: path.stat().st_size)
     return linked_by(read_from(space, held), paths, options)
 
 
