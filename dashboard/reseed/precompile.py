@@ -6,9 +6,10 @@ import threading
 from functools import cache
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from reseed.maps.copies import copies_of, with_copies
-from reseed.maps.neighbors import exact_neighbors
+from reseed.maps.neighbors import among_all_pairs, exact_neighbors
 from reseed.maps.run import Run
 from reseed.maps.tsne.affinity import affinities
 from reseed.maps.tsne.head_start import compile_descent
@@ -30,6 +31,9 @@ def precompile() -> None:
     judge.clusters(layout, Run(5, 0))
     judge.summary()
     with_copies(neighbors, copies_of(points), 30)
+    for precision in (np.float32, np.float64):
+        among_all_pairs(points, 5, precision)
+    among_all_pairs(csr_array(points), 5, np.float64)
 
 
 @cache

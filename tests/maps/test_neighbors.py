@@ -3,11 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 
 from reseed.maps import approximate
 from reseed.maps.approximate import approximate_neighbors
-from reseed.maps.neighbors import exact_neighbors
+from reseed.maps.neighbors import among_all_pairs, exact_neighbors
 from reseed.space.geometry import as_points
 from samples import blobs
 
@@ -20,6 +21,17 @@ def test_neighbours_are_the_nearest_other_rows_even_with_ties(grid):
     np.testing.assert_allclose(found.distances, np.sort(distances)[:, :5], atol=1e-6)
     np.testing.assert_allclose(np.take_along_axis(distances, found.rows, 1), found.distances, atol=1e-6)
     np.testing.assert_array_equal(exact_neighbors(points, 2).rows, found.rows[:, :2])
+
+
+@pytest.mark.parametrize("form", [np.asarray, csr_array])
+def test_one_pass_over_all_pairs_finds_what_sorting_each_row_does_on_any_number_of_threads(form):
+    rng = np.random.default_rng(0)
+    grid = rng.integers(1, 4, (1_100, 30)) * (rng.random((1_100, 30)) < np.linspace(0.01, 0.2, 30))
+    sorted_out = exact_neighbors(grid.astype(np.float32), 20)
+    for precision, threads in ((np.float64, 1), (np.float32, 3)):
+        found = among_all_pairs(form(grid.astype(np.float32)), 20, precision, threads)
+        np.testing.assert_array_equal(found.rows, sorted_out.rows)
+        np.testing.assert_array_equal(found.distances, sorted_out.distances)
 
 
 def test_a_tight_group_far_from_the_rest_keeps_its_own_order():

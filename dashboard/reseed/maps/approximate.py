@@ -10,13 +10,13 @@ import numpy as np
 from reseed._util.arrays import Floats, Ints
 from reseed._util.imports import IMPORTING
 from reseed.maps.copies import copies_of, with_copies
-from reseed.maps.neighbors import Neighbors, exact_neighbors
+from reseed.maps.neighbors import Neighbors, among_all_pairs, exact_neighbors
 
 RECALL = 0.95
 _TRIAL_ROWS = 200
 _FEWEST_SEARCHED = 1_000  # distinct rows; fewer are all compared
 _FEWEST_FILED = 15_000  # distinct rows; for fewer, making cells costs more than it saves
-_MOST_PROBED = 1 / 6  # of the cells; one matrix product for all pairs is then as quick
+_MOST_PROBED = 1 / 12  # of the cells; comparing all pairs is then as quick
 _BLOCK = 2_048  # rows in one search; fixed, so that the result does not depend on the threads
 
 
@@ -32,7 +32,7 @@ def approximate_neighbors(
     points: Floats, k: int, *, threads: int = 1, tick: Callable[[], None] = lambda: None
 ) -> Neighbors:
     """Only distinct rows are searched, since copies would crowd into one cell, and they are centred, since
-    faiss works in float32."""
+    the searches work in float32."""
     copies = copies_of(points)
     distinct = points[copies.first]
     width = min(k, len(distinct) - 1)
@@ -44,43 +44,48 @@ def approximate_neighbors(
     return found if len(distinct) == len(points) else with_copies(found, copies, k)
 
 
-def _indexes(points: Floats) -> Iterator[Any]:
-    """Ever more thorough: an inverted file of about sqrt(n) cells, searched in more and more, then all pairs.
-
-    Data without any structure get to the end. Settling for less would make the cells look like clusters.
-    """
-    with IMPORTING:
-        import faiss
-
-    n, dimensions = points.shape
-    if n >= _FEWEST_FILED:
-        cells = round(math.sqrt(n))
-        index: Any = faiss.IndexIVFFlat(faiss.IndexFlatL2(dimensions), dimensions, cells)
-        index.cp.niter, index.cp.min_points_per_centroid, index.cp.max_points_per_centroid = 8, 1, 64
-        index.train(points)
-        index.add(points)
-        index.nprobe = 4
-        while index.nprobe <= _MOST_PROBED * cells:
-            yield index
-            index.nprobe += index.nprobe // 3
-    index = faiss.IndexFlatL2(dimensions)
-    index.add(points)
-    yield index
-
-
 def _among_distinct(points: Floats, k: int, threads: int, tick: Callable[[], None]) -> Neighbors:
+    """The quickest search that reaches the recall: an inverted file, all pairs in float32, or in float64.
+
+    Data without any structure need all pairs. Settling for less would make the cells look like clusters.
+    """
+    trial = np.random.default_rng(0).choice(len(points), _TRIAL_ROWS, replace=False)
+    truth = exact_neighbors(points, k, of=trial, threads=threads, tick=tick)
+    for index in _indexes(points):
+        tick()
+        if recall(points, trial, _search(index, points, trial, k).rows, truth) >= RECALL:
+            return _search_all(index, points, k, threads, tick)
+    found = among_all_pairs(points, k, np.float32, threads, tick)
+    if recall(points, trial, found.rows[trial], truth) >= RECALL:
+        return found
+    return exact_neighbors(points, k, threads=threads, tick=tick)
+
+
+def _indexes(points: Floats) -> Iterator[Any]:
+    """An inverted file of about sqrt(n) cells, set to search more and more of them."""
+    n, dimensions = points.shape
+    if n < _FEWEST_FILED:
+        return
     with IMPORTING:
         import faiss
 
     faiss.omp_set_num_threads(1)
-    n, rng = len(points), np.random.default_rng(0)
-    trial = rng.choice(n, min(n, _TRIAL_ROWS), replace=False)
-    truth = exact_neighbors(points, k, of=trial, threads=threads, tick=tick)
-    for index in _indexes(points):
-        tick()
-        is_flat = isinstance(index, faiss.IndexFlat)
-        if is_flat or recall(points, trial, _search(index, points, trial, k).rows, truth) >= RECALL:
-            break
+    cells = round(math.sqrt(n))
+    index: Any = faiss.IndexIVFFlat(faiss.IndexFlatL2(dimensions), dimensions, cells)
+    index.cp.niter, index.cp.min_points_per_centroid, index.cp.max_points_per_centroid = 8, 1, 64
+    index.train(points)
+    index.add(points)
+    index.nprobe = 4
+    while index.nprobe <= _MOST_PROBED * cells:
+        yield index
+        index.nprobe += index.nprobe // 3
+
+
+def _search_all(index: Any, points: Floats, k: int, threads: int, tick: Callable[[], None]) -> Neighbors:
+    with IMPORTING:
+        import faiss
+
+    n = len(points)
     found = Neighbors(np.empty((n, k), np.int32), np.empty((n, k), np.float32))
 
     def search(first: int) -> None:
@@ -91,9 +96,6 @@ def _among_distinct(points: Floats, k: int, threads: int, tick: Callable[[], Non
 
     with ThreadPoolExecutor(threads) as pool:
         list(pool.map(search, range(0, n, _BLOCK)))
-    # Tried only now, since faiss compares all pairs in another, more exact way when it is given few rows.
-    if is_flat and recall(points, trial, found.rows[trial], truth) < RECALL:  # float32 is too coarse
-        return exact_neighbors(points, k, threads=threads, tick=tick)
     if len(short := np.flatnonzero((found.rows < 0).any(axis=1))):  # their cells held fewer than k rows
         found.rows[short], found.distances[short] = exact_neighbors(
             points, k, of=short, threads=threads, tick=tick
