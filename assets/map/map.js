@@ -6,7 +6,7 @@ import { enclosed, nearest } from "reseed/map/geometry.js";
 import { outlinePath } from "reseed/map/outline.js";
 import { drawName, drawOutline, drawOverlay } from "reseed/map/overlay.js";
 import { clusterOf } from "reseed/map/paint.js";
-import { loadPlotly, Plot } from "reseed/map/plot.js";
+import { Plot } from "reseed/map/plot.js";
 import { flatten, scaffold } from "reseed/map/solid.js";
 
 const REACH = 9; // pixels from the pointer to a point that it is on
@@ -102,10 +102,7 @@ export class MapView {
     points.onpointerleave = () => this.#hover(null);
     points.addEventListener("pointerdown", (/** @type {PointerEvent} */ event) => this.#drag(event));
     new ResizeObserver(this.#soon).observe(points);
-    loadPlotly().then(
-      () => this.#draw(),
-      (error) => fill(caption, error.message),
-    );
+    this.plot.onError = (error) => fill(caption, error.message);
   }
 
   /** @param {Picture | null} picture */
@@ -149,7 +146,7 @@ export class MapView {
 
   #draw() {
     const [given, { caption, axes, tools }] = [this.#given, this.parts];
-    if (!given || !window.Plotly) return;
+    if (!given) return;
     const turned = given.map.z && {
       map: this.#flat([given.map, this.#angles], () => flatten(given.map, this.#angles)),
       annotations: [...scaffold(this.#angles, given.axisTitles), ...(given.annotations ?? [])],

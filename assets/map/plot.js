@@ -1,4 +1,5 @@
 // A map's points, which Plotly zooms and pans. It draws those of a small flat map, and `dots.js` the rest.
+// Starting Plotly blocks the page for up to a second, so `dots.js` draws all until the first answer is on screen.
 import { batched, memo } from "reseed/lib/change.js";
 import { facts } from "reseed/lib/client.js";
 import { el } from "reseed/lib/dom.js";
@@ -6,6 +7,7 @@ import { dotSize, drawDots, paintLayers } from "reseed/map/dots.js";
 
 const SVG_UP_TO = 2000; // points; beyond this SVG is slow, and so is WebGL on a machine without a GPU
 const PAUSE = 250; // milliseconds
+const GROUPS_AWAITED = 2000; // milliseconds; if they take longer, Plotly starts meanwhile
 const CONFIG = {
   displayModeBar: false,
   showSendToCloud: false,
@@ -19,9 +21,8 @@ const CONFIG = {
 /** @type {Promise<unknown> | undefined} */
 let loading;
 
-export const loadPlotly = () =>
+const loadPlotly = () =>
   (loading ??= new Promise((onload, reject) => {
-    if (window.Plotly) return onload(null);
     const onerror = () => reject(new Error("The plotting library could not be loaded."));
     document.head.append(el("script", { src: `${facts.root}_reseed/plotly.js`, onload, onerror }));
   }));
@@ -70,6 +71,8 @@ export class Plot {
   #zoom = null;
   /** @type {(zoom: Zoom) => void} Hears of the user's zooming and panning. */
   onZoom = () => {};
+  /** @type {(error: Error) => void} Hears that Plotly could not be loaded. */
+  onError = () => {};
   /** @type {{ranges: number[][], timer: number} | undefined} While a sketch stands in for Plotly. */
   #pending;
   #sketch = el("canvas.sketch");
@@ -81,8 +84,9 @@ export class Plot {
   constructor(element, onMove) {
     this.element = element;
     this.onMove = onMove;
-    for (const gesture of ["wheel", "pointerdown"])
-      element.addEventListener(gesture, () => this.#settle(), { capture: true, passive: true });
+    const early = { capture: true, passive: true };
+    element.addEventListener("wheel", () => this.#settle(), early);
+    element.addEventListener("pointerdown", () => window.Plotly && this.#settle(), early);
   }
 
   /** @returns {number[][] | undefined} */
@@ -113,17 +117,21 @@ export class Plot {
    * Plotly's SVG is too slow to follow a slider, so new points are sketched until the changes pause.
    * @param {Picture} picture @param {boolean} pans Whether a drag moves the map.
    */
-  draw({ map, paint }, pans) {
+  draw({ map, paint, clusters }, pans) {
     const { clientWidth: width, clientHeight: height } = this.element;
     const before = this.#drawn;
     const sameBox = before?.width === width && before?.height === height && before?.pans === pans;
     if (width < 10 || height < 10 || (sameBox && before?.map === map && before?.paint === paint)) return;
     this.#drawn = { map, paint, width, height, pans };
-    const ranges = rangesOf(this.#drawn, this.#zoom);
+    this.#postpone(rangesOf(this.#drawn, this.#zoom), window.Plotly || clusters ? PAUSE : GROUPS_AWAITED);
+    if (!sameBox && (window.Plotly || pans)) this.#settle();
+    if (this.#pending || isSketched(map)) this.#drawSketch();
+  }
+
+  /** @param {number[][]} ranges @param {number} delay */
+  #postpone(ranges, delay) {
     clearTimeout(this.#pending?.timer);
-    this.#pending = { ranges, timer: setTimeout(() => this.#settle(), PAUSE) };
-    if (!sameBox) this.#settle();
-    if (sameBox || isSketched(map)) this.#drawSketch();
+    this.#pending = { ranges, timer: setTimeout(() => this.#settle(), delay) };
   }
 
   #drawSketch() {
@@ -139,6 +147,7 @@ export class Plot {
 
   #settle() {
     if (!this.#pending || !this.#drawn) return;
+    if (!window.Plotly) return void loadPlotly().then(() => this.#settle(), this.onError);
     const { ranges, timer } = this.#pending;
     const { map, width, height, pans } = this.#drawn;
     const first = !this.element._fullLayout;
@@ -178,9 +187,15 @@ export class Plot {
     if (`${zoom}` === `${this.#zoom}`) return;
     this.#zoom = zoom;
     if (!this.#drawn) return;
-    this.#settle();
     const [x, y] = rangesOf(this.#drawn, zoom);
-    Plotly.relayout(this.element, { "xaxis.range": x, "yaxis.range": y });
+    if (window.Plotly) {
+      this.#settle();
+      Plotly.relayout(this.element, { "xaxis.range": x, "yaxis.range": y });
+    } else {
+      this.#postpone([x, y], PAUSE);
+      this.#drawSketch();
+      this.onMove();
+    }
   }
 
   /** @param {(low: number, high: number, axis: number) => number[]} [change] Of each axis's range. */

@@ -4,7 +4,6 @@ import { byId, fill, theme } from "reseed/lib/dom.js";
 import { MapView } from "reseed/map/map.js";
 import { clusterOf, clusterPaint, columnPaint, legendOf, tinted } from "reseed/map/paint.js";
 import { Thumbnails } from "reseed/map/pictures.js";
-import { loadPlotly } from "reseed/map/plot.js";
 import { handle } from "reseed/state/effects.js";
 import { resource } from "reseed/state/resources.js";
 import { packRows } from "reseed/state/rows.js";
@@ -49,7 +48,7 @@ export class LinkedMap {
     drawing.on(() => (this.draw(), showZoom(sceneOf(this.slot)?.study)));
     this.view.onClose = redraw;
     pointed.on(() => this.#mark());
-    loadPlotly().then(redraw, () => {}); // the map says why not
+    redraw();
   }
 
   /** Select the point's cluster, or on some pages the point alone, and zoom to it. @param {number} point */

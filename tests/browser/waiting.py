@@ -45,9 +45,11 @@ WATCH = (
     document.querySelector("html:not(.away) [aria-busy=true]:not(dialog:not([open]) *)")?.id;
   window.rest = async (patience, toPress) => {
     const start = performance.now();
+    const sketched = () => !window.Plotly && document.querySelector(".map .points.sketched");
     for (let quiet = rested === begun && !due() ? 2 : 0; quiet < 2; quiet = due(toPress) ? 0 : quiet + 1) {
       if (performance.now() - start > patience) throw new Error(`The page still waits for ${due(toPress)}.`);
       await new Promise((go) => frame(() => setTimeout(go)));
+      if (sketched()) sketched().dispatchEvent(new Event("wheel")); // Plotly starts now, and not in mid-test
     }
     if (!toPress) rested = begun;
   };

@@ -56,7 +56,10 @@ def progress(visit: Visit) -> Reply:
     statuses = [_status(hub, live, own) for live, own in tasks.items()]
     stamp = [
         paused,
-        *(f"{live.opening} {status.done} {live.error}" for live, status in zip(tasks, statuses, strict=True)),
+        *(
+            f"{live.opening} {_stride(live, status, looked_at[live])} {live.error}"
+            for live, status in zip(tasks, statuses, strict=True)
+        ),
         *(live.consensus is not None for live in tasks if visit.gathers),
     ]
     failure = next((live.error for live in tasks if live.error), None)
@@ -67,6 +70,13 @@ def progress(visit: Visit) -> Reply:
         origin=visit.picked.choice if wanted else None,
         again=round(POLL * slowed) if queued else None,
     )
+
+
+def _stride(live: Live, status: Status, shown: list[Shown]) -> object:
+    """Panels are asked again when this changes. A quick sweep's evidence comes all at once."""
+    if live.lane != "quick":
+        return status.done
+    return status.done == status.total, [(live.has_map(one), live.evidence(one)) for one in shown]
 
 
 def _status(hub: Hub, live: Live, tasks: list[Task]) -> Status:
