@@ -1,0 +1,54 @@
+"""New rows in files: their own table, a record for JSON, and a section of the report."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import htpy as h
+import numpy as np
+import pandas as pd
+
+from reseed.added.shifts import shifts
+from reseed.added.study import GrownStudy
+from reseed.export.findings import findings
+from reseed.export.view import View
+from reseed.export.writers import as_records
+from reseed.names.identity import original_of
+from reseed.present.panels.added import change_list, novel_sentence
+
+ADDED_FORMAT = 1  # raise it when a field goes or changes its meaning
+
+
+def new_row_table(view: View) -> pd.DataFrame:
+    """What `findings` has for the rows that were added, numbered from 0."""
+    original = original_of(view.whole)
+    assert original
+    return pd.DataFrame(findings(view)).iloc[len(original) :].reset_index(drop=True)
+
+
+def shift_table(view: View) -> pd.DataFrame:
+    """A row for each group, the new ones last, with what became of it."""
+    assert isinstance(view.study, GrownStudy)
+    lines = [
+        (one.group.name, one.group.kind, *one[1:], one.group.sentence) for one in shifts(view.study, view.groups)
+    ]
+    headings = ["name", "kind", "change", "old", "new", "old_share", "new_share", "sentence"]
+    return pd.DataFrame(lines, columns=headings)
+
+
+def added_document(view: View) -> dict[str, Any]:
+    table = new_row_table(view)
+    return {
+        "version": ADDED_FORMAT,
+        "novel": int(table["novel"].sum()),
+        "groups": as_records(shift_table(view)),
+        "rows": as_records(table.assign(row=np.arange(len(table)))),
+    }
+
+
+def added_section(view: View, origin: Mapping[str, Any] | None = None) -> h.Node:
+    """Nothing, unless rows were added. With an `origin`, its lines select their groups."""
+    if not isinstance(view.study, GrownStudy):
+        return None
+    return h.section(".added")[
+        h.h2["New rows"], h.p[novel_sentence(view.study)], change_list(view.study, view.groups, origin)
+    ]
