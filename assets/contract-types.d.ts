@@ -5,6 +5,7 @@ interface View {
   subset?: Record<string, any>;
   map?: string;
   against?: string;
+  added?: string;
   inside?: Array<Record<string, any>>;
   metric?: string;
   perplexities?: Array<number>;
@@ -111,6 +112,7 @@ interface Effects {
   table?: Table;
   showChooser?: boolean;
   showReading?: boolean;
+  showsAdded?: boolean;
   choose?: "files" | "folder" | "labels";
   reread?: Record<string, any> | null;
   reopen?: { options: Patch };

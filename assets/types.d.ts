@@ -109,6 +109,8 @@ interface Cluster {
   listed: boolean;
   named: boolean;
   outlined: boolean;
+  /** The point from which they are new rows, if any are. */
+  firstNew?: number | null;
   /** Of its points: by its verdict, and whatever its verdict. `ink` is that of its name. */
   color: Color;
   fullColor: Color;

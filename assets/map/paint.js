@@ -34,11 +34,21 @@ export function clusterPaint(n, clusters = [], colorAll = false) {
   const codes = new Uint16Array(n);
   /** @type {Swatch[]} */
   const swatches = [{ color: css(clusters.length ? "point-loose" : "point-flagged") }];
+  /** @param {string} color @param {string} symbol */
+  const codeOf = (color, symbol) => {
+    const code = swatches.findIndex((other) => other.color === color && other.symbol === symbol);
+    return code < 0 ? swatches.push({ color, symbol }) - 1 : code;
+  };
   for (const { symbol, members, ...cluster } of clusters) {
-    const color = themed(colorAll ? cluster.fullColor : cluster.color);
-    let code = swatches.findIndex((other) => other.color === color && other.symbol === symbol);
-    if (code < 0) code = swatches.push({ color, symbol }) - 1;
+    const code = codeOf(themed(colorAll ? cluster.fullColor : cluster.color), symbol);
     for (const point of members) codes[point] = code;
+  }
+  // New rows lie on top, in a darker shade. Those in no group are novel.
+  const firstNew = clusters[0]?.firstNew ?? n;
+  if (firstNew < n) codes.fill(codeOf(css("text"), "cross"), firstNew);
+  for (const { ink, members } of firstNew < n ? clusters : []) {
+    const code = codeOf(themed(ink), "diamond");
+    for (const point of members) if (point >= firstNew) codes[point] = code;
   }
   return grouped({ codes, swatches });
 }

@@ -16,7 +16,7 @@ const SHOWS_ANY_DATA = ["", "compare"]; // the pages that need not be left to se
 
 /**
  * How a data set is made. Only the browser that sent a file knows its `source`.
- * @typedef {{source?: string, options: Patch, title?: string, beside?: string, alone?: boolean, second?: boolean, data?: string, dropped?: string[]}} Attempt
+ * @typedef {{source?: string, options: Patch, title?: string, beside?: string, alone?: boolean, second?: boolean, addsTo?: string, data?: string, dropped?: string[]}} Attempt
  */
 /** @type {Attempt} The one that the open dialog would try again. */
 let attempt = { options: {} };
@@ -60,6 +60,7 @@ async function read(dialog, own, files) {
     const { read: name } = await ask("reads", {
       source: own.source,
       options: own.options,
+      addsTo: own.addsTo,
       visitor: visitor(),
     });
     do {
@@ -85,6 +86,10 @@ async function read(dialog, own, files) {
 /** @param {string} dialog @param {Attempt} own @param {any} about */
 function show(dialog, own, about) {
   if (own.second) return apply({ second: about.data });
+  if (own.addsTo) {
+    if (about.note) toast(about.note);
+    return apply({ store: { "added-chosen": { data: about.data, time: Date.now() } } });
+  }
   const { data, title, labelled, shape, carried, note } = about;
   const others = attempts().filter((other) => other.data !== data);
   remember("origins", [{ ...own, data }, ...others].slice(0, MOST_ATTEMPTS));
@@ -121,8 +126,10 @@ function showChooser(second = false) {
 /** @param {NamedFile[]} files @param {Attempt} [beside] The vectors that these are the labels of. */
 export function openFiles(files, beside) {
   const second = Boolean(byId("second")?.open || (byId("open").open && forSecond));
-  if (!beside) showChooser(second);
   const title = files.length === 1 ? files[0].name : plural(files.length, "file");
+  if (byId("adding")?.open)
+    return void read("adding", { title, options: {}, addsTo: view.get().data ?? facts.data }, files);
+  if (!beside) showChooser(second);
   const own = {
     title,
     second,
@@ -180,6 +187,7 @@ async function readsSecond(options) {
 handle({
   readsSecond,
   showChooser: () => showChooser(),
+  showsAdded: () => apply({ local: { refused: null }, opens: "adding" }),
   reread,
   forget,
   reopen: (own) => read("open", { ...own, second: forSecond }),

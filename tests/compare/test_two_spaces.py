@@ -292,3 +292,29 @@ def test_a_long_list_of_members_goes_on_in_further_cells(changed, monkeypatch):
     cells = pd.read_csv(io.BytesIO(table_file(changed._change, "fates", "csv")), dtype=str)
     joined = cells.filter(regex="^members").fillna("").agg(" ".join, axis=1)
     assert [list(map(int, line.split())) for line in joined] == members.tolist()
+
+
+def test_a_shared_id_pairs_rows_whose_text_repeats():
+    texts = [f"message {row // 2}" if row < 20 else f"message number {row}" for row in range(120)]
+    table = pd.DataFrame(VECTORS[:120]).add_prefix("dim_").assign(text=texts, id=1_000 + 7 * np.arange(120))
+    order = np.random.default_rng(0).permutation(120)
+    a, b = reseed.load(table), reseed.load(table.iloc[order])
+    assert a.labels == texts
+    assert np.array_equal(reseed.diff(a, b).partners, order.argsort())
+    # Ids that each file counted for itself must not overrule the texts.
+    with pytest.warns(UserWarning, match="repeat|100 rows are paired by label"):
+        counted = reseed.diff(a, reseed.load(table.iloc[order].assign(id=table["id"].to_numpy())))
+    assert np.array_equal(counted.partners[20:], order.argsort()[20:])
+
+
+@pytest.mark.parametrize(("moved", "to", "fate"), [(2, 1, "kept"), (3, 1, "kept"), (1, 3, "split")])
+def test_a_parent_has_not_merged_because_one_of_its_parts_has(moved, to, fate):
+    """Classes 0 to 2 are one family and 3 to 5 another. One class is put on top of another."""
+    places = 0.8 * AXES[:6] + 3 * AXES[6 + np.arange(6) // 3]
+    homes = np.where(moved == CLASS, to, CLASS)
+    frame = reseed.diff(space(NOISE + places[CLASS]), space(NOISE + places[homes]), **SWEEP).to_frame()
+    assert {own for own, said in fates(frame, "a").items() if said == "merged"} == {moved, to}
+    parents = frame[frame["size"] > 125]
+    assert "merged" not in set(parents.fate)
+    [first] = [one for one in parents.itertuples() if one.space == "a" and 0 in one.members]
+    assert first.fate == fate

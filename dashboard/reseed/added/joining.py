@@ -12,7 +12,6 @@ from scipy.sparse import csr_array, vstack
 
 from reseed._util.arrays import Ints
 from reseed._util.matrices import Matrix, dense, in_rows, is_sparse, sample_rows, values_of
-from reseed._util.watch import Progress
 from reseed.errors import InputError
 from reseed.names.identity import grown_from
 from reseed.pictures import Pictures
@@ -32,8 +31,8 @@ OLD = "old rows"
 _FAMILY = 3  # headings such as dim_0, dim_1, dim_2
 
 
-def load_like(old: Space, source: Any, labels: Any = None, progress: Progress | None = None) -> Space:
-    """New rows from anything that `reseed.load` takes, or from one vector, or a list of texts."""
+def load_like(old: Space, source: Any, labels: Any = None, **how: Any) -> Space:
+    """New rows from anything that `reseed.load` takes, or from one vector. `how` goes to `load`."""
     if isinstance(source, Space):
         return load(source, labels, **_unprepared(old) if source.prepared_by is None else {})
     if isinstance(source, list | tuple | np.ndarray | pd.Series) and len(source):
@@ -42,7 +41,7 @@ def load_like(old: Space, source: Any, labels: Any = None, progress: Progress | 
             source = pd.Series(source).to_frame(old.reading.text_column)
         elif isinstance(first, int | float | np.number) and len(source) == old.shape[1]:
             source = pd.DataFrame([source]) if isinstance(source, pd.Series) else np.asarray([source])
-    return read_like(old, lambda **options: load(source, labels, progress=progress, **options))
+    return read_like(old, lambda **options: load(source, labels, **how, **options))
 
 
 def read_like(old: Space, read: Callable[..., Space]) -> Space:

@@ -16,6 +16,7 @@ from reseed.maps.settings import PERPLEXITIES, SEEDS, Settings, settings_for
 from reseed.sources import as_space, load
 from reseed.space import Space
 from reseed.study import Study, sample_size
+from reseed.study.saved import SavedFile
 
 Progress = Callable[[int, int], object]
 Result = TypeVar("Result", bound=Maps)
@@ -34,10 +35,18 @@ def sweep(
 ) -> Maps:
     """Map every row of a space, array or DataFrame at each perplexity and seed, from random starts.
 
-    `seeds` is a count, or the seeds themselves. `metric` is "cosine" or "euclidean", and by default the
-    space's own. `method` is "tsne" or "umap"; for UMAP, `perplexities` holds the values of `n_neighbors`.
-    The maps do not depend on `threads`, which defaults to every core. `cache` keeps them on disk.
-    `progress` is called with (maps done, maps in all).
+    Args:
+        space: A `Space`, or anything that `load` takes.
+        perplexities: For UMAP, the values of `n_neighbors`. Only the default shrinks to suit a few rows.
+        seeds: A count, or the seeds themselves.
+        metric: "cosine" or "euclidean". By default, the space's own.
+        method: "tsne" or "umap".
+        threads: By default, every core. The maps do not depend on it.
+        cache: Whether to read and save maps on disk, and the groups to which rows have been added.
+        progress: Called with (maps done, maps in all).
+
+    Returns:
+        The maps, each of which `layout` gives.
     """
     space = space_of(space)
     n, metric = len(space.mappable), metric or space.metric
@@ -57,10 +66,15 @@ def audit(
     progress: Progress | None = None,
     sweep_rows: int | None = None,
 ) -> Audit:
-    """The maps of `sweep`, whose arguments it takes, and a verdict on every cluster in them.
+    """Map a space as `sweep` does, find its groups, and give each a name and a verdict.
 
-    With `sweep_rows`, only a random sample of that many rows is swept and judged. The others take their
-    places and their clusters from their neighbours in it.
+    Args:
+        space: As for `sweep`, like all the arguments but the last.
+        sweep_rows: Sweep and judge only a random sample of this many rows. The others take their places
+            and their groups from their neighbours in it.
+
+    Returns:
+        The maps with their verdicts. Start with its `groups` and `table`.
     """
     space = space_of(space)
     n, metric = sample_size(len(space.mappable), sweep_rows), metric or space.metric
@@ -82,8 +96,13 @@ def diff(
 ) -> Diff:
     """What changed between two spaces of the same items, paired by label or id, or else by order.
 
-    The dimensions may differ. Rows without a partner are left out of both. The other arguments are those of
-    `sweep`. Without a `metric`, each space has its own.
+    Args:
+        a: A `Space`, or anything that `load` takes. Results have its row numbers.
+        b: The same. Its dimensions may differ. Rows without a partner are left out of both.
+        metric: By default, each space has its own. The other arguments are those of `sweep`.
+
+    Returns:
+        The neighbours that each row keeps, and what became of each cluster. Maps are fitted when needed.
     """
     a, b, threads = space_of(a), space_of(b), thread_count(threads)
     partners = find_partners(a, b)
@@ -121,7 +140,10 @@ def _complete(
 ) -> Result:
     threads = thread_count(threads)
     mapped = space.take(space.mappable) if len(space.unmapped) else space
-    study = Study(mapped, settings, sweep_rows, cache=MapCache() if cache else None, threads=threads)
+    maps, saved = (
+        (MapCache(), SavedFile(mapped, settings, sweep_rows or len(mapped))) if cache else (None, None)
+    )
+    study = Study(mapped, settings, sweep_rows, cache=maps, threads=threads, saved=saved)
     result = kind(space, study, threads)
     result._fill(settings.runs(), progress)
     for text in result.warnings:

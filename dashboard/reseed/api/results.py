@@ -17,11 +17,13 @@ from reseed._util.arrays import Floats, Ints
 from reseed._util.imports import IMPORTING
 from reseed._util.threads import run_all
 from reseed._util.watch import Watch
+from reseed.added.joining import joined, load_like
 from reseed.errors import InputError
 from reseed.explain.breakdown import bins_of, counts_of, trends_of
 from reseed.explain.columns import column_named
 from reseed.explain.description import Description
 from reseed.explain.sentences import of_trend
+from reseed.export.added import new_row_table, saved_names, shift_table, with_rows
 from reseed.export.by_column import label_table
 from reseed.export.corrections import copies_in, doubts_in
 from reseed.export.findings import findings
@@ -29,6 +31,7 @@ from reseed.export.records import cluster_table
 from reseed.export.summary import for_a_notebook
 from reseed.export.tables import free_heading
 from reseed.export.view import View
+from reseed.export.writers import as_records
 from reseed.external import ForeignMap, pair, place, read_coordinates
 from reseed.maps.cache import content_hash
 from reseed.maps.run import Run
@@ -81,7 +84,7 @@ class Maps:
         )
         return [
             *([unmapped] if left_out else []),
-            *self._study.settings.warnings,
+            *self._study.warnings,
             *([cache.problem] if cache and cache.problem else []),
             *(self._foreign.warnings if self._foreign else ()),
         ]
@@ -150,6 +153,39 @@ class Audit(Maps):
             warnings.warn(f"The source's index is not unique, {advice}.", stacklevel=2)
         taken = {*columns_of(self.space), *self.space.reading.columns}
         return self._joinable({free_heading(name, taken): column for name, column in found.items()})
+
+    def place(self, new: Any, count: int | None = None) -> pd.DataFrame:
+        """Put new rows on this map and in these groups. Nothing old moves.
+
+        They are read, embedded and prepared as the old rows were. Unless the audit was made with
+        `cache=False`, its maps and groups are saved, and a later audit of the same rows starts from them.
+
+        Args:
+            new: A `Space`, or anything that `reseed.load` takes, with the same columns or dimensions.
+            count: As for `groups`.
+
+        Returns:
+            `table` for the new rows, with their own index, and `novel`. A novel row fits no group, and has no
+            cluster. Where novel rows gather, `new_group` has a name for them and `new_group_kind` a verdict.
+            If you have named groups on the page, `my_name` has those names. `attrs["groups"]` has a record
+            for each group, which says whether it grew, shrank or appeared.
+        """
+        batch, said = load_like(self.space, new), {*self.space.warnings, *self.warnings}
+        with threadpool_limits(1, user_api="blas"):
+            view = with_rows(self._view(None, None, count), joined(self.space, batch), self._threads)
+            table, named = new_row_table(view), replace(view, names=saved_names(view.whole))
+            if named.naming.pairs(view.groups):
+                own = {number: group.name for number, group in enumerate(named.groups)}
+                mine = {number: name for number, name in own.items() if name != view.groups[number].name}
+                table["my_name"] = table["cluster"].map(mine).astype("string")
+            groups = as_records(shift_table(view))
+        for text in view.warnings:
+            if text not in said:
+                warnings.warn(text, stacklevel=2)
+        taken = {*columns_of(view.whole), *self.space.reading.columns, *batch.reading.columns}
+        placed = self._joinable({free_heading(str(name), taken): own for name, own in table.items()}, batch)
+        placed.attrs["groups"] = groups
+        return placed
 
     def breakdown(self, column: Any, count: int | None = None, *, period: str | None = None) -> pd.DataFrame:
         """How many rows each group has with each of a column's values, or in each range or period.
@@ -338,11 +374,12 @@ class Audit(Maps):
         self._fill(self._study.settings.runs(run_of(run)))
         return run
 
-    def _joinable(self, columns: Mapping[Any, "pd.Series[Any]"]) -> pd.DataFrame:
+    def _joinable(self, columns: Mapping[Any, "pd.Series[Any]"], source: Space | None = None) -> pd.DataFrame:
         table = pd.DataFrame(dict(columns))
         for name in table.select_dtypes("string"):  # AnnData cannot save pandas' own type for text
             table[name] = table[name].astype(object).astype("category")
-        return table if self.space.index is None else table.set_axis(self.space.index)
+        index = (source or self.space).index
+        return table if index is None else table.set_axis(index)
 
     def _column(self, column: Any) -> "pd.Series[Any]":
         """One value for each point. A Series is matched to the source by its index."""

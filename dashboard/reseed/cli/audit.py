@@ -4,9 +4,12 @@ import argparse
 import json
 import textwrap
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from reseed.cli.against import change_text
+from reseed.cli.place import placed_lines
 from reseed.cli.sweeping import add_sweep_arguments, run_sweep
+from reseed.export.added import added_document, saved_names
 from reseed.export.change_tables import change_document
 from reseed.export.methods import headline
 from reseed.export.records import VERDICTS_FORMAT, rule_record, verdict_lists
@@ -26,16 +29,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    view, _, warnings, change = run_sweep(arguments)
+    view, _, warnings, change, grown = run_sweep(arguments)
+    if grown:  # the new rows are to be found under the names that the user knows
+        view, grown = (replace(one, names=saved_names(one.whole)) for one in (view, grown))
     if arguments.json:
         header = header_of(view, "verdicts", VERDICTS_FORMAT) | {"warnings": warnings, "rule": rule_record()}
         document = header | verdict_lists(view, described=True)
+        document |= {"placed": added_document(grown)} if grown else {}
         print(json.dumps(document | ({"change": change_document(change)} if change else {})))
     elif change:
         print(change_text(change))
     else:
         names_a_map = (arguments.map, arguments.perplexity, arguments.seed) != (None, None, None)
-        print("\n".join([*_groups(view), *(_clumps(view) if names_a_map else ())]))
+        lines = [*_groups(view), *(_clumps(view) if names_a_map else ())]
+        print("\n".join([*lines, *(placed_lines(grown) if grown else ())]))
 
 
 def _groups(view: View) -> list[str]:

@@ -34,7 +34,7 @@ def read_placed(arguments: argparse.Namespace, source: Space) -> list[Space]:
         raise InputError("--place adds rows to Reseed's own map: it goes with neither --against nor --map.")
     with progress_bar("Reading", unit="", unit_scale=True, delay=1, leave=False) as progress:
         return [
-            load_like(source, file, own, progress, arguments.picture_folder)
+            load_like(source, file, own, progress=progress, picture_folder=arguments.picture_folder)
             for file, own in zip(files, labels or [None] * len(files), strict=True)
         ]
 

@@ -36,7 +36,8 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError("--no-names leaves out all that you saved, so it does not go with --notes.")
     if arguments.summary and (extras != NO_EXTRAS or arguments.against):
         raise InputError("--summary holds one table: it goes with none of --columns, --notes and --against.")
-    view, run, _, change = run_sweep(arguments)
+    view, run, _, change, grown = run_sweep(arguments)
+    view = grown or view
     view = view if arguments.no_names else replace(view, names=_saved_names(view.whole))
     if arguments.summary:
         save(path, summary_page(view))
@@ -64,9 +65,8 @@ def _output(arguments: argparse.Namespace) -> Path:
         raise InputError(f"{arguments.output} is a folder: give the name of a file.")
     path = Path(os.path.expanduser(arguments.output))  # noqa: PTH111  (Path.expanduser raises on "~nobody.html")
     check_writable(path)
-    for given in filter(
-        None, (arguments.source, arguments.labels, arguments.map, arguments.against, arguments.against_labels)
-    ):
+    inputs = arguments.source, arguments.labels, arguments.map, arguments.against, arguments.against_labels
+    for given in filter(None, (*inputs, *arguments.place, *arguments.place_labels)):
         if os.path.realpath(os.path.expanduser(given)) == os.path.realpath(path):  # noqa: PTH111
             raise InputError(f"{path} is one of the inputs: give the report another name.")
     return path

@@ -8,11 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from reseed._util.threads import run_all, thread_count
+from reseed.added.joining import joined
 from reseed.cli.against import add_against_arguments, read_against
+from reseed.cli.place import add_place_arguments, read_placed
 from reseed.cli.source import add_computing_arguments, add_source_arguments, progress_bar, read_source, warn
 from reseed.compare.spaces.change import Change
 from reseed.compare.spaces.partners import find_partners
 from reseed.errors import InputError
+from reseed.export.added import with_rows
 from reseed.export.view import View
 from reseed.external import Paired, pair, place, read_coordinates, subset_on
 from reseed.external.coordinates import column_names
@@ -32,6 +35,7 @@ from reseed.space import Space
 from reseed.space.geometry import METRICS
 from reseed.space.subset import Subset, choose, default_subset
 from reseed.study import Study, sample_size
+from reseed.study.saved import SavedFile
 
 
 class Swept(NamedTuple):
@@ -41,6 +45,8 @@ class Swept(NamedTuple):
     """That map or, beside a foreign one, the sweep's home map."""
     warnings: list[str]
     change: Change | None = None
+    grown: View | None = None
+    """The same view with the rows of `--place`."""
 
 
 def add_sweep_arguments(parser: argparse.ArgumentParser) -> None:
@@ -80,6 +86,7 @@ def add_sweep_arguments(parser: argparse.ArgumentParser) -> None:
         "as X,Y, or an obsm entry of the source such as X_umap",
     )
     add_against_arguments(parser)
+    add_place_arguments(parser)
     add_computing_arguments(parser)
 
 
@@ -91,6 +98,8 @@ def run_sweep(arguments: argparse.Namespace) -> Swept:
     if arguments.sweep_rows is not None and arguments.against is not None:
         raise InputError("--against compares only rows that are swept: use --sample instead of --sweep-rows.")
     whole = _without_map_columns(read_source(arguments), arguments)
+    batches = read_placed(arguments, whole)
+    with_new = joined(whole, *batches) if batches else None
     subset, paired = _subset(arguments, whole), None
     if arguments.map is not None:
         paired = _paired(arguments.map, whole, subset)
@@ -114,13 +123,15 @@ def run_sweep(arguments: argparse.Namespace) -> Swept:
     if arguments.groups is not None:
         require_number(arguments.groups, "The number of groups", 1, n, int)
     cache = None if arguments.no_cache else MapCache()
-    warnings = [*whole.warnings, *settings.warnings, *(foreign.warnings if foreign else ())]
+    saved = SavedFile(space, settings, n) if cache else None
+    warnings = [*(with_new or whole).warnings, *settings.warnings, *(foreign.warnings if foreign else ())]
     if settings.method == "umap":
         warn("UMAP's very first use compiles for a few minutes.")
     warn(*warnings)
     runs = settings.runs(run)
     with cluster_at(arguments.scheduler) as remote:
-        study, change = Study(space, settings, n, cache=cache, threads=threads, fitter=remote), None
+        study = Study(space, settings, n, cache=cache, threads=threads, fitter=remote, saved=saved)
+        change = None
         if other and partners:
             own = replace(settings, metric=arguments.metric or other.metric)
             second = Study(
@@ -135,10 +146,12 @@ def run_sweep(arguments: argparse.Namespace) -> Swept:
             slots = remote.slots if remote else threads
             run_all(lambda fit, watch: fit[0].finish(fit[1], watch), fits, slots, progress)
         run_all(lambda one, watch: one.consensus(watch), studies, 1)
-    if cache and cache.problem:
-        warn(cache.problem)
-        warnings.append(cache.problem)
-    return Swept(View(whole, chosen, study, foreign or run, count=arguments.groups), run, warnings, change)
+        view, grown = View(whole, chosen, study, foreign or run, count=arguments.groups), None
+        if with_new:
+            grown = with_rows(view, with_new, threads)
+    late = [text for text in (*study.warnings, cache and cache.problem) if text and text not in warnings]
+    warn(*late)
+    return Swept(view, run, [*warnings, *late], change, grown)
 
 
 def _without_map_columns(space: Space, arguments: argparse.Namespace) -> Space:

@@ -1,5 +1,6 @@
 """New rows in files: their own table, a record for JSON, and a section of the report."""
 
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,15 +8,37 @@ import htpy as h
 import numpy as np
 import pandas as pd
 
+from reseed._util.threads import run_all
 from reseed.added.shifts import shifts
-from reseed.added.study import GrownStudy
+from reseed.added.study import GrownStudy, grow
+from reseed.errors import InputError
 from reseed.export.findings import findings
 from reseed.export.view import View
 from reseed.export.writers import as_records
 from reseed.names.identity import original_of
+from reseed.names.marks import Names
+from reseed.names.store import NameStore
 from reseed.present.panels.added import change_list, novel_sentence
+from reseed.space import Space
 
 ADDED_FORMAT = 1  # raise it when a field goes or changes its meaning
+
+
+def with_rows(view: View, whole: Space, threads: int) -> View:
+    """A finished view of the old rows, with the new ones placed. `whole` is the space that `joined` made."""
+    study, chosen = grow(view.study, whole, view.chosen, threads)
+    run_all(study.finish, view.runs, 1)
+    study.groups(view.count)
+    return View(whole, chosen, study, view.shown, count=view.count)
+
+
+def saved_names(space: Space) -> Names:
+    """Those of this machine's user. If their file cannot be read, the groups keep Reseed's names."""
+    try:
+        return NameStore().read(space)
+    except InputError as error:
+        warnings.warn(str(error), stacklevel=3)
+        return Names()
 
 
 def new_row_table(view: View) -> pd.DataFrame:
@@ -29,7 +52,8 @@ def shift_table(view: View) -> pd.DataFrame:
     """A row for each group, the new ones last, with what became of it."""
     assert isinstance(view.study, GrownStudy)
     lines = [
-        (one.group.name, one.group.kind, *one[1:], one.group.sentence) for one in shifts(view.study, view.groups)
+        (one.group.name, one.group.kind, *one[1:], one.group.sentence)
+        for one in shifts(view.study, view.groups)
     ]
     headings = ["name", "kind", "change", "old", "new", "old_share", "new_share", "sentence"]
     return pd.DataFrame(lines, columns=headings)

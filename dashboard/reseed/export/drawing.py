@@ -32,7 +32,7 @@ DASHES: dict[str, Any] = {
 }
 SELECTED = Swatch(Color(LIT, LIT), "diamond")
 EVERY_DOT_UP_TO = 5_000  # points; in a larger map a dot that another would hide is left out
-_MARKERS = {"circle": "o", "square": "s", "diamond": "D", "x": "x"}
+_MARKERS = {"circle": "o", "square": "s", "diamond": "D", "x": "x", "cross": "P"}
 _LABEL_SIZE, _LABELLED_UP_TO = 6.0, 200
 _MOST_OUTLINED = 1_500  # of a group's points; enough to show its shape
 _BLURS = 4.0, 12.0  # the least and the most by which points are blurred, to join them into one shape
@@ -58,11 +58,15 @@ class Drawing:
     title: str = ""
     caption: str = ""
     axis_titles: Sequence[str] = ()
+    first_new: int | None = None
+    """The point from which they are new rows, if any are."""
 
     @cached_property
     def paint(self) -> Paint:
         if isinstance(self.color, str):
-            return cluster_paint(len(self.layout), self.groups, self.colors, self.color == "cluster")
+            return cluster_paint(
+                len(self.layout), self.groups, self.colors, self.color == "cluster", self.first_new
+            )
         return column_paint(self.color)
 
 

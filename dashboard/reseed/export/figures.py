@@ -24,7 +24,7 @@ from reseed._version import __version__
 from reseed.export import lettering
 from reseed.export.drawing import DASHES, SELECTED, Drawing, Sheet, draw_map, marker
 from reseed.maps.run import Run
-from reseed.present.paint import LOOSE, MUTED, TEXT, Swatch, look_of
+from reseed.present.paint import LOOSE, MUTED, NEW, NOVEL, TEXT, Swatch, look_of
 from reseed.present.panels.groups import MEANINGS
 from reseed.present.panels.markup import SIGNS, kind_of
 from reseed.trust.verdict import Cluster
@@ -141,6 +141,8 @@ def _verdict_keys(drawing: Drawing, named: bool = True) -> list[Key]:
         if named and any(clump.kind == kind for clump in drawing.clumps):
             ring = Line2D([], [], color=MUTED, linewidth=0.8, linestyle=DASHES[kind], marker="none")
             keys.append((ring, f"{kind} clump of this map"))
+    if drawing.first_new is not None and isinstance(drawing.color, str):
+        keys += [(_sample(swatch), swatch.label) for swatch in (NEW, NOVEL)]
     if drawing.selection is not None:
         keys.append((_sample(SELECTED), f"selected ({len(drawing.selection):,})"))
     return keys

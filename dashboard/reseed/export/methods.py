@@ -10,6 +10,8 @@ import numpy as np
 
 from reseed._util.matrices import dense_blocks, is_sparse
 from reseed._version import __version__
+from reseed.added.novelty import FALSE_RATE
+from reseed.added.study import GrownStudy
 from reseed.export.view import View
 from reseed.external import ForeignMap
 from reseed.maps import approximate, graph
@@ -47,6 +49,14 @@ def _sampled(view: View) -> str:
 def _placing(view: View) -> str:
     if (swept := view.study.swept) is None:
         return ""
+    if isinstance(study := view.study, GrownStudy):
+        return (
+            f" The last {len(study.space) - study.first_new:,} rows were added after {len(swept):,} of the "
+            f"others had been swept and judged. Each took its place and its group from one of its {ANCHORS} "
+            f"nearest swept rows, unless it was novel: further from them than {1 - FALSE_RATE:.0%} of those "
+            "are from each other, or among new rows that all lay outside them. Novel rows that gathered were "
+            "swept and judged with the rows around them, and their groups drawn in free room on the map."
+        )
     return (
         f" Only a random sample of {len(swept):,} rows was swept and judged. Each other row took its place "
         f"and its cluster from one of its {ANCHORS} nearest swept rows, which were found approximately. A "

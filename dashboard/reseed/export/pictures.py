@@ -75,4 +75,5 @@ def _drawing(view: View, title: str, lead: str) -> Drawing:
         title=f"{lettering.shown(view.whole.name, 45)}: {title}",
         caption=f"{lead} {caption(view)}",
         axis_titles=[f"PC {axis}: {share:.1%} of variance" for axis, share in enumerate(shares, start=1)],
+        first_new=None if view.unfinished else view.level.first_new,
     )

@@ -10,6 +10,7 @@ from reseed._util.imports import IMPORTING
 from reseed._util.paths import bundled
 from reseed._version import __version__
 from reseed.export import prose
+from reseed.export.added import added_section
 from reseed.export.contents import NO_EXTRAS, Extras, describing, shared_columns, shared_names
 from reseed.export.methods import caption
 from reseed.export.report_data import FROM_THE_LIST, ReportData
@@ -41,6 +42,7 @@ def report(view: View, extras: Extras = NO_EXTRAS, change: h.Element | None = No
     drawn = view.of_swept_rows()
     data = ReportData(drawn, describing(drawn.study, columns), columns)
     reading = [
+        added_section(view, None if view.is_thinned else FROM_THE_LIST),
         summary_table(view, FROM_THE_LIST),
         h.p(".muted")[MEANINGS],
         _evidence_fold(drawn),
@@ -69,7 +71,12 @@ def summary_page(view: View) -> bytes:
     """The map and the table of groups, with no script: small enough for any mailbox, and fit to print."""
     view.require_finished()
     view = replace(view, selection=None, origin=None)
-    reading = [summary_table(view), h.p(".muted")[MEANINGS], h.p(".muted")[caption(view)]]
+    reading = [
+        added_section(view),
+        summary_table(view),
+        h.p(".muted")[MEANINGS],
+        h.p(".muted")[caption(view)],
+    ]
     return _document(view, "summary", None, h.main[_opening(view, None, reading)])
 
 

@@ -65,8 +65,9 @@ def summary_table(view: View, origin: Mapping[str, Any] | None = None) -> h.Elem
     level = view.level
 
     def name(group: Cluster) -> h.Node:
-        text, points = printable(group.name), view.study.points_in_core(group.members)
-        return h.button(".quiet", data_rows=pack_rows(points))[text] if origin else text
+        text = printable(group.name)
+        points = view.study.points_in_core(group.members) if view.is_thinned else group.members
+        return h.button(".quiet", data_rows=pack_rows(points))[text] if origin and len(points) else text
 
     def line(group: Cluster) -> h.Element:
         share, typical = _share(view, group), _typical(view, group)
@@ -120,7 +121,8 @@ def _share(view: View, group: Cluster) -> float:
 
 
 def _typical(view: View, group: Cluster) -> Ints:
-    swept = view.study.points_in_core(group.members)
+    if not len(swept := view.study.points_in_core(group.members)):  # a group of novel rows
+        return typical_and_borderline(view.study.sweep.points, group.members, swept)[0]
     typical = typical_and_borderline(view.study.core.sweep.points, swept, swept[:0])[0]
     return typical if view.study.swept is None else view.study.swept[typical]
 

@@ -10,7 +10,7 @@ import pandas as pd
 from reseed._util.arrays import Ints
 from reseed._util.matrices import dense
 from reseed.errors import InputError
-from reseed.export.findings import group_columns, group_numbers, spread
+from reseed.export.findings import NO_GROUP, group_columns, group_numbers, novel_columns, novel_points, spread
 from reseed.export.methods import methods
 from reseed.export.records import (
     VERDICTS_FORMAT,
@@ -144,10 +144,11 @@ def free_heading(name: str, taken: Container[str]) -> str:
 
 
 def _cluster_columns(view: View, points: Ints) -> dict[str, Any]:
-    numbers = group_numbers(view)[points]
+    numbers, novel = group_numbers(view)[points], novel_points(view)[points]
+    added, numbers = novel_columns(view, novel, numbers), np.where(novel, NO_GROUP, numbers)
     statuses = spread([group.status for group in view.groups], numbers)
     verdicts = text_column(["checking"] * len(points)) if view.unfinished else statuses
-    return group_columns(view, numbers) | {"cluster_verdict": verdicts}
+    return group_columns(view, numbers) | {"cluster_verdict": verdicts} | added
 
 
 def text_column(values: list[Any]) -> "pd.Series[Any]":

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from reseed._util.arrays import Floats, Ints
+from reseed.added.study import GrownStudy
 from reseed.errors import InputError
 from reseed.explain.breakdown import Bins
 from reseed.external import ForeignMap
@@ -23,6 +24,8 @@ from reseed.space import Space
 from reseed.space.subset import Chosen
 from reseed.study import Shown, Study, run_of
 from reseed.trust.verdict import Cluster
+
+_MOST_NEW_DRAWN = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,10 +51,17 @@ class View:
     breakdown: Bins | None = None
     """Of the points, if the groups are being counted by a column."""
 
+    @property
+    def is_thinned(self) -> bool:
+        """Whether it has too many rows for a file with all its maps. New rows are drawn unless they are."""
+        if isinstance(study := self.study, GrownStudy) and not study.old.placed:
+            return study.placed > _MOST_NEW_DRAWN
+        return bool(study.placed)
+
     def of_swept_rows(self) -> "View":
         """For what holds every map of the sweep, and so has no room for the rows that were only placed."""
         study, swept, origin = self.study, self.study.swept, self.picked
-        if swept is None:
+        if swept is None or not self.is_thinned:
             return self
         note = (
             f"Only the {len(swept):,} swept rows of the {len(study.space):,} on the map are drawn, and "
@@ -172,7 +182,7 @@ class View:
     @property
     def warnings(self) -> list[str]:
         foreign = self.shown.warnings if isinstance(self.shown, ForeignMap) else ()
-        return [*self.whole.warnings, *self.chosen.warnings, *self.study.settings.warnings, *foreign]
+        return [*self.whole.warnings, *self.chosen.warnings, *self.study.warnings, *foreign]
 
     @property
     def title(self) -> str:

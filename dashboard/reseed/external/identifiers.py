@@ -18,8 +18,11 @@ class SharedId(NamedTuple):
     ours: list[str]
 
 
-def shared_id(coordinates: Coordinates, space: Space) -> SharedId | None:
-    """The same heading counts most. Numbers need headings that speak of ids, as any two counters overlap."""
+def shared_id(coordinates: Coordinates, space: Space, *, unique: bool = False) -> SharedId | None:
+    """The same heading counts most. Numbers need headings that speak of ids, as any two counters overlap.
+
+    With `unique`, a column in which any value repeats is passed over.
+    """
     if not coordinates.keys:
         return None
     columns = {name: as_texts(cells) for name, cells in columns_of(space).items() if cells.dtype.kind != "f"}
@@ -33,9 +36,11 @@ def shared_id(coordinates: Coordinates, space: Space) -> SharedId | None:
         same, of_ids = key_of(heading) == key_of(ours), _names_id(heading) and _names_id(ours)
         left, right = set(found.theirs), set(found.ours)
         within = left <= right or right <= left
+        once = len(left) == len(found.theirs) and len(right) == len(found.ours)
+        if unique and not once:
+            continue
         if all(map(_is_whole, right)):
-            unique = len(left) == len(found.theirs) and len(right) == len(found.ours)
-            fits = within and ((same and (of_ids or unique)) or (of_ids and left == right))
+            fits = within and ((same and (of_ids or once)) or (of_ids and left == right))
         else:
             fits = 2 * len(left & right) > min(len(left), len(right))
         if fits or (same and of_ids and _overlap_plainly(left, right)):

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from reseed._util.arrays import Floats, Ints
 from reseed._util.matrices import finite_rows
 from reseed.errors import InputError
 from reseed.external.coordinates import Coordinates
-from reseed.external.identifiers import shared_id
+from reseed.external.identifiers import SharedId, shared_id
 from reseed.sources.as_released import as_released
 from reseed.sources.table.roles import is_category
 from reseed.space import Space
@@ -68,7 +69,7 @@ def _pair(coordinates: Coordinates, space: Space) -> Paired:
     ):
         found, matched = np.full(len(space), -1), "by row"
         found[rows] = np.arange(len(rows))
-    elif (key is None or is_category(key)) and (ids := shared_id(coordinates, space)):
+    elif ids := _better_than(key, coordinates, space):
         same = in_order is not None and [ids.theirs[row] for row in in_order] == ids.ours
         found = in_order if same else _by_label(ids.theirs, ids.ours, coordinates.name, notes)  # type: ignore[assignment]
         matched = f"by {ids.heading}"
@@ -86,6 +87,24 @@ def _pair(coordinates: Coordinates, space: Space) -> Paired:
         notes.append(f"In {coordinates.name}, {blank:,} of the rows have no coordinates.")
     points[space.unmapped] = np.nan
     return Paired(coordinates.name, points, matched, (*coordinates.warnings, *notes))
+
+
+def _better_than(key: list[str] | None, coordinates: Coordinates, space: Space) -> SharedId | None:
+    """A column of ids, if the labels are missing or are classes, or if some repeat and the ids do not."""
+    if key is None or is_category(key):
+        return shared_id(coordinates, space)
+    if all(len(set(labels)) == len(labels) for labels in (key, space.labels or [])):
+        return None
+    with suppress(InputError):  # ids that do not match are no reason to refuse labels that mostly do
+        if ids := shared_id(coordinates, space, unique=True):
+            labels, ours = (
+                dict(zip(ids.theirs, key, strict=True)),
+                zip(ids.ours, space.labels or [], strict=True),
+            )
+            # Each file may have numbered its own rows, and the labels then contradict the ids.
+            agree = [labels[id] == label for id, label in ours if id in labels]
+            return ids if 2 * sum(agree) > len(agree) else None
+    return None
 
 
 def _in_order(count: int, space: Space) -> Ints | None:

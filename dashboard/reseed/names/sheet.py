@@ -7,7 +7,7 @@ import numpy as np
 
 from reseed._util.arrays import Ints
 from reseed.names.fingerprints import Fingerprints, find, fingerprints_of, shares_columns
-from reseed.names.identity import CORRECTED, keys_of
+from reseed.names.identity import CORRECTED, keys_of, original_of
 from reseed.names.marks import NO_ROWS, Mark, Names
 from reseed.space import Space
 
@@ -40,6 +40,10 @@ class Sheet:
         keys = set(keys_of(space))
         if keys & set(self.keys) and self.total == len(space):
             return self
+        original = original_of(space)
+        if original and set(keys_of(original)) & set(self.keys) and self.total == len(original):
+            return self.moved(np.arange(self.total), np.arange(self.total), len(space))
+        keys |= set(keys_of(original)) if original else set()
         places, by_content = find(self.prints, space, trust_counters=asked)
         found, most = np.count_nonzero(places >= 0), min(len(places), len(space))
         # Labels alone do not show it: any two models of English share most of their words.
@@ -59,7 +63,7 @@ class Sheet:
         """With `rows` at their `places` among `total` rows, and every other row set aside past the end."""
         before = np.union1d(_mentioned(self.names), self.prints.rows)
         everything = np.arange(self.total)
-        all_known = np.isin(everything, self.prints.rows).all()
+        all_known = np.isin(everything, np.union1d(self.prints.rows, rows)).all()
         lost = np.setdiff1d(before, rows)
         numbers = np.zeros(max(self.total, before.max(initial=0) + 1), np.int64)
         numbers[lost], numbers[rows] = total + np.arange(len(lost)), places

@@ -14,7 +14,7 @@ from reseed._util.saving import patiently, save
 from reseed.errors import InputError
 from reseed.names import version_1
 from reseed.names.document import Damaged, read_sheet, saved_form
-from reseed.names.identity import keys_of, visitor_id
+from reseed.names.identity import keys_of, original_of, visitor_id
 from reseed.names.marks import Mark, Names
 from reseed.names.sheet import Sheet
 from reseed.space import Space
@@ -66,6 +66,7 @@ class NameStore:
 
         It is done once for each space, or two versions that are open would take turns for ever.
         """
+        space = original_of(space) or space  # to add rows is not to edit the file
         if self._folder in (adopted := _ADOPTED.setdefault(space, set())):
             return
         adopted.add(self._folder)
@@ -125,7 +126,7 @@ class NameStore:
     def _find(self, space: Space) -> tuple[Path | None, Sheet | InputError]:
         """A file is named by the keys that it was last saved for. Failing those, every file is tried."""
         paths = sorted(self._folder.glob("*.json"))
-        keys = keys_of(space) if paths else ()
+        keys = (*keys_of(space), *keys_of(original_of(space) or space)) if paths else ()
         try:
             for path in (path for key in keys for path in paths if key in path.stem):
                 if found := _read(path, space, named=True):

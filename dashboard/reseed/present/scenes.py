@@ -54,7 +54,7 @@ def drawn_groups(level: Level, colors: Sequence[Color] | None = None) -> list[di
     """A scene's `clusters` or `parts`: the groups of a level, in their own colours or in those given."""
     colors = colors or [level.colors[group] for group in level.groups]
     return [
-        _drawn(group, color) | {"listed": True, "named": True, "outlined": False}
+        _drawn(group, color) | {"listed": True, "named": True, "outlined": False, "firstNew": level.first_new}
         for group, color in zip(level.groups, colors, strict=True)
     ]
 

@@ -69,6 +69,8 @@ class Effects(TypedDict, total=False):
     # Files
     showChooser: bool
     showReading: bool
+    showsAdded: bool
+    """Open the dialog that adds rows."""
     choose: Literal["files", "folder", "labels"]
     reread: Record | None
     """Read the file again with these corrections. None forgets all corrections."""

@@ -25,12 +25,14 @@ class View(Keys):
     """All that a visitor has chosen. It lives in their address, and the server keeps none of it."""
 
     # Which rows are swept, and how
-    data: str | None = key(strict=True, text=True, clears=_OF_SOURCE)
+    data: str | None = key(strict=True, text=True, clears=(*_OF_SOURCE, "added"))
     subset: Record | None = key(strict=True, clears=_OF_SOURCE)
     map: str = key("", strict=True, text=True, clears=_OF_SOURCE)
     """A map made elsewhere."""
     against: str | None = key(strict=True, clears=(*_OF_ROWS, "groups"))
     """A second space of the same items. "" closes the one that the server was started with."""
+    added: str | None = key(strict=True, text=True, clears=(*_OF_ROWS, "inside"))
+    """The data sets of new rows, with commas between. "" takes out those that the server was started with."""
     inside: Sequence[Record] = key((), strict=True, clears=(*_OF_ROWS, "groups"))
     """The selections that were mapped by themselves, each in the map of the one before."""
     metric: str = key("", strict=True, text=True, clears=_OF_ROWS)

@@ -53,7 +53,7 @@ def change_list(study: GrownStudy, groups: Sequence[Cluster], origin: Mapping[st
 
     def line(shift: Shift) -> h.Element:
         group = shift.group
-        title = f"{printable(group.name)}: {shift.old:,} old rows and {shift.new:,} new. {group.kind.capitalize()}."
+        title = f"{printable(group.name)}: {shift.old:,} old rows and {shift.new:,} new"
         rows = {"data-rows": pack_rows(group.members)} if origin else {}
         return (h.button if origin else h.div)(".shift.quiet", rows, title=title)[
             h.span(class_=["sign", group.kind], role="img", aria_label=group.kind)[SIGNS[group.kind]],

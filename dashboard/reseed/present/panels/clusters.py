@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import htpy as h
 
+from reseed.added.study import GrownStudy
 from reseed.maps.settings import Settings, setting_word
 from reseed.present.panels.markup import shorten
 from reseed.space import Space
@@ -21,14 +22,15 @@ def showing(study: Study, whole: Space, chosen: Chosen, menu: h.Node = None) -> 
     """How many rows are mapped, and how they are prepared and measured. A `menu` stands beside that."""
     n, dimensions = study.space.shape
     part = f"{shorten(chosen.how, 60)} · " if n < len(whole) else ""
+    sampled = study.old if isinstance(study, GrownStudy) else study  # new rows have lines of their own
     count = f"{n:,} of {len(whole):,}" if part or not study.placed else f"all {n:,}"
-    swept = bool(study.placed) and f", {len(study.core.space):,} swept"
+    swept = bool(sampled.placed) and f", {len(study.core.space):,} swept"
     return [
         h.p(title=whole.description)[h.b[f"Showing {count}"], " rows", swept],
         menu,
         h.p(".muted")[f"{part}{dimensions:,}-d · {check_title('cosine', study.settings)}"],
         bool(whole.preparation) and h.p(".muted.preparation")[whole.preparation],
-        bool(study.placed) and h.p(".muted.placing")[placing_note(study)],
+        bool(sampled.placed) and h.p(".muted.placing")[placing_note(sampled)],
     ]
 
 

@@ -73,7 +73,7 @@ def _detail(level: Level) -> h.Element:
     slider = h.input(
         type="range",
         max=len(level.counts) - 1,
-        value=str(level.counts.index(len(level.groups))),
+        value=str(level.counts.index(level.count)),
         aria_label="Detail",
         aria_valuetext=shown,
         **stops({"view": {"groups": count}} for count in level.counts),

@@ -70,7 +70,7 @@ def under_the_list(visit: Visit) -> h.Node:
 @panel("names-body", keys=("*",))
 def names_body(visit: Visit) -> h.Node:
     try:
-        names = store_of(visit.hub, visitor_of(visit)).read(visit.space)
+        names = store_of(visit.hub, visitor_of(visit)).read(visit.whole)
     except InputError as error:
         return _unreadable(error)
     form, table = None, None

@@ -71,6 +71,10 @@ def recent_files(visit: Visit) -> h.Node:
         if entry.map_of:
             opens = does(closes=True, explores={"data": entry.map_of, "map": UPLOADED + entry.data})
             facts = [f"a map of {plural(entry.shape[0], 'row')}"]
+        if entry.added_to:
+            old = recent.find(entry.added_to)
+            opens = does(closes=True, explores={"data": entry.added_to, "added": entry.data})
+            facts = [plural(entry.shape[0], "new row") + (f" for {shorten(old.title, 30)}" if old else "")]
         facts.append(
             time.strftime("%d %b, %H:%M", time.localtime(recent.last_opened(entry, visitor_of(visit))))
         )

@@ -59,7 +59,7 @@ def warnings_of(opened: OpenMap) -> list[str]:
         *map(for_the_page, foreign),
         *map(for_the_page, pictures.among(warnings) if pictures else warnings),
         *live.chosen.warnings,
-        *live.study.settings.warnings,
+        *live.study.warnings,
         *unsaved,
     ]
 

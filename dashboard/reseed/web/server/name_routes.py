@@ -32,7 +32,7 @@ def name_routes(visit_of: Callable[[Any], Visit]) -> Blueprint:
     def change() -> dict[str, Any]:
         """The answer has what was `said`, and what the page must know to send its next change."""
         visit, asked = visit_of(body()), field_of(body(), "change", dict, {})
-        store, space = store_of(visit.hub, visitor_of(visit)), visit.space
+        store, space = store_of(visit.hub, visitor_of(visit)), visit.whole
         if store.visitor == "":
             raise InputError("This page does not say whose names these are: reload it.")
         if "code" in asked:
@@ -86,7 +86,7 @@ def _edit_of(visit: Visit, asked: dict[str, Any]) -> Edit:
         rows, main = unpack_rows(field_of(asked, "rows", str, "")), visit.main.live
         if (
             choice not in ("accept", "dismiss", "reopen")
-            or rows.max(initial=0) >= len(visit.space)
+            or rows.max(initial=0) >= len(visit.whole)
             or main.data != visit.data
         ):
             raise InputError("This suggestion is not among those for the data in view: reload the page.")
@@ -118,7 +118,7 @@ def _loading(visit: Visit, sent: Any, notes: list[str]) -> Edit:
     if error := field_of(sent, "error", str, ""):
         raise InputError(error)
     with visit.hub.uploads.one_file(field_of(sent, "source", str, ""), MOST_FILE_BYTES) as (name, path):
-        marks, lost = read_for(path.read_bytes(), visit.space)
+        marks, lost = read_for(path.read_bytes(), visit.whole)
     notes += [f"Left out {plural(lost, 'row')} that could not be found here."] * bool(lost)
 
     def edit(names: Names) -> Names:

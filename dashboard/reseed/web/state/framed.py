@@ -35,7 +35,9 @@ class FramedHub(Hub):
 
     def open(self, view: Any) -> Live:
         live, study = super().open(view), self._study
-        same_rows = live.data == self.spaces.default and live.chosen.how == "all rows"
+        same_rows = (
+            live.data == self.spaces.default and live.chosen.how == "all rows" and live.whole is self.own
+        )
         if study and same_rows and live.study.settings == study.settings:
             live.study = study
         return live
@@ -57,6 +59,7 @@ def frame_routes(hub: FramedHub) -> Blueprint:
                 if min(selected) < 0 or max(selected) >= len(live.study.space):
                     raise InputError("The selection names points that are not on this map.")
                 rows = np.unique(live.chosen.rows[list(selected)]).astype(np.int64)
+                rows = rows[rows < len(hub.own)]  # the caller has no rows that were added on the page
         finally:  # a selection that is refused is not on the page either
             hub.frame.rows = None if selected and not own else rows
         return {}

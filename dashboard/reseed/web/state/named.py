@@ -50,12 +50,12 @@ def naming_of(visit: Visit, live: Live) -> Naming:
 
 
 def name_columns(visit: Visit) -> pd.DataFrame:
-    """`my_name`, `my_tags` and `my_note` for each row of `visit.space`, missing where there is none.
+    """`my_name`, `my_tags` and `my_note` for each row of `visit.whole`, missing where there is none.
 
     `.iloc[visit.main.live.chosen.rows]` has those of the mapped points. After a change, every panel is
     asked again.
     """
-    return names_for(visit.hub, visitor_of(visit), visit.space).columns(len(visit.space))
+    return names_for(visit.hub, visitor_of(visit), visit.whole).columns(len(visit.whole))
 
 
 def list_of_selection(visit: Visit) -> list[Cluster]:

@@ -96,6 +96,11 @@ class Visit:
         """The whole data set, of which a study may map only a part."""
         return self.hub.spaces.get(self.data)
 
+    @property
+    def whole(self) -> Space:
+        """The data set with any rows that have been added to it."""
+        return self.hub.whole(self.view)
+
     @cached_property
     def maps(self) -> dict[str, OpenMap]:
         """The page's maps by the names of their slots, the main one first."""
@@ -190,13 +195,13 @@ class Visit:
     def open(self, choice: Choice) -> OpenMap:
         method = field_of(choice, "method", str, "tsne")
         own = {key: choice[key] for key in _SWEEP if choice.get(key) not in (None, {})}
-        spec = ({} if "data" in own else self.view.only(*ROWS)) | own | {"method": method}
+        spec = ({"added": ""} if "data" in own else self.view.only(*ROWS)) | own | {"method": method}
         live, foreign = open_view(self.hub, spec)
         if "other" in own:
             if not self.compares:
                 raise InputError("This page shows no second space.")
             outer, _ = open_view(self.hub, spec | {"inside": None})
-            live, foreign = open_view(self.hub, other_view(self.hub, spec, outer))
+            live, foreign = open_view(self.hub, other_view(self.hub, spec, outer) | {"added": ""})
         if "twin" in own:
             live, foreign = self._twin(live, spec), None
         if column := field_of(choice, "column", str, ""):
@@ -222,4 +227,4 @@ class Visit:
         except Gone:
             data = add_twin()
         rows = {"data": data, "metric": study.settings.metric, "subset": {"count": len(study.space)}}
-        return self.hub.open(spec | rows)
+        return self.hub.open(spec | rows | {"added": ""})

@@ -20,12 +20,14 @@ _GIVEN_UP = (
     ("subset",),
     ("map", "subset"),
     ("against",),
-    ("map", "subset", "against", "perplexities", "perplexity"),
+    ("added",),
+    ("map", "subset", "against", "added", "perplexities", "perplexity"),
 )
 _WORDS = {
     "subset": "choice of rows",
     "map": "map made elsewhere",
     "against": "second space",
+    "added": "new rows",
     "inside": "look inside a selection",
     "selection": "selection",
     "color": "colouring",

@@ -45,6 +45,8 @@ class Entry:
     labels_file: str | None = None
     map_of: str = ""
     """For a map made elsewhere, the data set that it shows."""
+    added_to: str = ""
+    """For new rows, the data set like which they are read."""
     opened: dict[str, float] = field(default_factory=dict)
     """When each visitor last chose this reading, by `visitor_id`, or "" for the machine's user."""
     old_numbers: bool = False
@@ -53,7 +55,7 @@ class Entry:
     @property
     def files(self) -> tuple[Any, ...]:
         """The same for all readings of the same files."""
-        return (*sorted(self.copies.items()), *self.paths)
+        return (*sorted(self.copies.items()), *self.paths, self.added_to)
 
 
 @dataclass(frozen=True)
@@ -138,7 +140,7 @@ class RecentFiles:
             os.utime(self._path(entry.data))
 
     def remove(self, data: str, visitor: str) -> tuple[list[str], list[str]]:
-        """Take every reading of a file out of a visitor's list, with the maps opened for them.
+        """Take every reading of a file out of a visitor's list, with their maps and new rows.
 
         Returns the names of those readings, and the names of all that is now gone because nobody else has it.
         """
@@ -153,7 +155,7 @@ class RecentFiles:
                     if others := {one: when for one, when in entry.opened.items() if one != who}:
                         self._write(replace(entry, opened=others))
                         continue
-                    for one in (entry, *(one for one in entries if one.map_of == entry.data)):
+                    for one in (entry, *(one for one in entries if entry.data in (one.map_of, one.added_to))):
                         self._path(one.data).unlink(missing_ok=True)
                         gone.append(one.data)
                 self._make_room()

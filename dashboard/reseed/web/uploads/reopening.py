@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from reseed._util.arrays import Ints
+from reseed.added.joining import joined, read_like
 from reseed.errors import InputError
 from reseed.maps.cache import content_hash
 from reseed.names.identity import file_digest
@@ -18,7 +19,7 @@ from reseed.sources import load
 from reseed.sources.as_released import as_released
 from reseed.space import Space
 from reseed.web.state.bounded_store import Gone
-from reseed.web.uploads.link_keys import keys_then
+from reseed.web.uploads.link_keys import keys_then, linked_by
 from reseed.web.uploads.own import OwnFile, opened_at, owners_part
 from reseed.web.uploads.recent import Entry, RecentFiles
 from reseed.web.uploads.uploads import Upload, read_files
@@ -66,6 +67,19 @@ def keep(recent: RecentFiles, source: Source, data: str, space: Space, options: 
     return recent.keep(_entry(data, space, options=dict(options)), source.paths, visitor)
 
 
+def read_added(source: "Upload | RecentFile", data: str, old: Space, **how: Any) -> Space:
+    """New rows for `old`, which links call `data`. They are refused now if they do not fit."""
+    new = read_like(old, lambda **options: source.read(**how, **options))
+    joined(old, new)
+    return linked_by(new, source.paths, {"added_to": data})
+
+
+def keep_added(
+    recent: RecentFiles, source: "Upload | RecentFile", data: str, to: str, space: Space, visitor: str
+) -> str:
+    return recent.keep(_entry(data, space, added_to=to), source.paths, visitor)
+
+
 def keep_paths(
     recent: RecentFiles, paths: Sequence[Path], data: str, space: Space, options: Mapping[str, Any]
 ) -> str:
@@ -89,7 +103,7 @@ def keep_map(recent: RecentFiles, name: str, paired: Space, data: str) -> None:
 def reopened(recent: RecentFiles, data: str, space_of: Callable[[str], Space]) -> Space | None:
     """A link names rows by number, so it is refused if they may no longer be the same.
 
-    `space_of` gives the data set that a map shows.
+    `space_of` gives the data set that a map shows, or that rows were added to.
     """
     if (entry := recent.find(data)) is None:
         return None
@@ -98,8 +112,12 @@ def reopened(recent: RecentFiles, data: str, space_of: Callable[[str], Space]) -
         raise Gone(f"The data of this link were read from {lost[0]}, which is no longer there.")
     if entry.paths and _stamp(entry.paths) != entry.stamp:
         raise Gone(f"{entry.title} has changed since this link was made. Open file lists it as it is now.")
+    old = space_of(entry.added_to) if entry.added_to else None
     try:
-        space = _map(file) if entry.map_of else file.read(**entry.options)
+        if old:
+            space = read_added(file, entry.added_to, old)
+        else:
+            space = _map(file) if entry.map_of else file.read(**entry.options)
     except InputError as error:
         raise Gone(f"{entry.title} could not be read again. {error}") from error
     if entry.map_of and entry.old_numbers:

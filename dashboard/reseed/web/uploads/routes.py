@@ -1,6 +1,7 @@
 """The routes behind the Open file and How it was read dialogs."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from flask import Blueprint, request
@@ -15,7 +16,7 @@ from reseed.web.uploads.carrying import carried
 from reseed.web.uploads.form import about, parse_options
 from reseed.web.uploads.own import browsers_part
 from reseed.web.uploads.recent import Entry
-from reseed.web.uploads.reopening import RecentFile, keep
+from reseed.web.uploads.reopening import RecentFile, keep, keep_added, read_added
 from reseed.web.uploads.uploads import MOST_FILES, PIECE_BYTES, Upload
 
 OWN = "own"  # stands for the server's own file where an upload's secret would
@@ -45,6 +46,14 @@ def _files(hub: Hub, source: str) -> Upload | RecentFile:
     if (entry := hub.recent.own(source.removeprefix(RECENT), _visitor())) is None or entry.map_of:
         raise Gone("That is no longer among the recent files: open it again.")
     return RecentFile(hub.recent, entry)
+
+
+def _start_adding(hub: Hub, source: Upload | RecentFile, to: str, visitor: str) -> str:
+    return hub.reads.start(
+        partial(read_added, source, to, hub.spaces.get(to)),
+        {},
+        lambda data, space: keep_added(hub.recent, source, data, to, space, visitor),
+    )
 
 
 def upload_routes(hub: Hub) -> Blueprint:
@@ -84,6 +93,8 @@ def reading_routes(hub: Hub) -> Blueprint:
     @routes.post("/reads")
     def start() -> dict[str, Any]:
         secret = field_of(body(), "source", str, "")
+        if to := field_of(body(), "addsTo", str, ""):
+            return {"read": _start_adding(hub, _files(hub, secret), to, _visitor())}
         source = hub.own_file if secret == OWN and hub.own_file else _files(hub, secret)
         options, visitor = parse_options(body()), _visitor()
         name = hub.reads.start(

@@ -18,7 +18,7 @@ from reseed.web.layout.controls import attributes
 from reseed.web.layout.page import Page
 from reseed.web.layout.panel import Reply, panel, say_nothing, say_why
 from reseed.web.layout.scenes import groups_scene, study_scene, sweep_scenes
-from reseed.web.pages.explore import foreign_dialog, inside, review_dialog, toolbar
+from reseed.web.pages.explore import added, foreign_dialog, inside, review_dialog, toolbar
 from reseed.web.pages.explore.rows import card, table
 from reseed.web.pages.explore.toolbar import shows_foreign
 from reseed.web.server.requests import blueprint, body
@@ -42,11 +42,14 @@ def scenes(visit: Visit) -> dict[str, Scene]:
     return {"map": scene | {"follows": follows, "findsPoint": True}}
 
 
-def _menu(map_all: h.Node = None, *, offers_foreign: bool = True, has_labels: bool = False) -> h.Element:
+def _menu(
+    map_all: h.Node = None, *, offers_foreign: bool = True, has_labels: bool = False, adds: bool = True
+) -> h.Element:
     return h.details("#data-menu.popup", data_key="menu")[
         h.summary["Data"],
         h.div[
             map_all,
+            adds and h.button(".quiet", does(showsAdded=True))["Add rows…"],
             h.button(".quiet", does(opens="settings"))["Rows and sweep…"],
             has_labels and h.button(".quiet", does(opens="labels"))["Judge my labels…"],
             h.button(".quiet", does(opens="review"))["Wrong labels and copies…"],
@@ -79,6 +82,7 @@ def showing(visit: Visit) -> Reply:
         _map_all(visit, live),
         offers_foreign=offers_foreign,
         has_labels=bool(live.study.describer.class_columns),
+        adds=visit.hub.uploads.allowed,
     )
     return Reply(
         [inside.breadcrumb(visit), clusters.showing(live.study, live.whole, live.chosen, menu)],
@@ -104,7 +108,13 @@ def layout(visit: Visit) -> html.Main:
 
     parts = [
         toolbar.layout(),
-        section("list", "Clusters", showing.place("showing"), cluster_list.place("clusters")),
+        section(
+            "list",
+            "Clusters",
+            showing.place("showing"),
+            added.changes.place("added"),
+            cluster_list.place("clusters"),
+        ),
         section(
             "map",
             "Map",
@@ -121,6 +131,7 @@ def layout(visit: Visit) -> html.Main:
         ),
         foreign_dialog.layout(visit.hub),
         review_dialog.layout(),
+        added.layout(),
     ]
     return html.Main(parts, id="explore", className="explore")
 
@@ -128,6 +139,7 @@ def layout(visit: Visit) -> html.Main:
 def register(app: Dash, hub: Hub) -> None:
     toolbar.register(app, hub)
     foreign_dialog.register(app, hub)
+    added.register(app, hub)
 
     def visit_of(asked: Any) -> Visit:
         view, local = View(field_of(asked, "view", dict, {})), Local(field_of(asked, "local", dict, {}))

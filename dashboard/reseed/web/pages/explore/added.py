@@ -34,10 +34,13 @@ def changes(visit: Visit) -> h.Node:
         return h.p(".muted")[f"Placing {plural(len(study.space) - study.first_new, 'new row')}…"]
 
     def selects(points: Any, noun: str, sign: str) -> h.Node:
-        also = {"origin": visit.picked_by(f"{noun} rows"), "table": True, "pane": "about"}
-        return bool(len(points)) and h.button(".quiet", does(view={"selection": pack_rows(points), **also}))[
-            h.span(aria_hidden="true")[sign], f"{len(points):,} {noun}"
-        ]
+        also = {"origin": visit.picked_by(f"{noun} rows", judged=False), "table": True}
+        return (
+            bool(len(points))
+            and h.button(".quiet", does(view={"selection": pack_rows(points), **also}))[
+                h.span(aria_hidden="true")[sign], f"{len(points):,} {noun}"
+            ]
+        )
 
     level = live.level(visit.count, naming_of(visit, live))
     return [
@@ -99,7 +102,11 @@ def change_for(hub: Hub, view: View, data: str) -> dict[str, Any]:
     names = hub.added_in(view)
     if data in names:  # which restores a link that the server had lost
         return {}
-    change = {"added": ",".join([*names, data]), "map": None, "against": "" if against_of(hub, view) else None}
+    change = {
+        "added": ",".join([*names, data]),
+        "map": None,
+        "against": "" if against_of(hub, view) else None,
+    }
     hub.whole({key: view.get(key) for key in ROWS} | change)
     return change
 

@@ -112,7 +112,7 @@ def _cluster(visit: Visit, point: int) -> h.Node:
     if not (listed := visit.groups):
         return "Its cluster is known when all the maps are."
     if (owner := owners(listed, len(visit.main.study.space))[point]) == LOOSE:
-        return "It is in no listed cluster."
+        return "It is novel: it fits none of the groups."
     cluster = naming_of(visit, visit.main.live).renamed(listed)[owner]
     button = h.button(".quiet", data_rows=pack_rows(cluster.members))[
         f"{shorten(cluster.name, 40)} ({len(cluster.members):,})"
