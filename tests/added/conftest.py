@@ -10,7 +10,7 @@ UNITS = np.array([1, 1000, 1, 0.01, 1, 50])
 
 @pytest.fixture(scope="session")
 def rows():
-    """`rows(counts, seed)` is a table of measurements, with so many rows of each kind. No kind is near another."""
+    """`rows(counts, seed)` is a table of measurements, with so many rows of each kind."""
 
     def make(counts, seed):
         kinds = np.repeat(np.arange(len(counts)), counts)

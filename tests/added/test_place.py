@@ -101,7 +101,9 @@ def test_rows_are_placed_on_a_sampled_sweep_and_on_a_map_made_elsewhere(audit, o
 
 def test_sparse_rows_stay_sparse(audit):
     rng, kinds = np.random.default_rng(0), np.arange(200) % 2
-    words = csr_array(np.float32(rng.random((200, 3_000)) < 0.002 + 0.3 * (np.arange(3_000) // 60 == kinds[:, None])))
+    words = csr_array(
+        np.float32(rng.random((200, 3_000)) < 0.002 + 0.3 * (np.arange(3_000) // 60 == kinds[:, None]))
+    )
     result = audit(words[:150], cache=False)
     placed, own = result.place(words[150:].toarray(), 2), result.table(2).cluster
     assert (placed.cluster.dropna() == own[kinds[150:]].to_numpy()[~placed.novel]).all()

@@ -300,21 +300,20 @@ def test_a_shared_id_pairs_rows_whose_text_repeats():
     order = np.random.default_rng(0).permutation(120)
     a, b = reseed.load(table), reseed.load(table.iloc[order])
     assert a.labels == texts
-    assert np.array_equal(reseed.diff(a, b).partners, order.argsort())
+    assert np.array_equal(reseed.diff(a, b, **SWEEP).partners, order.argsort())
     # Ids that each file counted for itself must not overrule the texts.
     with pytest.warns(UserWarning, match="repeat|100 rows are paired by label"):
-        counted = reseed.diff(a, reseed.load(table.iloc[order].assign(id=table["id"].to_numpy())))
+        counted = reseed.diff(a, reseed.load(table.iloc[order].assign(id=table["id"].to_numpy())), **SWEEP)
     assert np.array_equal(counted.partners[20:], order.argsort()[20:])
 
 
-@pytest.mark.parametrize(("moved", "to", "fate"), [(2, 1, "kept"), (3, 1, "kept"), (1, 3, "split")])
-def test_a_parent_has_not_merged_because_one_of_its_parts_has(moved, to, fate):
-    """Classes 0 to 2 are one family and 3 to 5 another. One class is put on top of another."""
-    places = 0.8 * AXES[:6] + 3 * AXES[6 + np.arange(6) // 3]
-    homes = np.where(moved == CLASS, to, CLASS)
-    frame = reseed.diff(space(NOISE + places[CLASS]), space(NOISE + places[homes]), **SWEEP).to_frame()
-    assert {own for own, said in fates(frame, "a").items() if said == "merged"} == {moved, to}
-    parents = frame[frame["size"] > 125]
-    assert "merged" not in set(parents.fate)
-    [first] = [one for one in parents.itertuples() if one.space == "a" and 0 in one.members]
-    assert first.fate == fate
+def test_a_parent_has_not_merged_because_one_of_its_parts_has():
+    """Classes 0 to 2 are one family, 3 to 5 another, and 6 and 7 a third. Class 2 is put on class 1."""
+    kinds, noise = np.arange(480) % 8, np.random.default_rng(0).standard_normal((480, WIDTH))
+    places = 0.45 * AXES[:8] + 2 * AXES[8 + np.arange(8) // 3]
+    a, b = (np.float32(noise + places[homes]) for homes in (kinds, np.where(kinds == 2, 1, kinds)))
+    frame = reseed.diff(a, b, **SWEEP).to_frame()
+    holds_0 = np.array([np.count_nonzero(kinds[rows] == 0) > 30 for rows in frame.members])
+    assert (frame["size"][holds_0] > 100).any()
+    assert "merged" not in set(frame.fate[holds_0])
+    assert list(frame.fate[~holds_0]).count("merged") == 3

@@ -7,7 +7,9 @@ import threading
 import webbrowser
 from pathlib import Path
 
+from reseed.added.joining import joined
 from reseed.cli.against import add_against_arguments, read_against
+from reseed.cli.place import add_place_arguments, read_placed
 from reseed.cli.source import add_computing_arguments, add_source_arguments, read_source, warn
 from reseed.compare.spaces.partners import find_partners
 from reseed.sources import BUILT_IN
@@ -31,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="keep recent files, so that links outlive a restart (default: yes, unless serving a class)",
     )
     add_against_arguments(parser)
+    add_place_arguments(parser)
     add_computing_arguments(parser)
 
 
@@ -66,6 +69,9 @@ def run(arguments: argparse.Namespace) -> None:
             uploads=uploads,
             keep_files=files_kept() if arguments.keep_files is None else arguments.keep_files,
         )
+        if batches := read_placed(arguments, space):
+            warn(*(text for text in joined(space, *batches).warnings if text not in space.warnings))
+            hub.started_with = {hub.spaces.add(new): new for new in batches}
         if other := read_against(arguments, space):
             warn(find_partners(space, other).sentence)
             STARTED_WITH[hub] = other

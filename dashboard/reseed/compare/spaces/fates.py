@@ -35,7 +35,7 @@ class Fate(NamedTuple):
     """The verdict on the same rows in the other space."""
     fate: str
     reason: str
-    """A `_Finding.how`, or "part of" for a cluster of B that lies in one of A's that split."""
+    """A `_Finding.how`; "part of" for a cluster of B in one of A's that split; or "one part" that merged."""
     cohesions: tuple[float, float]
     """The share of its rows' neighbours that are its rows: in its own space, and in the other."""
     others: Sequence[Cluster] = ()
@@ -43,6 +43,8 @@ class Fate(NamedTuple):
 
     @property
     def sentence(self) -> str:
+        if self.reason == "one part":
+            return f"Its part “{self.others[0].name}” merged, but “{self.others[1].name}” did not."
         if self.fate == "kept":
             return _why_kept(self)
         return _why_changed(self) if self.space == "a" else _why_new(self)
@@ -140,7 +142,8 @@ def fates(a: Study, b: Study, near: Neighborhoods) -> list[Fate]:
     forth = _Direction(a, b, near.before, near.after, near.kept)
     back = _Direction(b, a, near.after, near.before, near.kept)
     found = [_of_a(cluster, forth.follow(cluster, back), forth) for cluster in forth.listed]
-    return found + [_of_b(cluster, back.follow(cluster, forth), back, found) for cluster in back.listed]
+    theirs = [_of_b(cluster, back.follow(cluster, forth), back, found) for cluster in back.listed]
+    return [_of_a_parent(one, own) for own in (found, theirs) for one in own]
 
 
 def renamed(found: Sequence[Fate], namings: Mapping[str, Naming]) -> list[Fate]:
@@ -171,6 +174,20 @@ def _of_b(cluster: Cluster, found: _Finding, back: _Direction, of_a: list[Fate])
     if fate == "new" and wholes:
         fate, found = "split", _Finding("part of", [min(wholes, key=_size)])
     return Fate("b", cluster, back.judged(cluster), fate, found.how, back.cohesions(cluster), found.others)
+
+
+def _of_a_parent(whole: Fate, listed: list[Fate]) -> Fate:
+    """A cluster has not merged if only some of its parts have, and a distinct one is as it was."""
+    if whole.fate != "merged":
+        return whole
+    inside = [one for one in listed if one is not whole and _share(one.cluster, whole.cluster) == 1]
+    merged = [one.cluster for one in inside if one.fate == "merged"]
+    kept = [one.cluster for one in inside if one.fate == "kept" and one.cluster.trusted]
+    kept = [one for one in kept if not any(_share(one, other) for other in merged)]
+    if not merged or not kept:
+        return whole
+    fate = "kept" if whole.there.trusted else "split" if whole.space == "a" else "new"
+    return whole._replace(fate=fate, reason="one part", others=[min(merged, key=_size), max(kept, key=_size)])
 
 
 def _why_changed(one: Fate) -> str:
