@@ -1,15 +1,15 @@
 """The queue, with work that finishes only when a test lets it."""
 
+import os
 import queue
+import sys
 import threading
 
 import pytest
 
 from reseed.errors import Cancelled, FitError
 from reseed.web.state import jobs as jobs_module
-from reseed.web.state import priority as priority_module
 from reseed.web.state.jobs import Busy, Jobs
-from reseed.web.state.priority import Priority
 
 PATIENCE = 30
 
@@ -25,9 +25,6 @@ class Gated:
 
     def ready(self, task):
         return task not in self.done
-
-    def is_light(self, task):
-        return task.startswith("light")
 
     def do(self, task, watch):
         self.events.put(task)
@@ -113,15 +110,11 @@ def test_the_queue_is_bounded_for_each_visitor(jobs, events):
     jobs.want("bob", "0", work, ["task"])
 
 
-def test_while_something_is_urgent_only_light_tasks_go_on_and_they_leave_it_a_thread(events, monkeypatch):
-    monkeypatch.setattr(priority_module, "PATIENCE", 10 * PATIENCE)
-    priority = Priority(2)
-    give_way = priority.give_way
-    monkeypatch.setattr(priority, "give_way", lambda: events.put("gives way") or give_way())
-    jobs, light = Jobs(2, priority), Gated(events)
-    with priority.urgent():
-        jobs.want("ann", "one", light, ["light 1", "light 2"])
-        jobs.want("bob", "one", Gated(events, "long"), ["heavy"])
-        assert sorted(event.split()[0] for event in heard(events, 3)) == ["gives", "gives", "light"]
-        assert events.empty()
-        jobs.drop_all()
+@pytest.mark.skipif(sys.platform != "linux", reason="only there has a thread a priority of its own")
+def test_a_class_s_sweeps_yield_the_processor_to_its_requests(jobs, events):
+    work, usual = Gated(events), os.nice(0)
+    work.do = lambda task, watch: (work.done.add(task), events.put(os.nice(0)))
+    jobs.in_background = True
+    jobs.want("ann", "one", work, ["task"])
+    assert heard(events) == [min(19, usual + 10)]
+    assert os.nice(0) == usual

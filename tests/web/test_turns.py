@@ -1,6 +1,5 @@
 """Who waits for whom on a busy server. Work is held at a gate, so nothing here is timed."""
 
-import queue
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,9 +10,7 @@ from reseed.study import Study
 from reseed.web.app import create_app
 from reseed.web.layout import sweep
 from reseed.web.pages.lessons import classroom
-from reseed.web.server import request_threads
 from reseed.web.server.access import Access
-from reseed.web.server.request_threads import RequestThreads
 from reseed.web.state.hub import Hub
 from reseed.web.state.live import JUDGED_AT_ONCE
 from samples import blobs
@@ -107,48 +104,3 @@ def test_a_class_gets_a_script_from_memory_after_its_first_visitor(hub):
     with client.get(path) as plain:
         assert "import" in plain.text
     assert server.test_client().get(path, headers=packed).status_code == 403
-
-
-class Request:
-    def __init__(self, events, number, go):
-        self.events, self.number, self.go = events, number, go
-
-    def service(self):
-        self.events.put(self.number)
-        self.go.wait()
-        if self.number == "bad":
-            raise ValueError
-
-    def cancel(self):
-        self.events.put(f"{self.number} cancelled")
-
-
-def test_any_number_of_waiting_requests_hold_up_no_other(monkeypatch):
-    monkeypatch.setattr(request_threads, "FRESH_SECONDS", 0.001)
-    threads, events, go = RequestThreads(), queue.Queue(), threading.Event()
-    for number in range(120):
-        threads.add_task(Request(events, number, go))
-    assert {events.get(timeout=PATIENCE) for _ in range(120)} == set(range(120))
-    go.set()
-    threads.shutdown()
-
-
-def test_a_burst_of_quick_requests_takes_a_few_threads_which_end_with_the_server(monkeypatch):
-    monkeypatch.setattr(request_threads, "FRESH_SECONDS", PATIENCE)
-    threads, events, go, before = (
-        RequestThreads(),
-        queue.Queue(),
-        threading.Event(),
-        set(threading.enumerate()),
-    )
-    numbers = ["bad", *range(200)]
-    for number in numbers:
-        threads.add_task(Request(events, number, go))
-    go.set()
-    assert {events.get(timeout=PATIENCE) for _ in numbers} == set(numbers)
-    started = [one for one in set(threading.enumerate()) - before if one.name == "reseed-request"]
-    assert 0 < len(started) <= request_threads.FRESH_AT_ONCE + 1
-    threads.shutdown()
-    for thread in started:
-        thread.join(PATIENCE)
-        assert not thread.is_alive()

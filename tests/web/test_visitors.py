@@ -18,11 +18,9 @@ from reseed.space.genes import Genes
 from reseed.web.app import MOST_REQUEST_BYTES, create_app
 from reseed.web.server.access import Access
 from reseed.web.state import hub as hub_module
-from reseed.web.state import priority as priority_module
 from reseed.web.state.bounded_store import BoundedStore, Gone
 from reseed.web.state.hub import Hub
 from reseed.web.state.jobs import Busy
-from reseed.web.state.priority import Priority
 from samples import blobs, messages
 from tabs import Tab
 
@@ -169,18 +167,6 @@ def test_one_heavy_thing_does_not_evict_the_light_ones():
     assert released == [("b", "bb")]
     with pytest.raises(Gone):
         held.get("b")
-
-
-def test_background_work_gives_way_but_never_for_ever(monkeypatch):
-    turns = Priority(1)
-    with ThreadPoolExecutor(1) as pool:
-        with turns.urgent():
-            pool.submit(turns.give_way).result(PATIENCE)
-            monkeypatch.setattr(priority_module, "PATIENCE", PATIENCE)
-            waiting = pool.submit(turns.give_way)
-            with pytest.raises(TimeoutError):
-                waiting.result(0.1)
-        waiting.result(PATIENCE / 2)
 
 
 def test_a_callbacks_body_is_bounded_under_any_web_server():

@@ -2,7 +2,6 @@
 
 import contextlib
 import gc
-import sys
 
 from threadpoolctl import threadpool_limits
 
@@ -11,9 +10,6 @@ _OPEN_FILES = 4_096
 
 def dedicate_process() -> None:
     threadpool_limits(1, user_api="blas")  # the fits already fill the cores
-    # A request gives up the GIL at every system call, and by default waits 5 ms to get it back. With much
-    # less than this, a crowd's threads spend their time waking one another.
-    sys.setswitchinterval(0.001)
     gc.freeze()  # or every full collection, and Python's exit, walks through all that was imported
     gc.set_threshold(20_000)
     with contextlib.suppress(ImportError, OSError, ValueError):

@@ -24,7 +24,6 @@ from reseed.web.state.bounded_store import BoundedStore, Gone
 from reseed.web.state.jobs import Jobs
 from reseed.web.state.lesson_data import lesson_space
 from reseed.web.state.live import Live
-from reseed.web.state.priority import Priority
 from reseed.web.state.spaces import MOST_BYTES, Spaces, weight
 from reseed.web.state.spec import MOST_POINTS, at_most, field_of, parse_spec
 from reseed.web.uploads.own import OwnFile
@@ -65,8 +64,7 @@ class Hub:
         self.shared = False
         """Whether it serves a class, whose visitors see nothing of each other's work or of the user's."""
         self._threads, self._remote = thread_count(threads), remote
-        self.priority = Priority(self._threads)
-        self.jobs = Jobs(remote.slots if remote else self._threads, self.priority)
+        self.jobs = Jobs(remote.slots if remote else self._threads)
         self.cache = MapCache() if cache else None
         self._studies: BoundedStore[Live] = BoundedStore(
             gone="This server no longer has that sweep.",
@@ -145,7 +143,7 @@ class Hub:
                 fitter=self._remote,
                 saved=saved,
             )
-            return Live(name, spec.data, whole, subset, chosen, study, self.priority)
+            return Live(name, spec.data, whole, subset, chosen, study)
 
         return self._held(make, spec.data, chosen.rows, chosen.how, chosen.warnings, settings, *added)
 
@@ -154,7 +152,7 @@ class Hub:
             if (rows := len(old.study.space) + len(whole) - len(old.whole)) > MOST_POINTS:
                 raise InputError(f"The page maps at most {MOST_POINTS:,} points at once, not {rows:,}.")
             study, chosen = grow(old.study, whole, old.chosen, self._threads)
-            return Live(name, old.data, whole, old.subset, chosen, study, self.priority)
+            return Live(name, old.data, whole, old.subset, chosen, study)
 
         return self._held(make, old.name, *added)
 

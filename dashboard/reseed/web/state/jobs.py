@@ -1,7 +1,10 @@
 """The queue: which task each worker thread takes next, and when a task is no longer wanted."""
 
+import contextlib
 import itertools
 import logging
+import os
+import sys
 import threading
 import time
 from collections import Counter
@@ -12,11 +15,10 @@ from typing import Any, Protocol
 from reseed._util.arrays import Floats
 from reseed._util.watch import Watch
 from reseed.errors import Cancelled, FitError, InputError
-from reseed.web.state.priority import Priority
 
 LEASE = 150  # seconds without a word from a browser; a hidden tab's timers run once a minute
 MOST_CLAIMS, MOST_CLAIMS_EACH = 600, 24
-_STRETCH = 0.25  # seconds that a task runs after it has given way in vain
+_NICENESS = 10
 
 _log = logging.getLogger(__name__)
 
@@ -34,9 +36,6 @@ class Work(Protocol):
 
     def ready(self, task: Any) -> bool:
         """Whether the task is undone and can start now."""
-
-    def is_light(self, task: Any) -> bool:
-        """Whether the task is short and hardly needs the GIL, so that a spare core does it at no cost."""
 
     def do(self, task: Any, watch: Watch) -> None: ...
 
@@ -58,19 +57,18 @@ class Jobs:
     """A browser holds a claim for the tasks it waits for, and renews it by asking again.
 
     Visitors are served in turn. A task that several claims name is done once, and it is stopped
-    only when the last of them is given up or lapses. While anything is urgent, light tasks go on with
-    all the threads but one, and the others give way.
+    only when the last of them is given up or lapses.
     """
 
-    def __init__(self, threads: int, priority: Priority | None = None) -> None:
+    def __init__(self, threads: int) -> None:
         self.threads = threads
-        self._give_way = (priority or Priority(1)).give_way
+        self.in_background = False
+        """Whether tasks get only the processor time that requests leave, as suits a class."""
         self._claims: dict[tuple[str, str], _Claim] = {}
         self._running: dict[tuple[Work, Hashable], Progress] = {}
         self._served: dict[Hashable, int] = {}
         self._turns = itertools.count(1)
         self._workers: Counter[str] = Counter()
-        self._spare = threading.Semaphore(threads - 1)
         self._changed = threading.Condition()
 
     def want(self, visitor: str, claim: str, work: Work, tasks: Sequence[Hashable]) -> None:
@@ -146,6 +144,9 @@ class Jobs:
 
     def _serve(self, lane: str) -> None:
         """Work until the lane has been idle for a while."""
+        if self.in_background and sys.platform == "linux":  # elsewhere this would slow the whole process
+            with contextlib.suppress(OSError):
+                os.nice(_NICENESS)
         while True:
             with self._changed:
                 job = self._changed.wait_for(lambda: self._next(lane), timeout=10)
@@ -153,34 +154,20 @@ class Jobs:
                     self._workers[lane] -= 1
                     return
                 self._running[job] = progress = Progress()
-            is_spare = job[0].is_light(job[1]) and self._spare.acquire(blocking=False)
             try:
-                self._do(*job, progress, is_spare)
+                self._do(*job, progress)
             finally:
-                if is_spare:
-                    self._spare.release()
                 with self._changed:
                     del self._running[job]
                     self._changed.notify_all()
                 del job, progress  # or an idle thread would keep an evicted study in memory
 
-    def _do(self, work: Work, task: Hashable, progress: Progress, is_spare: bool) -> None:
-        unhindered_until, is_light = 0.0, work.is_light(task)
-
-        def give_way() -> None:
-            nonlocal unhindered_until
-            if time.monotonic() >= unhindered_until and not self._give_way():
-                unhindered_until = time.monotonic() + _STRETCH
-
+    def _do(self, work: Work, task: Hashable, progress: Progress) -> None:
         def watch(share: float, layout: Floats | None) -> None:
-            if not is_light:  # an urgent request may be waiting for this very map
-                give_way()
             if not self.is_wanted(work, task):
                 raise Cancelled
             progress.share, progress.layout = share, layout
 
-        if not is_spare:
-            give_way()
         try:
             work.do(task, watch)
         except Cancelled:

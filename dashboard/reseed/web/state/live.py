@@ -31,17 +31,22 @@ from reseed.study import Shown, Study, run_of
 from reseed.trust.verdict import Cluster
 from reseed.web.state.bounded_store import Gone
 from reseed.web.state.jobs import Progress
-from reseed.web.state.priority import Priority
 
 QUICK_UP_TO = 2_500  # points
 JUDGED_AHEAD_UP_TO = 5_000  # points; in a larger study a map is judged when someone looks at it
-JUDGED_AT_ONCE, SELECTIONS_AT_ONCE = 1, 2  # in a lane; judging needs the GIL, so more would only be slower
+JUDGED_AT_ONCE, SELECTIONS_AT_ONCE = 1, 2  # in a lane
 TIMED_FROM = 0.35  # of a fit; its first steps are cheaper than the rest
 MOST_FOREIGN = 40  # maps; a browser whose map was forgotten opens it again
 MOST_GROUPS = 500
 MOST_VERDICTS, MOST_ANSWERS = 200, 64
 
 T = TypeVar("T")
+# Judging needs the GIL, which all of a process shares, so more at once would only make each slower.
+_TURNS = {
+    (kind, lane): threading.Semaphore(SELECTIONS_AT_ONCE if kind == "selection" else JUDGED_AT_ONCE)
+    for kind in ("map", "map again", "selection")
+    for lane in ("quick", "long", "umap")
+}
 
 
 class Status(NamedTuple):
@@ -75,13 +80,11 @@ class Live:
         subset: Subset,
         chosen: Chosen,
         study: Study,
-        priority: Priority,
     ) -> None:
         self.name, self.data, self.study = name, data, study
         self.opening = secrets.token_hex(8)
         """Tells it from the same study as it was before the server forgot it."""
         self.whole, self.subset, self.chosen = whole, subset, chosen
-        self._priority = priority
         n, umap = len(study.space), study.settings.method == "umap"
         self.lane = "umap" if umap else "quick" if n <= QUICK_UP_TO else "long"
         self.error: str | None = None
@@ -141,9 +144,6 @@ class Live:
     def ready(self, task: Task) -> bool:
         return not self.is_done(task) and (task.kind == "fit" or self._needs(task.run) <= self.study.finished)
 
-    def is_light(self, task: Task) -> bool:
-        return task.kind == "fit" and self.lane == "quick"
-
     def do(self, task: Task, watch: Watch) -> None:
         if task.kind == "gather":
             self.consensus = self.study.consensus(watch)
@@ -192,7 +192,7 @@ class Live:
             self.study.evidence()  # may wait for a neighbour search, which must not hold up others
             # The second time, a map's groups have been measured, and the rest is quick.
             kind = "map again" if (key := run_key(shown)) in self._measured else "map"
-            with self._priority.in_turn((kind, self.lane), JUDGED_AT_ONCE) if awaited else nullcontext():
+            with _TURNS[kind, self.lane] if awaited else nullcontext():
                 found = self.study.clusters(shown)
             self._measured.add(key)
             return found
@@ -224,8 +224,8 @@ class Live:
 
     def judge(self, points: Ints, shown: Shown) -> Cluster:
         """The verdict on any points."""
-        self.study.evidence()  # may wait for a neighbour search, which must not give way to this
-        with self._priority.urgent(("selection", self.lane), SELECTIONS_AT_ONCE):
+        self.study.evidence()  # may wait for a neighbour search, which must not hold up others
+        with _TURNS["selection", self.lane]:
             return self.study.judge(points, shown)
 
     def status(self, tasks: list[Task], running: dict[Task, Progress], threads: int) -> Status:

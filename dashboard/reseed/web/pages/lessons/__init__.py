@@ -36,9 +36,9 @@ def lesson(visit: Visit) -> Reply:
 
     def work() -> tuple[dict[str, h.Node], dict[str, Any]]:
         takeaway = text.takeaway(demo, is_quiz=is_quiz, is_open=is_open)
-        return text.texts(demo) | {"lesson-takeaway": takeaway}, pictures(demo)
+        return board.rendered(text.texts(demo) | {"lesson-takeaway": takeaway}), pictures(demo)
 
-    fills, resources = classroom_of(visit.hub).remember(visit.hub, demo, is_open, work)
+    fills, resources = classroom_of(visit.hub).remember(demo, is_open, work)
     shown = controls.quiz_controls(game_of(visit.view)) if is_quiz else controls.controls(demo)
     return Reply(shown, fills=fills, resources=resources)
 

@@ -1,9 +1,11 @@
 """A lesson's maps in the server's sweeps: their scenes, and the verdicts as they stand."""
 
 import json
+from collections.abc import Mapping
 from urllib.parse import quote, urlencode
 
 import htpy as h
+from markupsafe import Markup
 
 from reseed.lessons.demo import Demo
 from reseed.lessons.lesson_map import LessonMap
@@ -19,6 +21,11 @@ from reseed.web.state.visit import OpenMap, Visit
 
 def demo_of(visit: Visit) -> Demo:
     return classroom_of(visit.hub).demo(visit.hub, visit.rest, visit.view)
+
+
+def rendered(fills: Mapping[str, h.Node]) -> dict[str, h.Node]:
+    """As HTML, to keep for the next visitor: writing it out costs as much as building it."""
+    return {id: Markup(h.fragment[content]) for id, content in fills.items()}
 
 
 def maps(visit: Visit) -> dict[str, OpenMap]:
@@ -65,7 +72,12 @@ def side(visit: Visit) -> Reply:
     errors = {index: one.live.error for index, one in opened.items()}
     elsewhere = "“Open in Explore” shows every map of the sweep at full size."
     main = visit.main
-    return Reply(fills=board.side(demo, clumps, main.study.settings, main.choice, elsewhere, errors))
+
+    def work() -> dict[str, h.Node]:
+        return rendered(board.side(demo, clumps, main.study.settings, main.choice, elsewhere, errors))
+
+    state = tuple((index, errors[index], one is None, *(one or ())) for index, one in clumps.items())
+    return Reply(fills=classroom_of(visit.hub).remember(demo, state, work))
 
 
 @panel("lesson-focus", keys=("*", "-step", "-pane"), refuse=say_nothing)

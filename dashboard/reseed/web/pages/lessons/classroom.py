@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from contextlib import AbstractContextManager
 from dataclasses import asdict
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
@@ -23,6 +22,7 @@ from reseed.web.state.hub import Hub
 from reseed.web.state.lesson_data import lesson_name
 
 T = TypeVar("T")
+_AT_ONCE = 2  # new demos
 
 
 def game_of(view: View) -> quiz.Game:
@@ -54,9 +54,10 @@ class Classroom:
 
     def __init__(self) -> None:
         self._maps: Memo[LessonMap] = Memo(500)
-        self._answers: Memo[Any] = Memo(300)
+        self._answers: Memo[Any] = Memo(600)
         self._films: Memo[Floats] = Memo(60)
-        self._filming = threading.Lock()
+        self._filming, self._training = threading.Lock(), threading.Lock()
+        self._turns = threading.Semaphore(_AT_ONCE)
 
     def demo(self, hub: Hub, name: str, view: View) -> Demo:
         lesson = lesson_of(name, view)
@@ -68,13 +69,16 @@ class Classroom:
         if all(recipe in self._maps for recipe in recipes):
             return set_up(lesson, view, map_of)
         # All its maps take one turn, or a demo of six would queue six times.
-        # Training a network takes as long as twenty other demos, so nothing waits for it or gives way to it.
+        # Training a network takes as long as twenty other demos, so nothing waits for it.
         trains = any(recipe.data.smooth == "autoencoder" for recipe in recipes)
-        turn = hub.priority.in_turn("training", 1) if trains else hub.priority.urgent()
-        maps = _once(turn, self._answers, recipes, lambda: {one: map_of(one) for one in recipes})
-        return set_up(lesson, view, maps.__getitem__)
 
-    def remember(self, hub: Hub, demo: Demo, variant: Hashable, work: Callable[[], T]) -> T:
+        def make() -> dict[Recipe, LessonMap]:
+            with self._training if trains else self._turns:
+                return {one: map_of(one) for one in recipes}
+
+        return set_up(lesson, view, self._answers.get(recipes, make).__getitem__)
+
+    def remember(self, demo: Demo, variant: Hashable, work: Callable[[], T]) -> T:
         key = (
             variant,
             demo.lesson,
@@ -82,7 +86,7 @@ class Classroom:
             demo.maps[0].point,
             *(p.recipe for p in demo.maps),
         )
-        return _once(hub.priority.urgent(), self._answers, key, work)
+        return self._answers.get(key, work)
 
     def film(self, demo: Demo, index: int) -> Floats:
         if index >= len(demo.maps) or (drawn := demo.maps[index]).recipe.show != "film":
@@ -93,14 +97,6 @@ class Classroom:
                 return film_rows(drawn)
 
         return self._films.get(drawn.recipe, record)
-
-
-def _once(turn: AbstractContextManager[Any], memo: Memo[T], key: Hashable, compute: Callable[[], T]) -> T:
-    def in_turn() -> T:
-        with turn:
-            return compute()
-
-    return memo.get(key, in_turn)
 
 
 _CLASSROOMS: WeakKeyDictionary[Hub, Classroom] = WeakKeyDictionary()
