@@ -1,4 +1,4 @@
-"""Compile Reseed's kernels ahead of need, and keep their machine code on disk."""
+"""Compile Reseed's kernels ahead of need, and audit the built-in sets into the cache."""
 
 import argparse
 import contextlib
@@ -8,12 +8,18 @@ from functools import cache
 import numpy as np
 from scipy.sparse import csr_array
 
+from reseed._util.threads import run_all, thread_count
+from reseed.maps.cache import MapCache
 from reseed.maps.copies import copies_of, with_copies
 from reseed.maps.neighbors import among_all_pairs, exact_neighbors
 from reseed.maps.run import Run
+from reseed.maps.settings import settings_for
 from reseed.maps.tsne.affinity import affinities
 from reseed.maps.tsne.head_start import compile_descent
 from reseed.maps.umap_process import fit_umap
+from reseed.sources import BUILT_IN, load
+from reseed.space.subset import choose, default_subset
+from reseed.study import Study
 from reseed.trust.judge import Judge
 
 
@@ -36,6 +42,16 @@ def precompile() -> None:
     among_all_pairs(csr_array(points), 5, np.float64)
 
 
+def audit_built_in(name: str) -> None:
+    """Leave in the cache what the page first shows of a built-in set."""
+    whole, threads = load(name), thread_count()
+    space = whole.take(choose(whole, default_subset(whole)).rows)
+    study = Study(space, settings_for(len(space), metric=whole.metric), cache=MapCache(), threads=threads)
+    run_all(study.finish, study.settings.runs(), threads)
+    study.layout(None)
+    study.groups()
+
+
 @cache
 def in_background() -> None:
     """Once in a process. With the code on disk, this loads it and the libraries that a fit imports."""
@@ -53,6 +69,8 @@ def main() -> None:
     umap = parser.parse_args().umap
     print("Compiling Reseed for this machine...", flush=True)
     precompile()
+    for name in BUILT_IN:
+        audit_built_in(name)
     for n in (300, 5_000) if umap else ():  # UMAP has other code for larger data
         fit_umap(exact_neighbors(np.random.default_rng(0).random((n, 3), "f4"), 14), 0, 2, lambda: None)
 

@@ -2,6 +2,7 @@
 
 import argparse
 import builtins
+import gc
 import os
 import sys
 import threading
@@ -25,6 +26,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     name = words.pop(0) if words and words[0] in COMMANDS else "serve"
     try:
         if name == "serve" and not {"-h", "--help", "--version"} & set(words):  # before the long imports
+            if arguments is None:
+                gc.set_threshold(1_000_000)  # imports leave little garbage; the server sets it again
             import_module("reseed.maps.tsne.head_start").compile_in_child()
         command = import_module(f"reseed.cli.{name}")
         others = "".join(f"\n  reseed {other:8} {summary}" for other, summary in COMMANDS.items())

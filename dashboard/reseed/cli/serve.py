@@ -38,7 +38,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from reseed import precompile
     from reseed.maps.remote import cluster_at
     from reseed.web.server.access import Access, files_kept, is_loopback, proxy_prefix, uploads_allowed
     from reseed.web.server.process import dedicate_process
@@ -91,7 +90,6 @@ def run(arguments: argparse.Namespace) -> None:
         if not arguments.no_browser and not proxied:
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
         dedicate_process()
-        precompile.in_background()
         server.run()
 
 

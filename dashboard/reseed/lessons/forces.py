@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import brentq
 from scipy.spatial.distance import cdist
 from scipy.special import entr, softmax
 
 from reseed._util.arrays import Floats, Ints
+from reseed._util.imports import IMPORTING
 
 _DEEPEST = 30  # points that coincide can never be parted
 _QUARTERS = np.array([(0, 0), (0, 0.5), (0.5, 0), (0.5, 0.5)])
@@ -37,6 +37,9 @@ def neighborhood(points: Floats, point: int, perplexity: float) -> Neighborhood:
         return entr(softmax(-squared / (2 * unit * np.exp(log_variance)))).sum() - np.log(perplexity)
 
     low, high = -25.0, 10.0
+    with IMPORTING:
+        from scipy.optimize import brentq
+
     found = low if excess(low) >= 0 else high if excess(high) <= 0 else brentq(excess, low, high)
     variance = unit * np.exp(found)
     return Neighborhood(np.insert(softmax(-squared / (2 * variance)), point, 0), float(np.sqrt(variance)))

@@ -4,10 +4,10 @@ See van der Maaten and Hinton, "Visualizing Data using t-SNE", JMLR, 2008, secti
 """
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
 from reseed._util.arrays import Floats
+from reseed._util.imports import IMPORTING
 
 _MOST_STEPS = 150
 
@@ -32,4 +32,7 @@ def fit_sne(joint: Floats, seed: int) -> Floats:
 
     start = np.random.default_rng(seed).normal(0, 0.01, 2 * len(joint))
     options = {"maxiter": _MOST_STEPS, "gtol": 1e-7}
+    with IMPORTING:
+        from scipy.optimize import minimize
+
     return minimize(cost, start, jac=True, method="L-BFGS-B", options=options).x.reshape(-1, 2)

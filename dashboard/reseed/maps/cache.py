@@ -101,7 +101,7 @@ class MapCache:
         for path in self.folder.glob("*.*"):
             with contextlib.suppress(OSError):  # another process may be trimming too
                 status = path.stat()
-                if path.suffix in (".map", ".list"):
+                if path.suffix in (".map", ".list", ".pca"):
                     entries.append((status.st_mtime_ns, status.st_size, path))
                 elif path.suffix == ".part" and status.st_mtime < time.time() - _ABANDONED_AFTER:
                     path.unlink()

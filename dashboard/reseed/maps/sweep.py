@@ -3,7 +3,10 @@
 import threading
 from collections.abc import Mapping
 from dataclasses import replace
-from importlib.metadata import version
+from functools import cache
+from importlib import metadata
+
+import numpy as np
 
 from reseed._util.arrays import Floats
 from reseed._util.matrices import Matrix
@@ -21,6 +24,7 @@ from reseed.space.geometry import as_points, check_mappable
 from reseed.space.sparse import stand_in
 
 FEWEST_NEIGHBORS = 30  # what the checks need, however low the perplexities
+version = cache(metadata.version)  # each call reads a file
 
 
 class Sweep:
@@ -64,8 +68,21 @@ class Sweep:
 
     def components(self) -> Components:
         if self._components is None:
-            self._components = principal_components(self.exact, self.settings.tuning.dimensions)
+            self._components = self._saved_components()
         return self._components
+
+    def _saved_components(self) -> Components:
+        """In the cache too, so that a sweep that is all there waits for no import of scikit-learn."""
+        dimensions = self.settings.tuning.dimensions
+        key = fingerprint(self._key, "components", version("scikit-learn"))
+        if self.cache and (body := self.cache.read_bytes(key, ".pca")):
+            layout = np.frombuffer(body, "<f4", offset=8 * dimensions).reshape(-1, dimensions)
+            return Components(layout.copy(), tuple(np.frombuffer(body, "<f8", dimensions).tolist()))
+        found = principal_components(self.exact, dimensions)
+        if self.cache:
+            body = np.array(found.explained, "<f8").tobytes() + found.layout.astype("<f4").tobytes()
+            self.cache.write_bytes(key, body, ".pca")
+        return found
 
     def compute(self, run: Run, watch: Watch = unwatched) -> Floats:
         """The map from the run's random start, as it was fitted. Only these maps are evidence."""

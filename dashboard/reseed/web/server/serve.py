@@ -4,24 +4,31 @@ import contextlib
 import select
 import socket
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 from typing import Any
 
 from waitress import wasyncore
 from waitress.server import create_server
 
 from reseed import precompile
-from reseed.errors import InputError
+from reseed._util.watch import unwatched
+from reseed.errors import Cancelled, FitError, InputError
 from reseed.web.app import MOST_REQUEST_BYTES, create_app
 from reseed.web.server.access import Access
 from reseed.web.server.addresses import listen, network_urls, own_url
-from reseed.web.server.request_threads import RequestThreads
 from reseed.web.state.hub import Hub
+from reseed.web.state.live import Task
 from reseed.web.uploads.uploads import PIECE_BYTES
 
 __all__ = ["Server", "listen"]
 
 # A visitor holds six. Windows has no poll(), and its select() takes 512 sockets.
 _CONNECTIONS = 1_500 if hasattr(select, "poll") else 500
+_MOST_THREADS = 500  # they start on demand, so requests that wait for a computation hold up no others
+_REST_PER_CONNECTION = 1e-5  # seconds
+_FIRST_PAGE = 2  # seconds that a browser takes to draw it
 
 
 class Server:
@@ -34,14 +41,14 @@ class Server:
         self.port: int = listener.getsockname()[1]
         self.url, self.network_urls = own_url(listener), network_urls(listener)
         app = create_app(hub, prefix, self.access, next(iter(self.network_urls), None))
-        app.server.before_request(precompile.in_background)
-        self._threads = RequestThreads()
+        hub.jobs.in_background = hub.shared
+        self._threads = threads = ThreadPoolExecutor(_MOST_THREADS, "reseed-request")
         self._channels: dict[int, Any] = {}
         self._waitress = create_server(
             app.server,
             map=self._channels,
             sockets=[listener],
-            _dispatcher=self._threads,
+            _dispatcher=SimpleNamespace(add_task=lambda channel: threads.submit(channel.service)),
             connection_limit=_CONNECTIONS,
             clear_untrusted_proxy_headers=False,  # the gate reads the scheme, and only to guard its cookie
             max_request_body_size=MOST_REQUEST_BYTES,  # refused from the header, before any is stored
@@ -54,8 +61,12 @@ class Server:
         """Serve until `stop` or Ctrl-C."""
         threading.Thread(target=self._prepare_first_map, daemon=True).start()
         try:
-            wasyncore.loop(timeout=0.5, map=self._channels, use_poll=True)
+            while self._channels:
+                wasyncore.loop(timeout=0.5, map=self._channels, use_poll=True, count=1)
+                # A round asks every connection, and without a rest they would spin while an answer is sent.
+                time.sleep(_REST_PER_CONNECTION * len(self._channels))
         finally:
+            self._threads.shutdown(wait=False, cancel_futures=True)
             self.hub.jobs.drop_all()
             self.hub.uploads.clear()
 
@@ -68,9 +79,23 @@ class Server:
 
         with pulling:
             self._waitress.trigger.pull_trigger(close)
-        self._threads.shutdown()
 
     def _prepare_first_map(self) -> None:
-        """Use the moments in which the browser starts."""
-        with contextlib.suppress(InputError, MemoryError):  # the page will show it
-            self.hub.open({}).study.sweep.components()
+        """Use the moments in which the browser starts. A sweep in the cache needs no optimiser loaded."""
+        with contextlib.suppress(Cancelled, FitError, InputError, MemoryError):  # the page will show an error
+            live = self.hub.open({})
+            study, home = live.study, live.study.settings.home
+            if live.lane != "quick":
+                precompile.in_background()
+            study.sweep.components()
+            if live.lane == "quick" and study.sweep.cache and not study.sweep.is_remote():
+                study.evidence()
+                for run in study.settings.runs():
+                    study.finish(run, _fit_nothing)
+                live.do(Task("gather", home), unwatched)
+                time.sleep(_FIRST_PAGE)
+        precompile.in_background()
+
+
+def _fit_nothing(share: float, layout: object) -> None:
+    raise Cancelled
