@@ -4,14 +4,15 @@
     python benchmarks/audit.py growth mnist.npz [--points 12000 24000 48000]
     python benchmarks/audit.py cluster mnist.npz [--points 10000]
 
-`price` is the processor time of `audit` with its list, on one thread and with no cache, in fits of the
-faster mode of manifolds-rs. `growth` takes one map apart. `cluster` gives wall times here and on a Dask
-cluster of this machine's cores. Needs the `bench` extra, and `dask` for the last.
+`price` is the processor time of `audit` with its list, on one thread and with no cache, in fits of
+Intel's t-SNE: the medians of rounds in which they take turns. `growth` takes one map apart. `cluster` gives
+wall times here and on a Dask cluster of this machine's cores. Needs the `bench` extra,
+and `dask` for the last.
 """
 
 import os
 
-os.environ.update(dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"], "1"))
+os.environ.update(dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"))
 
 import argparse
 import math
@@ -22,13 +23,14 @@ from typing import Any
 
 import numpy as np
 from digit_data import mnist_rows
-from speed import manifolds, timed
+from speed import ROUNDS, intel, timed
 
 import reseed
 from reseed._util.threads import run_all, thread_count
 from reseed.maps.remote import Remote, cluster_at
 from reseed.maps.settings import settings_for
 from reseed.maps.tsne.descent import default_steps
+from reseed.precompile import precompile
 from reseed.study import Study
 
 
@@ -55,11 +57,14 @@ def print_row(*cells: object) -> None:
 
 def price(data: list[np.ndarray]) -> None:
     print_row("Points", *stages(data[0]), "Peer", "Price")
+    intel(data[0][:100])  # load its library
     for rows in data:
-        tries = range(3 if len(rows) <= 3_000 else 1)
-        ours = min(([timed(stage)[0] for stage in stages(rows).values()] for _ in tries), key=sum)
-        theirs = min(timed(manifolds(mode), rows)[0] for mode in ("qd", "fft_3k") for _ in tries)
-        print_row(f"{len(rows):,}", *ours, theirs, sum(ours) / theirs)
+        rounds = [
+            [*(timed(stage)[0] for stage in stages(rows).values()), timed(intel, rows)[0]]
+            for _ in range(ROUNDS)
+        ]
+        *ours, theirs = np.median(rounds, axis=0)
+        print_row(f"{len(rows):,}", *ours, theirs, np.median([sum(one[:-1]) for one in rounds]) / theirs)
 
 
 def growth(data: list[np.ndarray]) -> None:
@@ -112,6 +117,7 @@ if __name__ == "__main__":
     parser.add_argument("mnist", type=Path, help="an .npz file that holds MNIST images")
     parser.add_argument("--points", type=int, nargs="+")
     arguments = parser.parse_args()
-    reseed.audit(mnist_rows(arguments.mnist, 500), cache=False).consensus()  # compile
+    precompile()
+    reseed.audit(mnist_rows(arguments.mnist, 500), cache=False).consensus()  # load the rest
     part = parts[arguments.part]
     part([mnist_rows(arguments.mnist, n) for n in arguments.points or points[part]])

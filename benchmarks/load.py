@@ -46,6 +46,7 @@ NEW_SCENE, OLD_SCENE = "lesson scene, new", "lesson scene, seen before"
 SWEPT, UNSWEPT = "view, until all is judged", "view, left before that"
 SLOW = re.compile(r"/(clusters\?|listed\?|film/)")  # two at a time, as in state/resources.js
 KINDS = {"progress": "poll", "clusters": "list of verdicts", "lesson-grid": "list of verdicts"}
+PARTS = {"clusters": "outlines", "clumps": "outlines", "film": "film", "names": "labels"}
 _LATE_SCRIPTS = [
     "/_reseed/plotly.js",
     *(f"/_dash-component-suites/dash/dcc/async-{name}.js" for name in ("dropdown", "datepicker")),
@@ -153,7 +154,7 @@ class Tab:
         self._fetched: dict[str, tuple[Any, Future[Any]]] = {}
         self._values: dict[str, Any] = {}
         self._wanted_since: dict[str, float] = {}
-        self._under_way: dict[Future[Any], str] = {}
+        self._under_way: dict[Future[Any], list[str]] = {}
 
     def settle(self, seconds: float) -> bool:
         """Go on until nothing is left to ask, or the time is up. Returns whether nothing is left."""
@@ -227,14 +228,32 @@ class Tab:
 
     def _fetch_scenes(self) -> None:
         for done in [future for future in self._under_way if future.done()]:
-            self._values[self._under_way.pop(done)] = done.result()
+            urls, value = self._under_way.pop(done), done.result()
+            size = len(value) // len(urls)
+            for place, url in enumerate(urls):
+                self._values[url] = value[place * size : (place + 1) * size] if len(urls) > 1 else value
         for scene in self._local["scenes"].values():
-            for one in (scene.get("maps") or {}).values():
-                self._fetch(MAP, one.get("points"))
-                if one.get("judged") and "follows" in scene:
-                    self._fetch("outlines", one["clusters"])
-            for kind, part in (("outlines", "clusters"), ("film", "film"), ("labels", "names")):
+            together = []
+            for points in filter(None, (one.get("points") for one in (scene.get("maps") or {}).values())):
+                if not points.get("together"):
+                    self._fetch(MAP, points)
+                elif points["url"] not in self._fetched:
+                    together.append(points["url"])
+            if together:
+                self._fetch_together(together)
+            for part, kind in PARTS.items():
                 self._fetch(kind, _shown(scene).get(part))
+
+    def _fetch_together(self, urls: list[str]) -> None:
+        route, queries = urls[0].partition("?")[0], "&".join(url.partition("?")[2] for url in urls)
+        future = self._start(MAP, f"{route}?{queries}", time.perf_counter())
+        self._fetched |= dict.fromkeys(urls, (None, future))
+        self._under_way[future] = urls
+
+    def _start(self, kind: str, url: str, since: float) -> Future[Any]:
+        if kind == MAP and random.random() < 0.5:
+            self._browser.start(PEER, "/assets/icon.svg")
+        return self._browser.start(kind, f"/_reseed/{url}", since=since)
 
     def _fetch(self, kind: str, source: dict[str, Any] | None) -> None:
         if not source or source.get("sent"):
@@ -243,13 +262,11 @@ class Tab:
         if url in self._fetched and (self._fetched[url][0] == version or not self._fetched[url][1].done()):
             return
         started = self._wanted_since.setdefault(url, time.perf_counter())
-        if SLOW.search(url) and sum(bool(SLOW.search(other)) for other in self._under_way.values()) >= 2:
+        if SLOW.search(url) and sum(bool(SLOW.search(other[0])) for other in self._under_way.values()) >= 2:
             return
         del self._wanted_since[url]
-        future = self._browser.start(kind, f"/_reseed/{url}", since=started)
-        self._fetched[url], self._under_way[future] = (version, future), url
-        if kind == MAP and random.random() < 0.1:
-            self._browser.start(PEER, "/assets/icon.svg")
+        future = self._start(kind, url, started)
+        self._fetched[url], self._under_way[future] = (version, future), [url]
 
 
 def _shown(scene: dict[str, Any]) -> dict[str, Any]:

@@ -32,7 +32,7 @@ FOUND = 0.8  # the Jaccard overlap with a distinct cluster
 MILESTONES = {
     "first picture (PCA)": "#map .caption:not(:empty)",
     "first t-SNE picture": "#map .caption:has-text('seed 0'):not(:has(b))",
-    "verdicts": "#clusters h1:has-text('blended')",
+    "verdicts": "#clusters .cluster",
 }
 SCENE = "async () => (await import('reseed/stage/scenes.js')).sceneOf('map').study"
 
@@ -102,7 +102,8 @@ if __name__ == "__main__":
         command = [sys.executable, "-m", "reseed", str(path), "--port", "0", "--no-browser"]
         command += [] if arguments.cache else ["--no-cache"]
         browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+            executable_path=shutil.which("chromium") or shutil.which("chromium-headless-shell"),
+            args=["--disable-background-networking"],
         )
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:

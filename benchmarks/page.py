@@ -1,10 +1,10 @@
 """How quickly the Explore page responds, in headless Chromium. Run it on a quiet machine.
 
-    python benchmarks/page.py [SOURCE] [--rows N] [--cold] [--lessons]
+    python benchmarks/page.py [SOURCE] [--rows N] [--starts] [--lessons]
 
 Each action is timed from its event to the frame after it is drawn. Beside it stands a peer in the same
-page: Plotly drawing the same map, in one trace, from nothing. With --cold it instead starts twice, first
-with no compiled code, as after `pip install`, and gives that start as a ratio to the second.
+page: Plotly drawing the same map, in one trace, from nothing. With --starts it instead times the first
+seconds: once with no compiled code, as after `pip install`, and then in turn with and without the cache.
 """
 
 import argparse
@@ -25,7 +25,7 @@ from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 from reseed.lessons.catalog import catalog
 
-REPEATS = 9
+REPEATS, STARTS = 9, 3
 VIEWPORT: ViewportSize = {"width": 1440, "height": 900}
 TIMED = """async (i) => {
   const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
@@ -86,7 +86,7 @@ def open_page(page: Page, url: str) -> dict[str, float]:
     milestones = {
         "first picture": "#map .caption:not(:empty)",
         "first t-SNE map": ".thumbnail:not(.waiting)",
-        "verdicts": "#clusters h1:has-text('blended')",
+        "verdicts": "#clusters .cluster",
     }
     for name, selector in milestones.items():
         page.wait_for_selector(selector, timeout=0)
@@ -95,28 +95,29 @@ def open_page(page: Page, url: str) -> dict[str, float]:
 
 
 def time_starts(browser: Browser, command: list[str], view: str) -> None:
-    starts = []
-    with tempfile.TemporaryDirectory() as compiled:
-        for _ in ("cold", "warm"):
+    """The first start fills both caches, as `make run` does while it installs."""
+    starts: dict[str, list[dict[str, float]]] = {}
+    with tempfile.TemporaryDirectory() as compiled, tempfile.TemporaryDirectory() as cache:
+        for kind in ("first", *("cached", "not cached") * STARTS):
             page, started = browser.new_page(viewport=VIEWPORT), time.perf_counter()
-            with serving(command, NUMBA_CACHE_DIR=compiled) as url:
-                starts.append((time.perf_counter() - started, open_page(page, f"{url}#{view}")))
+            flags = ["--no-cache"] * (kind == "not cached")
+            with serving(command + flags, NUMBA_CACHE_DIR=compiled, RESEED_CACHE_DIR=cache) as url:
+                link = time.perf_counter() - started
+                seen = {name: link + seconds for name, seconds in open_page(page, f"{url}#{view}").items()}
+                starts.setdefault(kind, []).append({"link": link, **seen})
                 page.close()
-    (cold_link, cold), (warm_link, warm) = starts
-    for since, cold_before, warm_before in (("the command", cold_link, warm_link), ("opening", 0, 0)):
-        for name in cold:
-            first, second = cold_before + cold[name], warm_before + warm[name]
-            print(
-                f"{name}, from {since}: {first:.1f} s cold, {second:.1f} s warm ({first / second:.2f} times)"
-            )
+    for kind, runs in starts.items():
+        medians = (f"{name} {statistics.median(run[name] for run in runs):.1f} s" for name in runs[0])
+        print(f"{kind}, from the command: {', '.join(medians)}")
 
 
 def measure(page: Page, url: str) -> None:
     for name, seconds in open_page(page, url).items():
         print(f"{name}: {seconds:.1f} s after opening", flush=True)
     page.wait_for_load_state("networkidle", timeout=0)  # the sweep is no longer polled
+    page.wait_for_selector("#map .main-svg", state="attached", timeout=0)
     page.click(".thumbnail >> nth=7")
-    page.wait_for_selector("#clusters:not([aria-busy]) h1:has-text('blended')", timeout=0)
+    page.wait_for_selector("#clusters:not([aria-busy]) .cluster", timeout=0)
     medians = {
         name: statistics.median(page.evaluate(TIMED.replace("ACTION", action), i + 1) for i in range(REPEATS))
         for name, action in ACTIONS.items()
@@ -132,9 +133,7 @@ def time_lessons(page: Page, url: str) -> None:
     for name, lesson in catalog().lessons.items():
         start = time.perf_counter()
         page.goto(f"{url}lessons/{name}")
-        page.locator(".lesson-card:visible .points .main-svg:first-child").nth(
-            len(lesson.maps) - 1
-        ).wait_for()
+        page.locator(".lesson-card:visible .map:not(.blank)").nth(len(lesson.maps) - 1).wait_for()
         seconds[name] = time.perf_counter() - start
     slowest = max(seconds, key=seconds.__getitem__)
     print(f"lessons: median {statistics.median(seconds.values()):.1f} s; {slowest} {seconds[slowest]:.1f} s")
@@ -146,19 +145,19 @@ if __name__ == "__main__":
     )
     parser.add_argument("source", nargs="?", default="words")
     parser.add_argument("--rows", type=int, default=1_000)
-    parser.add_argument("--cold", action="store_true", help="time a first start against a second")
+    parser.add_argument("--starts", action="store_true", help="time a first start, and later ones")
     parser.add_argument("--lessons", action="store_true", help="then open every lesson")
     parser.add_argument("--cache", action="store_true", help="use maps saved by an earlier run")
     arguments = parser.parse_args()
     command = [sys.executable, "-m", "reseed", arguments.source, "--port", "0", "--no-browser"]
-    command += [] if arguments.cache and not arguments.cold else ["--no-cache"]
+    command += [] if arguments.cache or arguments.starts else ["--no-cache"]
     view = urlencode({"v": 1, "subset": json.dumps({"count": arguments.rows})})
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"),
+            executable_path=shutil.which("chromium") or shutil.which("chromium-headless-shell"),
             args=["--enable-unsafe-swiftshader", "--disable-background-networking"],
         )
-        if arguments.cold:
+        if arguments.starts:
             time_starts(browser, command, view)
         else:
             with serving(command) as url:

@@ -1,55 +1,55 @@
 """Time per map and KL divergence against other t-SNE libraries, in one run.
 
-    python benchmarks/speed.py mnist.npz [--points 1000 3000 10000 100000]
+    python benchmarks/speed.py mnist.npz [--points 1000 3000 10000] [--peers intel ...] [--rounds 3]
 
 Time per map is five seeds at perplexity 30 on one thread, neighbours included, divided by five. Each
-peer fits once, on one thread, from a random start. Every map is scored against the same affinities,
-from exact neighbours. Needs the `bench` extra.
+peer fits once, on one thread, from a random start. All take turns for some rounds, and the medians are
+given. Every map is scored against the same affinities, from exact neighbours. Needs the `bench` extra.
 """
 
 import os
 
-os.environ.update(dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"], "1"))
+os.environ.update(dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"))
 
 import argparse
+import statistics
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-import faiss
-import manifolds_rs
 import numpy as np
 import openTSNE
 from digit_data import mnist_rows
 from scipy.sparse import coo_matrix
 from sklearn.manifold import TSNE
+from sklearn.neighbors import NearestNeighbors
 
 import reseed
 from reseed._util.compiled import kernel
 from reseed.maps.graph import Graph
 from reseed.maps.neighbors import Neighbors
 from reseed.maps.tsne.affinity import joint_probabilities
+from reseed.precompile import precompile
 
 T = TypeVar("T")
-SEEDS = 5
+SEEDS, ROUNDS = 5, 3
 
 
-def manifolds(mode: str) -> Callable[[np.ndarray], np.ndarray]:
-    return manifolds_rs.TSNE(n_epochs=750, approx=mode, init="random").fit_transform
+def intel(rows: np.ndarray) -> np.ndarray:
+    """The fastest other t-SNE that we know. It is built for x86-64 only."""
+    import daal4py
+    from sklearnex.manifold import TSNE
+
+    daal4py.daalinit(1)
+    return TSNE(init="random", random_state=0).fit_transform(rows)
 
 
 PEERS = {
-    "manifolds-rs qd": manifolds("qd"),
-    "manifolds-rs fft_3k": manifolds("fft_3k"),
+    "intel": intel,
     "scikit-learn": TSNE(init="random", random_state=0).fit_transform,
     "openTSNE": openTSNE.TSNE(neighbors="annoy", initialization="random", random_state=0).fit,
 }
-
-
-def peers_for(n: int) -> list[str]:
-    """scikit-learn takes too long on a large map, and openTSNE stands in."""
-    return ["manifolds-rs qd", "manifolds-rs fft_3k", "scikit-learn" if n <= 3_000 else "openTSNE"]
 
 
 @kernel
@@ -83,8 +83,8 @@ def five_maps(rows: np.ndarray) -> list[np.ndarray]:
 
 
 def true_neighbors(rows: np.ndarray, k: int) -> Neighbors:
-    squared, found = faiss.knn(rows, rows, k + 1)
-    return Neighbors(found[:, 1:], np.sqrt(np.maximum(squared[:, 1:], 0)))
+    distances, found = NearestNeighbors(n_neighbors=k, algorithm="brute").fit(rows).kneighbors()
+    return Neighbors(found, distances)
 
 
 def recall(found: Neighbors, truth: Neighbors) -> float:
@@ -93,16 +93,16 @@ def recall(found: Neighbors, truth: Neighbors) -> float:
     )
 
 
-def compare(rows: np.ndarray) -> None:
+def compare(rows: np.ndarray, peers: list[str], rounds: int) -> None:
     truth = true_neighbors(rows, 90)
     joint = joint_probabilities(truth, 30).tocoo()
-    repeats = 3 if len(rows) <= 3_000 else 1
-    seconds, maps = min((timed(five_maps, rows) for _ in range(repeats)), key=lambda run: run[0])
+    sides = [five_maps, *(PEERS[name] for name in peers)]
+    runs = zip(*([timed(side, rows) for side in sides] for _ in range(rounds)), strict=True)
+    (seconds, maps), *others = ((statistics.median(run[0] for run in own), own[0][1]) for own in runs)
     ours, kl = seconds / SEEDS, np.mean([kl_divergence(joint, layout) for layout in maps])
     found = recall(Graph(rows, 90).neighbors(90), truth)
     print(f"| {len(rows):,} | Reseed (recall {found:.3f}) | {ours:.3f} | {kl:.3f} | | |", flush=True)
-    for name in peers_for(len(rows)):
-        theirs, layout = min((timed(PEERS[name], rows) for _ in range(repeats)), key=lambda run: run[0])
+    for name, (theirs, layout) in zip(peers, others, strict=True):
         their_kl = kl_divergence(joint, layout)
         print(
             f"| | {name} | {theirs:.2f} | {their_kl:.3f} | {theirs / ours:.1f}x | {kl / their_kl - 1:+.1%} |",
@@ -116,10 +116,14 @@ if __name__ == "__main__":
     )
     parser.add_argument("mnist", type=Path, help="an .npz file that holds MNIST images")
     parser.add_argument("--points", type=int, nargs="+", default=[1_000, 3_000, 10_000])
+    parser.add_argument("--peers", nargs="+", choices=PEERS, default=["intel"])
+    parser.add_argument("--rounds", type=int, default=ROUNDS)
     arguments = parser.parse_args()
-    five_maps(mnist_rows(arguments.mnist, 500))  # compile
+    precompile()
+    for name in arguments.peers:  # load its library
+        PEERS[name](mnist_rows(arguments.mnist, 100))
     print(
         "| Points | Library | Seconds a map | KL | Reseed is faster by | Reseed's KL |\n" + "|---" * 6 + "|"
     )
     for n in arguments.points:
-        compare(mnist_rows(arguments.mnist, n))
+        compare(mnist_rows(arguments.mnist, n), arguments.peers, arguments.rounds)
