@@ -1,14 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Container images often turn bytecode files off, and every start would then compile its imports again.
+unexport PYTHONDONTWRITEBYTECODE
 
 NODE_BIN := node_modules/.bin
 SCRIPTS := assets tests/scripts
 # Playwright brings a Node of its own, so the tests need none on the machine.
 NODE = $(shell $(BIN)/python -c "import playwright; print(playwright.__path__[0])")/driver/node
 # Tests of one file stay in one process, where they share their sweeps and servers. Files keep their order, or
-# Chromium would start cold for each. Container images often turn bytecode files off, and every child process
-# would then compile the package again.
-PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
+# Chromium would start cold for each.
+PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 .PHONY: run quick test test-all lint format
 
@@ -43,9 +44,11 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Reseed needs Python 3.11 or newer. Name one, as in: make run PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 
+# pip would turn every module of every library into bytecode. Python does so for the few that are imported.
 .venv/run-ready: pyproject.toml requirements.txt | $(BIN)/python
-	$(BIN)/pip install -e .
+	$(BIN)/pip install --no-compile -e .
 	$(BIN)/python -m reseed.precompile
+	$(BIN)/python -c "import reseed.cli.serve, reseed.web.server.serve"
 	@touch $@
 
 # Browser tests use a Chromium on PATH, and otherwise Playwright's own.

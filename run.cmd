@@ -20,7 +20,7 @@ fc /b "%~dp0requirements.txt" "%VENV%\run-ready" >nul 2>nul
 if %errorlevel%==0 goto run
 
 :install
-"%VENV%\Scripts\python.exe" -m pip install -e "%~dp0."
+"%VENV%\Scripts\python.exe" -m pip install --no-compile -e "%~dp0."
 if not %errorlevel%==0 exit /b 1
 "%VENV%\Scripts\python.exe" -m reseed.precompile
 copy /y /b "%~dp0requirements.txt" "%VENV%\run-ready" >nul

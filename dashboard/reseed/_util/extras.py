@@ -8,6 +8,7 @@ from reseed._util.imports import IMPORTING
 from reseed.errors import InputError
 
 _REQUIREMENTS = {
+    "hub": "huggingface_hub",
     "text": "onnxruntime tokenizers",
     "models": "sentence-transformers",
     "corpus": "gensim",

@@ -4,7 +4,7 @@ import io
 from pathlib import Path
 from typing import Any
 
-from reseed._util.extras import stop_telemetry
+from reseed._util.extras import require
 from reseed._util.imports import IMPORTING
 from reseed._util.watch import Progress
 from reseed.errors import Cancelled, InputError
@@ -19,7 +19,7 @@ def hub_file(model: str, name: str, progress: Progress | None = None, *, optiona
 
     Offline, an `optional` file that is not in the cache counts as absent, so that its stand-in is tried.
     """
-    stop_telemetry()
+    require("huggingface_hub", extra="hub", purpose="Fetching a model from the Hugging Face Hub")
     with IMPORTING:
         from huggingface_hub import errors, hf_hub_download
 
