@@ -70,8 +70,10 @@ def test_a_wrong_label_and_a_copy_are_listed_and_selected(visit, own):
     page = visit(SWEEP, at=own)
     page.locator("#data-menu summary").click()
     page.get_by_role("button", name="Wrong labels and copies…").click()
-    expect(page.locator(".review tbody td")).to_have_text([SPACE.labels[100], "pin", "refund", "100%"])
-    page.locator(".review tbody button").click()
+    expect(page.locator(".review tbody td")).to_have_text(
+        [SPACE.labels[100], "pin", "refund", "100%", "AcceptDismiss"]
+    )
+    page.locator(".review tbody [data-rows]").click()
     expect(page.locator("#pane .members tr")).to_have_count(1)
     assert page.evaluate(SELECTION) == [100]
     page.locator("#data-menu summary").click()

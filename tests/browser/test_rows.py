@@ -259,25 +259,23 @@ def test_a_label_has_one_colour_and_blank_cells_are_no_label(visit, own):
     page = settled(visit(f"{SWEEP}&color=column:team", at=own))
     legend = page.locator("#map .legend button")
     expect(legend).to_have_text(["amy", "zed", "missing"])
-    amy, zed = (color_of(legend.nth(place).locator(".chip")) for place in (0, 1))
+    amy = color_of(legend.first.locator(".chip"))
     expect(page.locator(".cluster", has_text="refund").locator(".chip").first).to_have_css(
         "background-color", amy
     )
     points, strip = (page.locator(f"#map > {part}").bounding_box() for part in (".points", ".legend"))
     assert points["y"] + points["height"] <= strip["y"] + 1
     page.goto(f'{own.url}compare{SWEEP}&tab="labels"&column="team"&color=column:team')
-    expect(page.locator(".compare-column")).to_contain_text("Left out for having no value: 80 rows")
-    expect(page.locator(".compare-tab .cluster .name")).to_have_text(["amy", "zed"])
-    assert [color_of(chip) for chip in page.locator(".compare-tab .cluster .chip").all()] == [amy, zed]
+    expect(page.locator(".labels")).to_contain_text("Left out for having no value: 80 rows")
+    expect(page.locator(".labels li > button")).to_have_text(["amy", "zed"])
 
 
 def test_labels_to_merge_are_listed_and_compared(visit, own):
     page = settled(visit(SWEEP, at=own))
     page.click("#data-menu summary")
-    page.get_by_role("button", name="Wrong labels and copies…").click()
-    page.get_by_label("Look for").select_option(label="Labels to merge in “intent”")
-    expect(page.locator(".review tbody button")).to_have_text(["fx", "rate"])
-    page.locator(".review tbody button").first.click()
+    page.get_by_role("button", name="Judge my labels…").click()
+    page.get_by_label("Column to judge").select_option("intent")
+    page.locator(".labels li p").get_by_role("button", name="rate", exact=True).click()
     expect(page.locator(".versus > p").first).to_contain_text("no clear gap separates “fx” from “rate”")
     page.click("#data-menu summary")
     page.get_by_role("button", name="Wrong labels and copies…").click()

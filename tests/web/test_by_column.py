@@ -108,6 +108,23 @@ def test_a_batch_and_a_trend_stand_beside_the_verdict(tab):
     assert "By “date”, it rises" in tab.select(range(90, 170), all=True).text("pane", "verdict")
 
 
+def test_a_report_counts_by_no_column_that_it_does_not_hold(tab):
+    def prose(content):
+        return html.unescape(content.decode().split("<body")[1].split("<script")[0])
+
+    for file in ("report.html", "summary.html"):
+        assert not re.search("batch|2024-|over time", prose(export(tab, file)))
+    tab.view["breakdown"] = "date"
+    assert "the column “date”" in tab.text("export-offers")
+    counted = prose(export(tab, "report.html"))
+    assert ("The groups by “date”" in counted, "rises over time" in counted, "batch" in counted) == (
+        True,
+        True,
+        False,
+    )
+    assert "follows “batch”" in prose(export(tab, "report.html", ["batch"]))
+
+
 def test_labels_are_judged_alike_on_both_pages_and_name_their_neighbours(tab, client):
     tab.view["column"] = "leiden"
     said = tab.text("labels-list")

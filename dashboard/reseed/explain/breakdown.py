@@ -264,7 +264,7 @@ def trends_of(bins: Bins, counts: Ints) -> dict[int, Trend]:
     When one group grows, all the others' shares fall. Such a group is left out, unless it also moves among
     the rows that the larger movers leave.
     """
-    left = totals = counts.sum(axis=0)
+    left = totals = np.bincount(bins.codes, minlength=len(bins.names))
     found = {place: trend for place, own in enumerate(counts) if (trend := trend_of(bins, own, totals))}
     moves = {place: round(trend.shares[1] - trend.shares[0], 9) for place, trend in found.items()}
     kept = {}

@@ -34,17 +34,19 @@ def report(view: View, extras: Extras = NO_EXTRAS, change: h.Element | None = No
     """The summary with a live map, and the evidence folded beneath it.
 
     Args:
-        extras: What it may hold beyond the labels, the groups' names and the column in view.
+        extras: What it may hold beyond the labels, the groups' names and the columns in view.
         change: The section on a second space.
     """
     view.require_finished()
     view, columns = replace(view, names=shared_names(view.names, extras)), shared_columns(view, extras)
     drawn = view.of_swept_rows()
-    data = ReportData(drawn, describing(drawn.study, columns), columns)
+    telling = describing(view.study, columns)
+    data = ReportData(drawn, telling if drawn is view else describing(drawn.study, columns), columns)
     reading = [
         added_section(view, None if view.is_thinned else FROM_THE_LIST),
-        summary_table(view, FROM_THE_LIST),
+        summary_table(view, telling.describer, FROM_THE_LIST),
         h.p(".muted")[MEANINGS],
+        prose.breakdown_sections(view, telling.describer, FROM_THE_LIST),
         _evidence_fold(drawn),
         prose.verdicts_section(drawn, data.describe),
         prose.names_section(view),
@@ -73,7 +75,7 @@ def summary_page(view: View) -> bytes:
     view = replace(view, selection=None, origin=None)
     reading = [
         added_section(view),
-        summary_table(view),
+        summary_table(view, describing(view.study, shared_columns(view, NO_EXTRAS)).describer),
         h.p(".muted")[MEANINGS],
         h.p(".muted")[caption(view)],
     ]

@@ -8,7 +8,9 @@ import htpy as h
 import pandas as pd
 
 from reseed._util.arrays import Ints
+from reseed.explain.description import Describer
 from reseed.explain.members import typical_and_borderline
+from reseed.explain.sentences import of_trend
 from reseed.export.methods import caption, headline
 from reseed.export.tables import header_of, text_column
 from reseed.export.view import View
@@ -33,6 +35,7 @@ _NOTEBOOK_STYLE = """
 .reseed table :is(th, td) { text-align: left; vertical-align: top }
 .reseed ul { margin: 0; padding: 0 !important; list-style: none !important }
 .reseed .gallery { display: flex; gap: 4px } .reseed img { height: 40px }
+.reseed td small { display: block }
 .reseed details { font-weight: normal } .reseed .verdict { white-space: nowrap }
 """
 
@@ -59,8 +62,11 @@ def summary(view: View, kind: str) -> bytes:
     return as_csv(table.assign(format_version=SUMMARY_FORMAT)) if kind == "csv" else as_parquet(table, header)
 
 
-def summary_table(view: View, origin: Mapping[str, Any] | None = None) -> h.Element:
-    """The summary as HTML. With an `origin`, a group's name is a button that selects its swept rows."""
+def summary_table(view: View, describer: Describer, origin: Mapping[str, Any] | None = None) -> h.Element:
+    """The summary as HTML. With an `origin`, a group's name is a button that selects its swept rows.
+
+    Beside each verdict are those of the `describer`'s columns that explain the group, and its trends.
+    """
 
     level = view.level
 
@@ -82,7 +88,7 @@ def summary_table(view: View, origin: Mapping[str, Any] | None = None) -> h.Elem
             ],
             h.td(".number")[f"{len(group.members):,}"],
             h.td(".number")[f"{share:.0%}" if share >= 0.01 else "<1%"],
-            h.td(title=printable(group.sentence))[_verdict(group)],
+            h.td(title=printable(group.sentence))[_verdict(group), _account(group, describer)],
             h.td[pictures or h.ul(".sample")[examples]],
         ]
 
@@ -105,7 +111,7 @@ def for_a_notebook(view: View) -> str:
             h.style[_NOTEBOOK_STYLE],
             h.p[h.b[f"{shorten(printable(view.whole.name), 80)}: {headline(view)}"]],
             [h.p[shorten(printable(text), 600)] for text in said if text],
-            summary_table(view),
+            summary_table(view, view.study.describer),
             h.small[f"{MEANINGS} {caption(view)}"],
         ]
     )
@@ -114,6 +120,18 @@ def for_a_notebook(view: View) -> str:
 def _verdict(group: Cluster) -> h.Element:
     close = group.close_call and h.abbr(title="A close call")[" ≈"]
     return h.span(class_=["verdict", group.kind])[f"{SIGNS[group.kind]} {group.kind.capitalize()}", close]
+
+
+def _account(group: Cluster, describer: Describer) -> h.Node:
+    account = describer.account(group.members)
+    names = [f"“{shorten(name, 30)}”" for name in account.explained_by]
+    columns = ", ".join(names[:2]) + f" and {len(names) - 2} more" * (len(names) > 2)
+    return [
+        group.trusted
+        and bool(account.explained_by)
+        and h.small(title=printable(account.findings))[printable(f"follows {columns}")],
+        [h.small(title=printable(of_trend(trend)))[f"{trend.way} over time"] for trend in account.trends[:1]],
+    ]
 
 
 def _share(view: View, group: Cluster) -> float:

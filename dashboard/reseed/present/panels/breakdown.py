@@ -11,6 +11,7 @@ from reseed._util.arrays import Ints
 from reseed.errors import InputError
 from reseed.explain.breakdown import PERIODS, Bins, counts_of, trends_of
 from reseed.explain.sentences import of_trend, percent
+from reseed.present.colors import GREY
 from reseed.present.level import Level
 from reseed.present.packing import pack_rows
 from reseed.present.paint import look_of
@@ -43,14 +44,19 @@ def breakdown(
             f"{len(groups):,} groups by {len(bins.names):,} columns are too many to draw: take fewer groups "
             "or longer periods, or export the counts."
         )
-    counts = counts_of(bins, [group.members for group in groups])
-    totals, trends = counts.sum(axis=0), trends_of(bins, counts)
+    members = [group.members for group in groups]
+    titles = [f"{SIGNS[group.kind]} {printable(group.name)}" for group in groups]
+    paints = [look_of(group, level.colors[group]).full_color for group in groups]
+    if len(loose := np.delete(np.arange(len(bins.codes)), np.concatenate(members))):  # novel rows
+        members, titles, paints = [*members, loose], [*titles, "In no group"], [*paints, GREY]
+    counts = counts_of(bins, members)
+    totals, trends = counts.sum(axis=0), trends_of(bins, counts[: len(groups)])
     wholes = {"column": totals, "group": counts.sum(axis=1, keepdims=True)}.get(shares or "", 1)
     values = counts / np.maximum(wholes, 1)
     heights = values if shares == "column" else counts / totals.max()
-    colors = [f"--chip:{look_of(group, level.colors[group]).full_color.css}" for group in groups]
+    colors = [f"--chip:{paint.css}" for paint in paints]
     # The groups that move stand on the axis, where heights are easy to compare.
-    stacked = [*trends, *(place for place in range(len(groups)) if place not in trends)]
+    stacked = [*trends, *(place for place in range(len(members)) if place not in trends)]
 
     def head(at: int, name: str) -> h.Element:
         stack = [
@@ -67,8 +73,8 @@ def breakdown(
         ]
 
     def line(place: int) -> h.Element:
-        group, own = groups[place], values[place]
-        by_bin = group.members[np.argsort(bins.codes[group.members], kind="stable")]
+        points, own = members[place], values[place]
+        by_bin = points[np.argsort(bins.codes[points], kind="stable")]
         cells = [
             h.td(
                 style=f"--share:{value / own.max():.0%}",
@@ -81,8 +87,8 @@ def breakdown(
                 np.split(by_bin, counts[place].cumsum()[:-1]), own, totals, strict=True
             )
         ]
-        name = h.button(data_rows=pack_rows(drawn(group.members)), title=printable(group.name))[
-            h.i(".chip"), h.span[f"{SIGNS[group.kind]} {printable(group.name)}"]
+        name = h.button(data_rows=pack_rows(drawn(points)), title=titles[place])[
+            h.i(".chip"), h.span[titles[place]]
         ]
         way = place in trends and h.abbr(title=trends[place].way)[_ARROWS[trends[place].way]]
         return h.tr(style=colors[place])[h.th(scope="row")[h.div[name, way]], cells]

@@ -123,7 +123,7 @@ def _suspects(visit: Visit, naming: Naming, column: str) -> h.Node:
     tally = ", ".join(f"{count:,} {word}" for count, word in zip(counts, DECISIONS, strict=True) if count)
     heads = [h.th(scope="col")[text] for text in ("Row", "Label", "Suggested", "Votes", "Decision")]
     return [
-        h.p[about, _select_all(naming, doubts.rows, suspects=column), bool(tally) and h.b[f" {tally}."]],
+        h.p[about, bool(tally) and h.b[f"{tally}. "], _select_all(naming, doubts.rows, suspects=column)],
         h.table[h.thead[h.tr[heads]], h.tbody[lines]],
         pages,
     ]
@@ -145,7 +145,7 @@ def _copies(visit: Visit, naming: Naming) -> h.Node:
         state = "" if (states[rows] == "").any() else states[rows[0]]
         lines = [
             h.li(class_={"dropped": state == "accepted" and not kept[row]})[
-                _row(live, naming, row),
+                h.span[_row(live, naming, row), h.small(".muted")[f" row {row:,}"]],
                 button(
                     "Keep only this",
                     np.array([row]),

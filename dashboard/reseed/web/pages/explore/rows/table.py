@@ -24,6 +24,7 @@ from reseed.web.pages.explore.rows.columns import Column, columns_for
 from reseed.web.pages.explore.rows.query import TESTS, arranged
 from reseed.web.server.requests import blueprint, body
 from reseed.web.state.by_column import doubts_of
+from reseed.web.state.named import naming_of
 from reseed.web.state.spec import field_of
 from reseed.web.state.visit import Visit
 
@@ -94,15 +95,17 @@ def drawer(visit: Visit) -> Reply:
 
 
 def _reviewing(visit: Visit) -> h.Node:
-    """Buttons that decide about all the selected rows that have a suggestion."""
+    """Buttons that decide about all the selected rows whose suggestion is still open."""
     live, column = visit.main.live, visit.view.suspects
     selected = () if visit.selection is None else live.chosen.rows[visit.selection]
-    rows = np.intersect1d(doubts_of(live, column).rows, selected).astype(np.int64)
+    doubts = doubts_of(live, column)
+    settled = doubts.labels.settled(naming_of(visit, live).names)[1]
+    rows = np.intersect1d(doubts.rows[settled[doubts.rows] < 0], selected).astype(np.int64)
     buttons = [
         h.button(
             ".decide",
             decides(column, rows, choice),
-            title=f"The suggestions for all {len(rows):,} selected rows, whatever the filters hide",
+            title="All the open suggestions in the selection, whatever the filters hide",
         )[f"{choice.capitalize()} {len(rows):,}"]
         for choice in ("accept", "dismiss")
     ]
