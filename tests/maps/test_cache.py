@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 import reseed
+from reseed import precompile
 from reseed.maps import cache as cache_module
 from reseed.maps import sweep as sweep_module
 from reseed.maps.cache import MapCache
+from reseed.web.state.hub import Hub
 from samples import blobs
 
 OPTIONS = {"perplexities": (5, 10), "seeds": 2}
@@ -121,3 +123,17 @@ def test_a_large_map_is_cached_with_the_approximate_search_that_it_came_from(fit
     fresh = reseed.sweep(VECTORS, perplexities=(5, 40), seeds=1, cache=False)
     fresh.layout(100)  # a wider search must not replace the sweep's own
     np.testing.assert_array_equal(wider.layout(7), fresh.layout(7))
+
+
+@pytest.mark.slow
+def test_what_installation_leaves_in_the_cache_is_all_that_the_first_page_needs(fits, monkeypatch, tmp_path):
+    precompile.audit_built_in("noise")
+    saved, first = set(tmp_path.glob("maps/*")), sweep_module.principal_components
+    monkeypatch.setattr(sweep_module, "principal_components", None)
+    fits.clear()
+    study = Hub("noise").open({}).study
+    for run in study.settings.runs():
+        study.finish(run)
+    assert study.groups() and not fits and set(tmp_path.glob("maps/*")) == saved
+    np.testing.assert_array_equal(study.layout(None), first(study.sweep.exact).layout)
+    assert study.sweep.components().explained == first(study.sweep.exact).explained

@@ -103,29 +103,40 @@ def divide(
     columns: Mapping[str, Categories | Scale], rows: Ints, others: Ints
 ) -> tuple[pd.DataFrame, list[Explanation]]:
     """A line for each value of each column, and the columns that explain the group. Both are best first."""
-    parts = []
-    for title, column in columns.items():
-        names, codes = _period(column, rows, others) if isinstance(column, Scale) else column
-        counts, elsewhere = (np.bincount(codes[side], minlength=len(names)) for side in (rows, others))
-        order = np.lexsort((-elsewhere, -counts))[: np.count_nonzero(counts + elsewhere)]
-        counts, elsewhere, values = counts[order], elsewhere[order], [names[code] for code in order]
-        inside, outside = counts / len(rows), elsewhere / max(len(others), 1)
-        found = _explanation(title, values, counts, elsewhere) if len(others) else None
-        if found and isinstance(column, Scale) and not _is_more_than_fitted(found, names[0], len(rows)):
-            found = None
-        explains = np.arange(len(values)) < (len(found.values) if found else 0)
-        # A period is chosen to fit, so one that explains nothing has no claim to an early place.
-        gap = 0 if isinstance(column, Scale) and not found else np.abs(inside - outside).sum()
-        lines = np.array(values, object), counts, inside, outside, explains
-        parts.append(((not found, -gap), title, lines, found))
-    headings = ["value", "count", "inside", "outside", "explains"]
-    if not parts:
+    headings, titles = ["value", "count", "inside", "outside", "explains"], list(columns)
+    if not titles:
         return pd.DataFrame(index=pd.Index([], name="column"), columns=headings), []
-    # One frame for all, since with thousands of columns one for each would take most of the time.
-    _, titles, tables, explanations = zip(*sorted(parts, key=lambda part: part[0]), strict=True)
-    index = pd.Index(np.repeat(np.array(titles, object), [len(table[0]) for table in tables]), name="column")
-    cells = map(np.concatenate, zip(*tables, strict=True))
-    return pd.DataFrame(dict(zip(headings, cells, strict=True)), index), list(filter(None, explanations))
+    # There may be thousands of columns, so their lines are worked out together.
+    classes = [_period(one, rows, others) if isinstance(one, Scale) else one for one in columns.values()]
+    owner = np.repeat(np.arange(len(classes)), [len(one.names) for one in classes])
+    counts, elsewhere = (
+        np.concatenate([np.bincount(codes[side], minlength=len(names)) for names, codes in classes])
+        for side in (rows, others)
+    )
+    order = np.lexsort((-elsewhere, -counts, owner))
+    order = order[(counts + elsewhere)[order] > 0]
+    values = np.array([name for one in classes for name in one.names], object)[order]
+    owner, counts, elsewhere = owner[order], counts[order], elsewhere[order]
+    inside, outside = counts / len(rows), elsewhere / max(len(others), 1)
+    starts = np.searchsorted(owner, np.arange(len(classes) + 1))
+
+    found: dict[int, Explanation] = {}
+    explains, is_dated = np.zeros(len(owner), bool), [isinstance(one, Scale) for one in columns.values()]
+    hopeful = (inside >= PURE) | (counts / (counts + elsewhere) >= MOSTLY)  # as a column's first line must be
+    for place in np.flatnonzero(hopeful[starts[:-1]]) if len(others) else ():
+        own = slice(starts[place], starts[place + 1])
+        one = _explanation(titles[place], values[own].tolist(), counts[own], elsewhere[own])
+        if one and (not is_dated[place] or _is_more_than_fitted(one, classes[place].names[0], len(rows))):
+            found[place], explains[own.start : own.start + len(one.values)] = one, True
+    is_idle = ~explains[starts[:-1]]
+    # A period is chosen to fit, so one that explains nothing has no claim to an early place.
+    gaps = np.where(is_idle & is_dated, 0, np.bincount(owner, np.abs(inside - outside)).round(12))
+    ranked = np.lexsort((-gaps, is_idle))
+    lines = np.argsort(np.argsort(ranked)[owner], kind="stable")
+    cells = (one[lines] for one in (values, counts, inside, outside, explains))
+    index = pd.Index(np.array(titles, object)[owner[lines]], name="column")
+    table = pd.DataFrame(dict(zip(headings, cells, strict=True)), index)
+    return table, [found[place] for place in ranked[: len(found)]]
 
 
 def _explanation(title: str, values: list[str], counts: Ints, elsewhere: Ints) -> Explanation | None:
