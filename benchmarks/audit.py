@@ -2,12 +2,14 @@
 
     python benchmarks/audit.py price mnist.npz [--points 1000 10000]
     python benchmarks/audit.py growth mnist.npz [--points 12000 24000 48000]
+    python benchmarks/audit.py search mnist.npz [--points 12500 25000 50000]
     python benchmarks/audit.py cluster mnist.npz [--points 10000]
 
 `price` is the processor time of `audit` with its list, on one thread and with no cache, in fits of
 Intel's t-SNE: the medians of rounds in which they take turns. `growth` takes one map apart. `cluster` gives
 wall times here and on a Dask cluster of this machine's cores. Needs the `bench` extra,
-and `dask` for the last.
+and `dask` for the last. `search` times the neighbours where all pairs must be compared: in noise, and in
+sparse rows.
 """
 
 import os
@@ -23,12 +25,14 @@ from typing import Any
 
 import numpy as np
 from digit_data import mnist_rows
+from sparse_data import tf_idf, word_counts
 from speed import ROUNDS, intel, timed
 
 import reseed
 from reseed._util.threads import run_all, thread_count
 from reseed.maps.remote import Remote, cluster_at
 from reseed.maps.settings import settings_for
+from reseed.maps.sweep import Sweep
 from reseed.maps.tsne.descent import default_steps
 from reseed.precompile import precompile
 from reseed.study import Study
@@ -86,6 +90,18 @@ def growth(data: list[np.ndarray]) -> None:
     )
 
 
+def search(data: list[np.ndarray]) -> None:
+    print_row("Points", "Noise, 100-d", "TF-IDF of 80 words in 30,000")
+    for n in map(len, data):
+        rng = np.random.default_rng(0)
+        kinds = (
+            rng.standard_normal((n, 100), np.float32),
+            tf_idf(word_counts(rng, rng.poisson(80, n), 30_000)),
+        )
+        graphs = (Sweep(reseed.load(rows).prepared, settings_for(n)).graph for rows in kinds)
+        print_row(f"{n:,}", *(timed(graph.neighbors, 1)[0] for graph in graphs))
+
+
 def cluster(data: list[np.ndarray]) -> None:
     from distributed import LocalCluster
 
@@ -109,6 +125,7 @@ def cluster(data: list[np.ndarray]) -> None:
 
 if __name__ == "__main__":
     points = {price: [1_000, 10_000], growth: [12_000, 24_000, 48_000], cluster: [10_000]}
+    points[search] = [12_500, 25_000, 50_000]
     parts = {part.__name__: part for part in points}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter

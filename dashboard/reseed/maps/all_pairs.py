@@ -14,6 +14,7 @@ SAME = 1e-12
 """A squared distance under this share of a squared length is rounding noise between equal rows."""
 _TILE = 512  # rows and columns; their products stay in the processor's cache
 _LOW_BITS = 0xFFFFFFFF
+_ONE = np.uint64(1)  # numba indexes faster with numbers that cannot be negative
 
 
 def nearest_keys(
@@ -60,31 +61,31 @@ def _offer(
     their_squares, their_limits = square[left : left + width], limits[left : left + width]
     for i in range(len(tile)):
         row, products = top + i, tile[i]
-        own_square, own_limit, count = square[row], limits[row], 0
+        own_square, own_limit, count = square[row], limits[row], np.uint64(0)
         for j in range(width):
             value = their_squares[j] - 2 * products[j] + own_square
             squared[j] = value if value > SAME * own_square else 0
-        for j in range(max(0, row + 1 - left), width):  # no branch, since it would be unpredictable
-            near[count] = j
-            count += bits[j] <= max(own_limit, their_limits[j])
+        for k in range(np.uint64(max(0, row + 1 - left)), np.uint64(width)):
+            near[count] = k  # kept only if it is near, because a branch here is unpredictable
+            count += np.uint64(bits[k] <= max(own_limit, their_limits[k]))
         for place in range(count):
             distance, column = np.int64(bits[near[place]]), left + near[place]
             for point, other in ((row, column), (column, row)):
                 if distance <= limits[point]:
-                    _replace_top(heaps, point, distance << 32 | (other - point) & _LOW_BITS)
+                    _replace_top(heaps, np.uint64(point), distance << 32 | (other - point) & _LOW_BITS)
                     limits[point] = heaps[point, 0] >> 32
 
 
 @kernel
-def _replace_top(heaps: Ints, point: int, key: int) -> None:
+def _replace_top(heaps: Ints, point: np.uint64, key: int) -> None:
     """Put the key in place of the largest one of a binary heap, if it is smaller."""
     if key >= heaps[point, 0]:
         return
-    place, last = 0, heaps.shape[1] - 1
-    while 2 * place < last:
-        child = 2 * place + 1
-        child += heaps[point, min(child + 1, last)] > heaps[point, child]
-        if heaps[point, child] <= key:
+    place, last = np.uint64(0), np.uint64(heaps.shape[1] - 1)
+    while place + place < last:
+        child = place + place + _ONE
+        one, other = heaps[point, child], heaps[point, min(child + _ONE, last)]
+        if max(one, other) <= key:
             break
-        heaps[point, place], place = heaps[point, child], child
+        heaps[point, place], place = max(one, other), child + np.uint64(other > one)
     heaps[point, place] = key
