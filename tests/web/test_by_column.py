@@ -112,6 +112,7 @@ def test_a_report_counts_by_no_column_that_it_does_not_hold(tab):
     def prose(content):
         return html.unescape(content.decode().split("<body")[1].split("<script")[0])
 
+    tab.select(range(170, 240), column="batch: late", unjudged=True)
     for file in ("report.html", "summary.html"):
         assert not re.search("batch|2024-|over time", prose(export(tab, file)))
     tab.view["breakdown"] = "date"

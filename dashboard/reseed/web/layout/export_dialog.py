@@ -273,6 +273,10 @@ def export_routes(visit_of: Callable[[Any], Visit]) -> Blueprint:
         if what not in EXPORTS or kind not in EXPORTS[what].kinds:
             raise InputError(f"There is no export of {what[:20]!r} as {kind[:20]!r}.")
         view = view_of(visit := visit_of(body()))
+        if what == "report" and visit.picked.choice.get(
+            "unjudged"
+        ):  # a report opens on its selection's verdict
+            view = replace(view, selection=None, origin=None)
         if unread := unread_names(visit, view):  # so that the file says so too, where it has a header
             view = replace(view, chosen=view.chosen._replace(warnings=(*view.chosen.warnings, unread)))
         if lacks := lacking(view, "names" if what == "names" else "map"):
