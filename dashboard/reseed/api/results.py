@@ -233,7 +233,9 @@ class Audit(Maps):
             )
         with threadpool_limits(1, user_api="blas"):
             judged = labelling.judged(count)
-        return label_table(labelling, judged, _own_values(cells, labelling.names)).rename_axis(cells.name)
+        return label_table(labelling, judged, _own_values(cells, labelling.names)).rename_axis(
+            str(cells.name)
+        )
 
     def corrections(
         self, column: Hashable | None = None, *, accept: Any = (), dismiss: Any = ()
@@ -254,7 +256,7 @@ class Audit(Maps):
         choices = {"accept": _row_numbers(accept, len(space)), "dismiss": _row_numbers(dismiss, len(space))}
         if column is None and any(map(len, choices.values())):
             raise InputError("Name the column whose suggested labels are accepted or dismissed.")
-        if np.ndim(column):
+        if not isinstance(column, Hashable):
             raise InputError("Give the heading of the column to correct.")
         names = NameStore().read(space)
         if column is not None:
@@ -376,7 +378,7 @@ class Audit(Maps):
 
     def _joinable(self, columns: Mapping[Any, "pd.Series[Any]"], source: Space | None = None) -> pd.DataFrame:
         table = pd.DataFrame(dict(columns))
-        for name in table.select_dtypes("string"):  # AnnData cannot save pandas' own type for text
+        for name in table.select_dtypes("string").columns:  # AnnData cannot save pandas' own type for text
             table[name] = table[name].astype(object).astype("category")
         index = (source or self.space).index
         return table if index is None else table.set_axis(index)
@@ -398,7 +400,7 @@ class Audit(Maps):
         return (
             cells.iloc[self._rows]
             .reset_index(drop=True)
-            .rename("values" if cells.name is None else cells.name)
+            .rename("values" if cells.name is None else str(cells.name))
         )
 
     def _noted(self, clusters: Sequence[Cluster]) -> list[Cluster]:

@@ -24,8 +24,9 @@ def suspects(space: Space, column: Hashable | None = None, metric: str | None = 
     classes = as_classes(column_named(space, column)).cat
     title, values = "the labels" if column is None else f"“{column}”", classes.categories.astype(object)
     table = ranking(space, classes.codes.to_numpy(np.int64), title, metric)
-    suggested = pd.Series(values.take(table["suggested"]), dtype=object).where(table["score"] > 0, None)
-    return table.assign(label=values.take(table["label"]), suggested=suggested)
+    labels, rivals = (values.take(table[name].to_numpy()) for name in ("label", "suggested"))
+    suggested = pd.Series(rivals).astype(object).where(table["score"] > 0, None)
+    return table.assign(label=labels, suggested=suggested)
 
 
 def ranking(space: Space, codes: Ints, title: str, metric: str | None) -> pd.DataFrame:

@@ -31,7 +31,9 @@ def column_in_view(view: View) -> str | None:
 
 def columns_in_view(view: View) -> list[str]:
     """The one that colours the map, and the one by which the groups are counted."""
-    return list(dict.fromkeys(filter(None, [column_in_view(view), view.breakdown and view.breakdown.column])))
+    return list(
+        dict.fromkeys(filter(None, [column_in_view(view), view.breakdown.column if view.breakdown else None]))
+    )
 
 
 def shared_columns(view: View, extras: Extras) -> list[str]:

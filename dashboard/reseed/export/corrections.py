@@ -87,7 +87,7 @@ class Doubts:
         labels, chosen = self.labels, np.isin(self.rows, rows)
         rows, was = self.rows[chosen], labels.codes[self.rows[chosen]]
         now = self.suggested[chosen] if choice == "accept" else was
-        pairs = pd.Series(rows).groupby([was, now]) if choice in ("accept", "dismiss") else ()
+        pairs: Any = pd.Series(rows).groupby([was, now]) if choice in ("accept", "dismiss") else ()
         made = {
             Decision(labels.column, labels.names[old], labels.names[new]): np.sort(own.to_numpy(np.int64))
             for (old, new), own in pairs

@@ -2,7 +2,7 @@
 
 import io
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -113,11 +113,12 @@ def _columns_for(visit: Visit, view: View, what: str) -> list[str | None]:
     """Those that an export can be about, with the chosen one first. None stands for copies alone."""
     describer, asked = view.study.describer, visit.local.exportedBy
     decided = [one.column for one in view.names.decisions]
-    likely, known = {
+    offers: dict[str, tuple[Sequence[str | None], Sequence[str | None]]] = {
         "breakdown": ([counted_by(visit)], [*describer.countable, *filter(None, [counted_by(visit)])]),
         "labels": ([judged_column(visit)], describer.class_columns),
         "corrections": ([visit.view.suspects, *decided[::-1]], [*describer.class_columns, None]),
-    }[what]
+    }
+    likely, known = offers[what]
     wanted = [asked[what], *likely] if what in asked else likely
     return list(dict.fromkeys([*(name for name in wanted if name in known), *known]))
 
