@@ -101,14 +101,11 @@ def main() -> None:
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["RESEED_DATA_DIR"] = scratch  # so that no trial's groups are saved among the user's
-        table = pd.DataFrame(
-            {"data": name} | line
-            for name, load in data_sets(arguments.folder).items()
-            if name in (arguments.names or [name])
-            for line in trials(*load())
-        )
-    means = table.drop(columns="class").groupby(["plan", "data"], sort=False).mean().sort_index(level=0)
-    print(table.round(2).to_string(index=False), means.round(3).to_string(), sep="\n\n")
+        for name, load in data_sets(arguments.folder).items():
+            if name in (arguments.names or [name]):
+                table = pd.DataFrame(trials(*load()))
+                means = table.drop(columns="class").groupby("plan").mean().round(3)
+                print(name, table.round(2).to_string(index=False), means.to_string(), "", sep="\n", flush=True)
 
 
 if __name__ == "__main__":

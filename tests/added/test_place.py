@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 import reseed
 from reseed.added import joining
-from reseed.added.novelty import novelty
+from reseed.added.novelty import FALSE_RATE, novelty
 from reseed.cli import main
 from reseed.prepare.text.sentences import Embedded
 from reseed.sources.table import to_space
@@ -64,13 +64,16 @@ def test_the_far_side_of_one_cloud_is_no_distinct_group(audit):
     assert "distinct" not in set(placed.new_group_kind)
 
 
-@pytest.mark.parametrize("dimensions", [2, 60])
-def test_one_in_twenty_ordinary_rows_is_novel(dimensions):
+@pytest.mark.parametrize(("dimensions", "old", "copies"), [(60, 1_500, 1), (2, 400, 1), (20, 500, 4)])
+def test_one_in_twenty_ordinary_rows_is_novel_in_tight_and_in_loose_groups(dimensions, old, copies):
     rng = np.random.default_rng(dimensions)
     kinds = rng.integers(3, size=3_000)
     points = np.float32((rng.standard_normal((3_000, dimensions)).T * (1 + kinds) + 30 * kinds).T)
-    found = novelty(points, np.arange(1_500), np.arange(1_500, 3_000), np.arange(3_000))
-    assert 0.03 < found.novel.mean() < 0.08
+    points = np.vstack([*[points[:old]] * copies, points[old:]])
+    rows = np.arange(len(points))
+    found = novelty(points, rows[: old * copies], rows[old * copies :], rows)
+    assert 0.03 < found.novel.mean() < 0.09
+    assert pd.Series(found.novel).groupby(kinds[old:]).mean().max() < 3 * FALSE_RATE
 
 
 def test_a_new_kind_of_cell_is_novel_though_the_old_components_are_blind_to_it(audit):

@@ -8,6 +8,7 @@ from scipy.spatial import KDTree
 from reseed._util.arrays import Floats, Ints, Mask
 from reseed._util.threads import run_all
 from reseed._util.watch import Watch
+from reseed.explain.description import Describer
 from reseed.maps.anchors import nearest_among
 from reseed.maps.settings import Tuning, default_perplexities
 from reseed.maps.sweep import FEWEST_NEIGHBORS
@@ -85,17 +86,17 @@ def gather(
     """
     if (count := np.count_nonzero(gathered[pool])) < FEWEST:
         return None
-    pool = sample_of(pool, round(len(pool) * min(1, _MOST_GATHERED / count)), 0)
+    unthinned, pool = pool, sample_of(pool, round(len(pool) * min(1, _MOST_GATHERED / count)), 0)
     inside, others = pool[gathered[pool]], pool[~gathered[pool]]
     gaps = nearest_among(points, inside, 1, of=others, threads=threads).distances[:, 0]
     # Rows that were picked for being far would look distinct by themselves, so they are judged among all.
     rows = np.union1d(inside, others[np.argsort(gaps, kind="stable")[: max(len(inside), _FEWEST_AROUND)]])
     fitting = tuple(p for p in old.settings.perplexities if 3 * p < len(rows))
     settings = replace(old.settings, perplexities=fitting or default_perplexities(len(rows)), tuning=Tuning())
-    outer = Study(space.take(pool), replace(settings, perplexities=(FEWEST_NEIGHBORS // 3,)), threads=threads)
     study = Study(space.take(rows), settings, cache=old.sweep.cache, threads=threads)
     if len(rows) < len(pool):
-        study.pick_from(outer, np.searchsorted(pool, rows))
+        narrow = replace(settings, perplexities=(FEWEST_NEIGHBORS // 3,))  # it fits no map
+        study.pick_from(Study(space.take(pool), narrow, threads=threads), np.searchsorted(pool, rows))
     run_all(lambda run, _: study.finish(run, lambda *_: watch(0, None)), settings.runs(), threads)
 
     place, hosts = np.full(len(space), -1), np.full(len(space), -1)
@@ -106,12 +107,18 @@ def gather(
         holds = np.isin(hosts, found.members)
         members = np.flatnonzero(holds & novel if found.kind == "unsupported" else holds)
         gathering.groups.append(gathering.verdict(found, members))
-    known = [(np.flatnonzero(np.isin(pool, group.members)), group.name) for group in old.groups(None, watch)]
-    known = [(own, name) for own, name in known if len(own)]
-    wanted = [np.flatnonzero(np.isin(pool, group.members)) for group in gathering.groups]
-    names = outer.describer.names([*wanted, *(own for own, _ in known)], known) if wanted else []
-    groups = [replace(one, name=name) for one, name in zip(gathering.groups, names, strict=False)]
+    names = _names(gathering.groups, old.groups(None, watch), space, points, unthinned)
+    groups = [replace(one, name=name) for one, name in zip(gathering.groups, names, strict=True)]
     return replace(gathering, groups=groups)
+
+
+def _names(new: list[Cluster], old: list[Cluster], space: Space, points: Floats, pool: Ints) -> list[str]:
+    """Names for the new groups, from their rows in the pool. None is that of an old group."""
+    if not new:
+        return []
+    rows = [np.flatnonzero(np.isin(pool, group.members)) for group in (*new, *old)]
+    known = [(own, group.name) for own, group in zip(rows[len(new) :], old, strict=True)]
+    return Describer(space.take(pool), points[pool]).names(rows, known)[: len(new)]
 
 
 def _mostly_novel(study: Study, novel: Mask, is_old: Mask, watch: Watch) -> list[Cluster]:

@@ -249,7 +249,9 @@ def _metadata(parts: Sequence[Space]) -> pd.DataFrame:
         last = f"reseed_{last}"
     names = [OLD, *("new rows" if len(parts) == 2 else part.name for part in parts[1:])]
     columns[last] = pd.Series(np.repeat(names, [len(part) for part in parts]), dtype="category")
-    return pd.DataFrame(columns)
+    table = pd.DataFrame(columns)
+    table.attrs["added"] = last
+    return table
 
 
 def _one_column(pieces: Sequence["pd.Series[Any] | None"], parts: Sequence[Space]) -> "pd.Series[Any]":

@@ -38,7 +38,7 @@ def changes(visit: Visit) -> h.Node:
         return (
             bool(len(points))
             and h.button(".quiet", does(view={"selection": pack_rows(points), **also}))[
-                h.span(aria_hidden="true")[sign], f"{len(points):,} {noun}"
+                h.span(aria_hidden="true")[sign], f"\u00a0{len(points):,} {noun}"
             ]
         )
 
