@@ -105,7 +105,9 @@ def main() -> None:
             if name in (arguments.names or [name]):
                 table = pd.DataFrame(trials(*load()))
                 means = table.drop(columns="class").groupby("plan").mean().round(3)
-                print(name, table.round(2).to_string(index=False), means.to_string(), "", sep="\n", flush=True)
+                print(
+                    name, table.round(2).to_string(index=False), means.to_string(), "", sep="\n", flush=True
+                )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Write repairs.csv and july.csv for the tutorial on time: made-up requests to a landlord, with trends planted.
+"""Write repairs.csv and july.csv for a tutorial: made-up requests to a landlord, with trends planted.
 
 From January to June the heating fails less and less, and lifts are reported by phone. In July there are
 more leaks, and there are wasps for the first time.

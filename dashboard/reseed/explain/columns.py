@@ -57,9 +57,10 @@ def categorical_columns(space: Space) -> dict[str, Categories]:
 
 
 def explaining_columns(space: Space) -> dict[str, Categories | Scale]:
-    """The columns of classes, and those of dates, for `divide`."""
+    """The columns of classes and of dates, for `divide`. The one that marks new rows explains nothing."""
     dated = {name: scale_of(column) for name, column in columns_of(space).items() if is_dates(column)}
-    return {**categorical_columns(space), **dated}
+    found: dict[str, Categories | Scale] = {**categorical_columns(space), **dated}
+    return {name: one for name, one in found.items() if name != space.metadata.attrs.get("added")}
 
 
 def is_labelling(column: "pd.Series[Any]") -> bool:
