@@ -96,9 +96,8 @@ export class LinkedMap {
       parts: undefined,
       clumps: undefined,
     };
-    return (
-      old && { map: old.map, scene: { ...scene, ...lettering }, warning: `Not ready yet: ${scene.caption}.` }
-    );
+    const warning = scene.points || !scene.caption ? "Loading the map." : `Not ready yet: ${scene.caption}.`;
+    return old && { map: old.map, scene: { ...scene, ...lettering }, warning };
   }
 
   draw() {

@@ -9,6 +9,7 @@ from dash import html
 from reseed._util.arrays import Ints
 from reseed.external import ForeignMap
 from reseed.maps.cache import content_hash
+from reseed.maps.settings import setting_word
 from reseed.present.contract.declaring import one_of
 from reseed.present.contract.keys import PROGRESS
 from reseed.present.panels import description, evidence, groups, members, names
@@ -22,6 +23,10 @@ from reseed.web.layout.versus import versus
 from reseed.web.server.picture_routes import picture_address
 from reseed.web.state.named import list_of_selection, naming_of
 from reseed.web.state.visit import OpenMap, Visit
+
+_LONE = (
+    "With one {} there is nothing to check against, so no cluster is trusted: add one under Rows and sweep."
+)
 
 
 class Pane(NamedTuple):
@@ -55,7 +60,10 @@ def warnings_of(opened: OpenMap) -> list[str]:
     foreign = opened.shown.warnings if isinstance(opened.shown, ForeignMap) else ()
     warnings, pictures = live.whole.warnings, live.whole.pictures
     unsaved = [cache.problem] if cache and cache.problem else []
+    settings = live.study.settings
+    swept = {"seed": settings.seeds, setting_word(settings.method): settings.perplexities}
     return [
+        *(_LONE.format(word) for word, values in swept.items() if len(values) == 1),
         *map(for_the_page, foreign),
         *map(for_the_page, pictures.among(warnings) if pictures else warnings),
         *live.chosen.warnings,
