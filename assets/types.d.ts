@@ -16,6 +16,8 @@ interface Origin {
   /** Picked from the list of all the maps. */
   all?: boolean;
   key?: string;
+  /** On the static site, what holds the map's verdicts. */
+  piece?: string;
 }
 
 /** A change to the view or the tab. Null removes a key, and Python gives a selection packed. */
@@ -228,6 +230,8 @@ interface Control extends Record<string, any> {
 /** What the server says of itself in the page's head. */
 interface Facts {
   root: string;
+  /** Where the static site keeps the library. */
+  plotly?: string;
   token: string | null;
   networkUrl: string | null;
   uploads: boolean;

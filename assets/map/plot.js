@@ -24,7 +24,8 @@ let loading;
 const loadPlotly = () =>
   (loading ??= new Promise((onload, reject) => {
     const onerror = () => reject(new Error("The plotting library could not be loaded."));
-    document.head.append(el("script", { src: `${facts.root}_reseed/plotly.js`, onload, onerror }));
+    const src = facts.plotly ?? `${facts.root}_reseed/plotly.js`;
+    document.head.append(el("script", { src, onload, onerror }));
   }));
 
 /** @param {Points} map */

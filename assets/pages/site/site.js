@@ -17,7 +17,7 @@ import "reseed/stage/selecting.js";
 const page = JSON.parse(byId("reseed-site").textContent);
 /** @type {Record<string, Record<string, string>>} Each data file puts its packed pieces here. */
 const loaded = (Object(window).reseedData = {});
-/** @type {Record<string, Promise<any>>} */
+/** @type {Record<string, Promise<any>>[]} */
 const [files, pieces] = [{}, {}];
 
 /** Adds up the moves from frame to frame. @param {number[][]} frames */
@@ -45,7 +45,7 @@ async function piece([, file, src], name) {
   }));
 }
 
-/** The verdict and the checks on the selection, if it was judged ahead. @param {string[]} part @param {Patch} chosen @param {Patch} focus */
+/** The verdict and the checks on the selection, if it was judged ahead. @param {string[]} part @param {View} chosen @param {Origin} focus */
 async function evidenceOn(part, { selection = [], origin }, focus) {
   const [picked, shown] = await Promise.all(
     [origin ?? focus, focus].map((one) => piece(part, `${one.piece}`)),

@@ -36,7 +36,7 @@ def playground(toy: str, coarse: bool = False) -> Lesson:
 
 
 def _two_stops(slider: Slider) -> list[int]:
-    """The default, and the stop that is three places from it towards the middle."""
+    """The default, and the stop that is two places from it towards the middle."""
     place = slider.stops.index(slider.default)
-    other = place + 3 if 2 * place < len(slider.stops) - 1 else place - 3
+    other = place + 2 if 2 * place < len(slider.stops) - 1 else place - 2
     return sorted([slider.default, slider.stops[other]])

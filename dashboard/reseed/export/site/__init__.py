@@ -22,7 +22,7 @@ from markupsafe import Markup
 from reseed._util.memo import Memo
 from reseed._util.paths import bundled
 from reseed._util.threads import run_all
-from reseed._util.watch import Watch
+from reseed._util.watch import Watch, unwatched
 from reseed._version import __version__
 from reseed.errors import InputError
 from reseed.export.site.recording import Recording, as_html
@@ -114,7 +114,7 @@ class Site:
         return ["index.html", *(f"shared/{name}" for name in _SHARED), *pages, *data]
 
     def files(
-        self, threads: int = 1, progress: Callable[[int, int], object] | None = None
+        self, threads: int = 1, progress: Callable[[int, int], object] = lambda done, total: None
     ) -> dict[str, bytes]:
         """Their contents by path. `progress` is called with (steps done, steps in all)."""
         made, assets = {}, bundled("assets")
@@ -129,7 +129,12 @@ class Site:
         steps = [partial(study.finish, run) for study in studies for run in study.settings.runs()]
         parts = sorted(self._data_files(), key=lambda part: not part[0].startswith(_OWN_PAGE))
         steps += [partial(record, *part) for part in parts]
-        run_all(lambda step, watch: step(watch), steps, threads, progress)
+        if threads > 1:
+            run_all(lambda step, watch: step(watch), steps, threads, progress)
+        else:  # a pool's thread would keep a server from ending until all the steps were done
+            for done, step in enumerate(steps, 1):
+                step(unwatched)
+                progress(done, len(steps))
 
         imports = as_script({"imports": inline_imports(_ENTRY)})
         made |= {
@@ -191,12 +196,13 @@ class Site:
             h.a(".brand", href=address(""))[h.img(src=source("shared/icon.svg"), alt=""), "Reseed lessons"],
             h.button("#theme.icon", does(theme=True), aria_label="Switch between light and dark"),
         ]
+        library = as_script({"plotly": source("shared/plotly.js")})  # a map loads it after its first picture
         body = h.body(".site")[
             h.p("#alone")[_ALONE],
             h.noscript["The lessons need JavaScript."],
             h.div(".frame")[top, h.div("#page")[main], h.div("#toast", role="status")],
             h.script("#reseed-site", type="application/json")[as_script(facts)],
-            bool(name) and h.script(src=source("shared/plotly.js"), defer=True),
+            bool(name) and h.script("#reseed-facts", type="application/json")[library],
             h.script(type="module")[Markup(f'import "reseed/{_ENTRY}";')],
         ]
         return str(h.html(lang="en")[head, body]).encode(errors="replace")

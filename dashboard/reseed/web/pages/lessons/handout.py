@@ -1,4 +1,4 @@
-"""The static site as a download. It takes a minute or two, so it is made while the browser keeps asking."""
+"""The static site as a download. It takes a few minutes, so it is made while the browser keeps asking."""
 
 import io
 import threading
@@ -31,7 +31,7 @@ class Handout:
                 threading.Thread(target=self._make, args=[self._made], daemon=True).start()
             made = self._made
         if not wait([made], _PATIENCE).done:
-            raise Busy(f"Making the site, which takes a minute or two: {self._share:.0%}")
+            raise Busy(f"Making the site, which takes a few minutes: {self._share:.0%}")
         if made.exception():
             self._lessons = None  # so that the next press tries again
         return send_file(io.BytesIO(made.result()), "application/zip", True, "reseed-lessons.zip")
