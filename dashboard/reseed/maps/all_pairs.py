@@ -77,7 +77,7 @@ def _offer(
 
 
 @kernel
-def _replace_top(heaps: Ints, point: np.uint64, key: int) -> None:
+def _replace_top(heaps: Ints, point: np.uint64, key: np.int64) -> None:
     """Put the key in place of the largest one of a binary heap, if it is smaller."""
     if key >= heaps[point, 0]:
         return

@@ -112,7 +112,8 @@ def _sparse_products(points: Sparse) -> tuple[Floats, Products]:
     def products(rows: Ints | slice, others: slice) -> Floats:
         found, other = full[rows] @ full[others].T, across(others.start, others.stop)
         own = np.arange(*rows.indices(n)) if isinstance(rows, slice) else rows.astype(np.int64)
-        _add_products(own, *((part.indptr, part.indices, part.data) for part in (rest, other)), found)
+        left, right = ((part.indptr, part.indices, part.data) for part in (rest, other))
+        _add_products(own, left, right, found)
         return found
 
     return square, products
