@@ -20,7 +20,7 @@ from reseed.maps.placing import choose_hosts, place_rows
 from reseed.present.packing import pack_rows, unpack_rows
 from reseed.space import subset
 from reseed.web.app import create_app
-from reseed.web.pages.explore.rows import columns
+from reseed.web.state import by_column
 from reseed.web.state.hub import Hub
 from tabs import Tab
 
@@ -188,7 +188,7 @@ def test_the_page_offers_all_rows_and_says_what_was_swept(tab_of):
 
 
 def test_copies_are_not_sought_among_too_many_rows(tab_of, monkeypatch):
-    monkeypatch.setattr(columns, "SWEPT_WHOLE", 1_000)
+    monkeypatch.setattr(by_column, "SWEPT_WHOLE", 1_000)
     assert "among at most 1,000 rows" in tab_of(blobs(GROUPS)).text("review-list")
 
 

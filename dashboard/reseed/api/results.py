@@ -378,8 +378,9 @@ class Audit(Maps):
 
     def _joinable(self, columns: Mapping[Any, "pd.Series[Any]"], source: Space | None = None) -> pd.DataFrame:
         table = pd.DataFrame(dict(columns))
-        for name in table.select_dtypes("string").columns:  # AnnData cannot save pandas' own type for text
-            table[name] = table[name].astype(object).astype("category")
+        for name, column in columns.items():
+            if column.dtype == "string":  # AnnData cannot save pandas' own type for text
+                table[name] = column.astype(object).astype("category")
         index = (source or self.space).index
         return table if index is None else table.set_axis(index)
 
