@@ -5,11 +5,14 @@ import io
 import subprocess
 import sys
 import threading
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
+import reseed
 from reseed.errors import InputError
 from reseed.sources import Corrections
 from reseed.web.app import create_app
@@ -210,3 +213,11 @@ def test_uploads_are_removed_when_python_exits():
     folder = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "reseed-upload-" in folder
     assert not Path(folder.strip()).exists()
+
+
+def test_text_that_ends_in_half_an_emoji_can_be_served():
+    def key(last):
+        notes = pd.DataFrame({"note": pd.Series(["a", "b"] * 6 + [last], dtype=object)})
+        return Hub(replace(reseed.load(np.eye(13)), metadata=notes)).spaces.default
+
+    assert key("cut \ud83d") != key("cut \ud83e")

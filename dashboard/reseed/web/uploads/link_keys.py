@@ -91,7 +91,10 @@ def _columns(space: Space) -> list[tuple[str, Any]]:
 
 
 def _hashed(column: "pd.Series[Any]") -> Any:
-    return pd.util.hash_array(column.astype(str).to_numpy())
+    try:
+        return pd.util.hash_array(column.astype(str).to_numpy())
+    except UnicodeEncodeError:  # text that was cut in the middle of an emoji
+        return _hashed(column.map(ascii))
 
 
 def _key(space: Space, columns: Sequence[tuple[str, Any]]) -> str:
