@@ -29,6 +29,7 @@ from reseed.present.packing import unpack_rows
 DIMENSIONS, LARGE, EACH = 100, 20, 8
 SMALL = (50, 100, 200, 300, 400, 800)
 FOUND = 0.8  # the Jaccard overlap with a distinct cluster
+DETAILS = (25, 50, 100, 200)  # numbers of groups; the first level is too short to hold all that are planted
 MILESTONES = {
     "first picture (PCA)": "#map .caption:not(:empty)",
     "first t-SNE picture": "#map .caption:has-text('seed 0'):not(:has(b))",
@@ -62,12 +63,15 @@ def score(listed: list[dict[str, str]], groups: np.ndarray) -> None:
     for rows in (unpack_rows(one["rows"]) for one in listed if one["kind"] == "distinct"):
         shared = np.bincount(groups[rows], minlength=len(sizes))
         overlaps = shared / (sizes + len(rows) - shared)
-        best, wrong = np.maximum(best, overlaps), wrong + int(overlaps.max() < FOUND)
+        best, wrong = (
+            np.maximum(best, overlaps),
+            wrong + int(shared[shared >= FOUND * sizes].sum() < FOUND * len(rows)),
+        )
         right[rows] |= (groups[rows] == overlaps.argmax()) & (overlaps.max() >= FOUND)
     print(f"large groups found: {(best[:LARGE] >= FOUND).sum()} of {LARGE}")
     for size, own in zip(SMALL, best[LARGE:].reshape(-1, EACH), strict=True):
         print(f"groups of {size} found: {(own >= FOUND).sum()} of {EACH}")
-    print(f"distinct clusters that are no planted group: {wrong}")
+    print(f"distinct clusters that are not made of whole planted groups: {wrong}")
     print(f"rows in their group's cluster: {right.mean():.2%}", flush=True)
 
 
@@ -111,10 +115,9 @@ if __name__ == "__main__":
                 view = urlencode({"v": 1, "subset": json.dumps({"count": arguments.rows})})
                 page = browser.new_page(viewport={"width": 1440, "height": 900})
                 wait_for_verdicts(page, f"{url}#{view}", process := psutil.Process(server.pid))
-                listed = page.request.get(
-                    f"{url.partition('?')[0]}_reseed/study/{page.evaluate(SCENE)}/listed"
-                )
-                score(listed.json(), groups)
+                route = f"{url.partition('?')[0]}_reseed/study/{page.evaluate(SCENE)}/listed"
+                levels = [page.request.get(f"{route}?groups={count}", timeout=0).json() for count in DETAILS]
+                score([one for level in levels for one in level], groups)
                 if arguments.picture:
                     page.wait_for_load_state("networkidle", timeout=0)
                     page.screenshot(path=arguments.picture)

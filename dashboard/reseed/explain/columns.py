@@ -124,7 +124,7 @@ def divide(
     found: dict[int, Explanation] = {}
     explains, is_dated = np.zeros(len(owner), bool), [isinstance(one, Scale) for one in columns.values()]
     hopeful = (inside >= PURE) | (counts / (counts + elsewhere) >= MOSTLY)  # as a column's first line must be
-    for place in np.flatnonzero(hopeful[starts[:-1]]) if len(others) else ():
+    for place in np.flatnonzero(hopeful[starts[:-1]]).tolist() if len(others) else ():
         own = slice(starts[place], starts[place + 1])
         one = _explanation(titles[place], values[own].tolist(), counts[own], elsewhere[own])
         if one and (not is_dated[place] or _is_more_than_fitted(one, classes[place].names[0], len(rows))):
