@@ -1,5 +1,6 @@
 """The groups that novel rows make. They are swept and judged together with the rows around them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -126,26 +127,34 @@ def _mostly_novel(study: Study, novel: Mask, is_old: Mask, watch: Watch) -> list
 
     One that the first level divides into distinct groups gives way to those.
     """
-    first = study.groups(None, watch)
-    coarser = [one for count in study.levels() if count < len(first) for one in study.groups(count, watch)]
+    first, summary = study.groups(None, watch), study.evidence(watch).summary()
+    assert summary
+
+    def surplus(rows: Ints) -> int:
+        """It is negative for rows that are no new group."""
+        count = int(np.count_nonzero(novel[rows]))
+        return 2 * count - len(rows) if count >= FEWEST and is_old[rows].mean() <= MOST_OLD else -1
 
     def is_divided(cluster: Cluster) -> bool:
-        sizes = [
-            len(one.members) for one in first if one.trusted and np.isin(one.members, cluster.members).all()
-        ]
+        parts = (one for one in first if one.trusted and np.isin(one.members, cluster.members).all())
+        sizes = [len(one.members) for one in parts]
         return len(sizes) > 1 and sum(sizes) >= _COVERED * len(cluster.members)
 
-    def surplus(cluster: Cluster) -> float:
-        more = 2 * int(np.count_nonzero(novel[cluster.members])) - len(cluster.members)
-        return more * _WORTH[cluster.kind]
+    # A topic that runs into an old one may be in no list, but it is a node of the tree.
+    nodes = [summary.tree.rows(node) for node in np.flatnonzero(summary.tree.size >= FEWEST)]
+    best = [study.judge(nodes[i], None) for i in _disjoint(nodes, list(map(surplus, nodes)))]
+    found = [one for one in (*first, *study.consensus(), *best) if not is_divided(one)]
+    worth = [surplus(one.members) * _WORTH[one.kind] for one in found]
+    return [found[i] for i in _disjoint([one.members for one in found], worth)]
 
-    chosen, taken = [], np.zeros(len(novel), bool)
-    for one in sorted([*first, *study.consensus(), *coarser], key=surplus, reverse=True):
-        rows = one.members
-        is_new = surplus(one) >= 0 and novel[rows].sum() >= FEWEST and is_old[rows].mean() <= MOST_OLD
-        if is_new and not taken[rows].any() and not is_divided(one):
-            chosen.append(one)
-            taken[rows] = True
+
+def _disjoint(groups: Sequence[Ints], worth: Sequence[float]) -> list[int]:
+    """The places of some groups that share no row, the worthiest first. None is worth less than nothing."""
+    chosen, taken = [], set[int]()
+    for place in sorted(range(len(groups)), key=lambda place: -worth[place]):
+        if worth[place] >= 0 and taken.isdisjoint(rows := groups[place].tolist()):
+            chosen.append(place)
+            taken.update(rows)
     return chosen
 
 
