@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import fisher_exact
 
+from reseed._util.imports import IMPORTING
 from reseed.added.study import GrownStudy, is_new
 from reseed.trust.verdict import Cluster
 
@@ -45,6 +45,9 @@ def shifts(study: GrownStudy, groups: Sequence[Cluster]) -> list[Shift]:
 
 
 def _change(before: int, old: int, after: int, new: int, chance: float) -> str:
+    with IMPORTING:
+        from scipy.stats import fisher_exact
+
     if not before or not new or fisher_exact([[before, old - before], [after, new - after]])[1] > chance:
         return "steady"
     factor = after / new / (before / old)

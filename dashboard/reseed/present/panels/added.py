@@ -27,7 +27,7 @@ def novel_sentence(study: GrownStudy) -> str:
         f"the old ones would give about {FALSE_RATE * (new - twins):,.0f}."
     ]
     if twins:
-        said.append(f"{twins:,} {'was' if twins == 1 else 'were'} there already.")
+        said.append(f"Another {twins:,} {'is a copy' if twins == 1 else 'are copies'} of old rows.")
     if novel > max(_NEARLY_ALL * new, 1 / FALSE_RATE):
         said.append("Unless they are all of a new kind, check that they were made as the old ones were.")
     return " ".join(said)
