@@ -1,5 +1,7 @@
 """Groups against a column's values, ranges and periods."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -106,6 +108,12 @@ def test_random_groups_have_no_trend():
 def test_groups_that_only_make_way_for_a_rising_one_are_not_said_to_fall():
     rising = np.array([16, 100, 160, 220, 280])
     assert list(trends_of(MONTHS, np.array([(400 - rising) // 2, rising, (400 - rising) // 2]))) == [1]
+
+
+def test_a_larger_fall_does_not_hide_a_rise():
+    counts = np.array([[42, 32, 20, 8, 2], [8, 12, 17, 23, 28], [20, 22, 21, 20, 20], [20, 21, 22, 21, 20]])
+    months = replace(MONTHS, codes=np.repeat(np.arange(5), counts.sum(axis=0)))
+    assert {place: one.way for place, one in trends_of(months, counts).items()} == {0: "falls", 1: "rises"}
 
 
 @pytest.fixture(scope="module")

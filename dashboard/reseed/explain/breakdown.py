@@ -21,6 +21,7 @@ RANGES = 6
 CHANGE = 2
 """The factor by which the odds of a row being in a group must change, for its share to rise or fall."""
 _CLEAR = 4  # standard errors, which chance reaches once in 16,000 groups
+_STILL = 2  # the same for a move that is already clear, when it is tested again among fewer rows
 _PEAK_CHANCE = 1e-5
 _FEWEST_ROWS, _LEAST_SHARE = 30, 0.05  # that a quoted share rests on, so thin periods at the ends are pooled
 _CALENDAR = [
@@ -223,12 +224,13 @@ def _period_name(number: int, period: str) -> str:
     return text + {"decade": "s", "hour": ":00"}.get(period, "")
 
 
-def trend_of(bins: Bins, own: Ints, totals: Ints) -> Trend | None:
+def trend_of(bins: Bins, own: Ints, totals: Ints, clear: float = _CLEAR) -> Trend | None:
     """A change that is both large and beyond chance, if there is one.
 
     Args:
         own: The group's rows in each bin.
         totals: All the rows in each.
+        clear: The standard errors from which a rise or a fall is beyond chance.
     """
     if bins.kind not in PERIODS:
         return None
@@ -252,7 +254,7 @@ def trend_of(bins: Bins, own: Ints, totals: Ints) -> Trend | None:
     # The Cochran-Armitage statistic, with each period at the middle rank of its rows.
     ranks = totals.cumsum() - totals / 2 - n / 2
     score = ranks @ own / np.sqrt(size / n * (1 - size / n) * (totals @ ranks**2))
-    if abs(score) < _CLEAR or not (_grows(first, last, CHANGE) if score > 0 else _grows(last, first, CHANGE)):
+    if abs(score) < clear or not (_grows(first, last, CHANGE) if score > 0 else _grows(last, first, CHANGE)):
         return None
     start, end = (_stretch(bins, held[end]) for end in ends)
     return Trend(bins.column, "rises" if score > 0 else "falls", (start, end), (first, last))
@@ -269,7 +271,7 @@ def trends_of(bins: Bins, counts: Ints) -> dict[int, Trend]:
     moves = {place: round(trend.shares[1] - trend.shares[0], 9) for place, trend in found.items()}
     kept = {}
     for place in sorted(found, key=lambda place: (-abs(moves[place]), -moves[place])):
-        if (still := trend_of(bins, counts[place], left)) and still.way == found[place].way:
+        if (still := trend_of(bins, counts[place], left, _STILL)) and still.way == found[place].way:
             kept[place], left = found[place], left - counts[place]
     return kept
 
