@@ -107,6 +107,13 @@ def test_a_bad_link_gets_one_sentence(lesson, name, view, message):
 
 
 def test_a_map_is_among_its_thumbnails_whatever_its_perplexity(lesson):
+    tab = lesson("one-hot", perplexity=2)
+    assert 'data-run="2/0"' in tab.markup("lesson-grid")
+    assert {"2/0", "2/4", "23/0"} <= set(tab.scene("map-0")["maps"])
+
+
+def test_cosine_offers_its_thumbnails_perplexities_and_an_earlier_link_opens(lesson):
     tab = lesson("cosine", perplexity=20)
-    assert 'data-run="20/0"' in tab.markup("lesson-grid")
-    assert {"20/0", "20/4", "23/0"} <= set(tab.scene("map-1")["maps"])
+    shown = re.findall(r'data-run="(\d+)/0"', tab.markup("lesson-grid"))
+    assert list(map(int, shown)) == catalog().get("cosine").controls["perplexity"]
+    assert tab.scene("map-1")["origin"]["perplexity"] == 23

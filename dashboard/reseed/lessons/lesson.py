@@ -40,6 +40,8 @@ class Lesson:
         chosen = {}
         for name, values in self.controls.items():
             value = asked.get(name, self.settings.get(name, values[0]))
+            if name == "perplexity" and value == 20 and 20 not in values and 23 in values:
+                value = 23  # links of version 1 to `cosine` and `one-hot`, whose sweep has no 20
             if isinstance(value, bool) or value not in values:
                 offered = ", ".join(map(str, values))
                 raise InputError(f"Here “{name}” can be {offered}, but not {str(value)[:40]}.")

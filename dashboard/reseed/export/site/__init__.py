@@ -227,7 +227,7 @@ def _check(lessons: Mapping[str, Lesson]) -> None:
 def _settings(lesson: Lesson, recording: Recording) -> Index:
     """Every combination of the controls. One that cannot be shown says why, as on the live page."""
     combinations, defaults = list(product(*lesson.controls.values())), lesson.choices({})
-    states, most_points = [], max(_FEWEST_POINTS, _MOST_TEXTS // len(combinations))
+    states, most_points = list[Any](), max(_FEWEST_POINTS, _MOST_TEXTS // len(combinations))
     recording.board(lesson, defaults, most_points)  # if even this fails, the lecturer must hear of it
     for values in combinations:
         try:

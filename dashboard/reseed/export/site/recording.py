@@ -95,7 +95,7 @@ class Recording:
         self._watch(0, None)
         demo = set_up(lesson, choices, self._map_of)
         points, nearest = _offered_points(demo, most_points)
-        texts, resources = [], {}
+        texts, resources = [], dict[str, Any]()
         for point in points:
             pointed = set_up(lesson, {**choices, "point": point}, self._map_of)
             fills = text.texts(pointed) | {"lesson-takeaway": text.takeaway(pointed, is_quiz=is_quiz)}
@@ -106,12 +106,13 @@ class Recording:
         needs, films = [], {}
         for index, one in enumerate(demo.maps):
             resources[board.name_of(one, "points")] = _rounded(resources[board.name_of(one, "points")])
-            for name in (board.name_of(one, part) for part in ("names", "column")[: 1 + bool(one.truth)]):
-                if name in resources:  # all the settings share them
-                    needs.append(self._piece(name, {"resources": {name: resources.pop(name)}}.copy))
             if one.recipe.show == "film":
                 films[index] = f"film {board.name_of(one, 'points')}"
-        sides = [self._side(demo, focus, films, needs) for focus in demo.judged() or [None]]
+        # All the settings share the labels and the colours.
+        for name in [name for name in resources if name.startswith(("names", "column"))]:
+            needs.append(self._piece(name, partial(dict, resources={name: resources.pop(name)})))
+        foci: Sequence[int | None] = demo.judged() or (None,)
+        sides = [self._side(demo, focus, films, needs) for focus in foci]
         return {
             "texts": texts,
             "nearest": nearest,

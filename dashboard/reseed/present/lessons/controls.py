@@ -31,8 +31,9 @@ def controls(demo: Demo, points: Sequence[int] | None = None) -> list[h.Element]
     offered = {name: (values, demo.choices[name]) for name, values in demo.lesson.controls.items()}
     if pointed := demo.pointed:
         offered["point"] = points or range(len(pointed.layout)), pointed.point
+    most = 2 if len(offered) > 3 else _MOST_BUTTONS  # or a row of many controls would not fit
     return [
-        _control(name, values, value, len(values) > _MOST_BUTTONS or (len(offered) > 3 and name != "seed"))
+        _control(name, values, value, len(values) > (_MOST_BUTTONS if name == "seed" else most))
         for name, (values, value) in offered.items()
     ]
 

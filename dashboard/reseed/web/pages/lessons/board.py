@@ -52,7 +52,9 @@ def scenes(visit: Visit) -> dict[str, Scene]:
         judged[index] = {"origin": opened.choice, "clumps": clumps}
         if opened is visit.main:
             runs = board.thumbnails(one, opened.study.settings).runs()
-            others = {run_key(run): OpenMap(opened.live, run, opened.choice | run._asdict()) for run in runs}
+            others = {
+                run_key(run): OpenMap(opened.live, run, {**opened.choice, **run._asdict()}) for run in runs
+            }
             judged[index]["maps"] = {key: map_scene(visit, other) for key, other in others.items()}
     asked = urlencode({"view": json.dumps(dict(demo.choices) | visit.view.only("set"))})
     films = {
