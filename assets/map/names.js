@@ -53,6 +53,18 @@ function wordings(context, { name, sign, kind }, usual) {
   return [...whole, ...cut, ...alone].sort((a, b) => a.cost - b.cost);
 }
 
+/** For clusters that later ones may lie over, the points that still show as theirs. @param {Cluster[]} clusters @param {number} n */
+function uncoveredPoints(clusters, n) {
+  const [found, covered] = [/** @type {Map<Cluster, number[]>} */ (new Map()), new Uint8Array(n)];
+  if (clusters.reduce((sum, { members }) => sum + members.length, 0) <= n) return found;
+  for (const cluster of clusters.toReversed()) {
+    const own = cluster.members.filter((point) => !covered[point]);
+    for (const point of own) covered[point] = 1;
+    found.set(cluster, own);
+  }
+  return found;
+}
+
 /**
  * Find places for the names of the groups, distinct and large ones first, and then for those of their parts.
  * @param {Surface} surface @param {Picture} picture
@@ -69,6 +81,7 @@ export function placeNames({ context, frame, room }, { map, clusters = [], parts
       .slice(0, MOST_NAMES);
   const wanted = [...ranked(clusters), ...ranked(parts)];
   if (!wanted.length) return [];
+  const uncovered = uncoveredPoints(clusters, map.x.length);
   const placer = new Placer(map, frame, room);
   const scale = Math.max(0.75, Math.min(1.15, Math.min(frame.width, frame.height) / FULL_SIZE));
   const [left, top, unit] = [frame.toX(0), frame.toY(0), frame.toX(1) - frame.toX(0)];
@@ -80,7 +93,11 @@ export function placeNames({ context, frame, room }, { map, clusters = [], parts
       : Math.round(scale * (11 + 5 * Math.sqrt(share) + 2 * +!!parts.length));
     const anchor = anchors.get(cluster.rows);
     const last = anchor && /** @type {Spot} */ ([frame.toX(anchor[0]), frame.toY(anchor[1])]);
-    const found = placer.place(cluster.members, wordings(context, cluster, Math.max(SMALLEST, size)), last);
+    const found = placer.place(
+      uncovered.get(cluster) ?? cluster.members,
+      wordings(context, cluster, Math.max(SMALLEST, size)),
+      last,
+    );
     if (!found) return [];
     const now = /** @type {Spot} */ ([(found.at[0] - left) / unit, (top - found.at[1]) / unit]);
     // A name that has hardly moved keeps its anchor, or it would creep by a rounding error in each frame.

@@ -95,6 +95,13 @@ def test_a_group_lists_the_distinct_parts_that_it_hides(tab):
     assert "Distinct" in tab.select(unpack_rows(parts[0]), method="tsne", all=True).text("pane", "verdict")
 
 
+def test_the_map_draws_the_distinct_parts_of_a_group_that_is_not_distinct(tab):
+    tab.view["groups"] = 1
+    drawn = [(one["kind"], len(unpack_rows(one["rows"]))) for one in tab.get("listed?groups=1").json]
+    assert drawn[0] == ("unsupported", 120) and ("distinct", 50) in drawn[1:]
+    assert f"1 unsupported, with {len(drawn) - 1} distinct parts" in tab.text("clusters")
+
+
 def test_compare_with_opens_on_the_neighbour_that_the_verdict_names(tab):
     tab.view |= {"groups": 6, "pane": "versus"}
     groups = reseed.audit(SPACE, **SWEEP).groups(6)

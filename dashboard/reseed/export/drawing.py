@@ -21,7 +21,7 @@ from reseed.export.placing import Box, Room, wordings
 from reseed.present.colors import Color
 from reseed.present.paint import LINE, LIT, MUTED, TEXT, Paint, Swatch, cluster_paint, column_paint, look_of
 from reseed.present.panels.markup import SIGNS, kind_of
-from reseed.trust.owners import topmost
+from reseed.trust.owners import owners, topmost
 from reseed.trust.verdict import Cluster
 
 DASHES: dict[str, Any] = {
@@ -187,14 +187,19 @@ def marker(places: Floats, color: Any, shape: str, size: float, rim: bool = Fals
 
 def _name_groups(sheet: Sheet, room: Room, drawing: Drawing) -> list[Cluster]:
     """Distinct and large groups choose first. Weight and slant tell the verdicts apart, as the signs do."""
-    unnamed = []
-    pairs = zip(drawing.groups, drawing.colors, strict=True)
-    for group, color in sorted(pairs, key=lambda pair: (not pair[0].trusted, -len(pair[0].members))):
+    unnamed, owner = [], owners(drawing.groups, len(drawing.layout))
+    for place in sorted(
+        range(len(drawing.groups)),
+        key=lambda i: (not drawing.groups[i].trusted, -len(drawing.groups[i].members)),
+    ):
+        group, color = drawing.groups[place], drawing.colors[place]
         if drawing.clumps and group.kind == "unsupported":
             continue
         size = 6 + 3 * np.sqrt(min(1, 8 * len(group.members) / len(drawing.layout)))
         sign = SIGNS[kind_of(group)] + "≈" * group.close_call
-        found = room.place(group.members, wordings(sign, group.name, round(size, 1), group.trusted))
+        own = group.members[owner[group.members] == place]  # not those under its distinct parts
+        ways = wordings(sign, group.name, round(size, 1), group.trusted)
+        found = room.place(own, ways) if len(own) else None
         if not found or " ".join(found[0].lines).split()[1:] != lettering.shown(group.name, 44).split():
             unnamed.append(group)
         if not found:
@@ -203,8 +208,8 @@ def _name_groups(sheet: Sheet, room: Room, drawing: Drawing) -> list[Cluster]:
         ink = look_of(group, color).ink.light if isinstance(drawing.color, str) else TEXT
         slant = "italic" if group.kind == "unsupported" else "normal"
         for number, line in enumerate(way.lines, start=1):
-            own, step = lettering.width(line, way.size, group.trusted), height / len(way.lines)
-            box = left + (width - own) / 2, bottom + height - number * step, own, step
+            length, step = lettering.width(line, way.size, group.trusted), height / len(way.lines)
+            box = left + (width - length) / 2, bottom + height - number * step, length, step
             sheet.halo(box)
             style = lettering.style(line, way.size, ink, bold=group.trusted)
             sheet.write(line, box, style, fontstyle=slant, label=group.name)

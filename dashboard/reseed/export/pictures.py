@@ -51,7 +51,7 @@ def _drawing(view: View, title: str, lead: str) -> Drawing:
         lead += "Not judged: the sweep was unfinished."
     else:
         level = view.level
-        groups, colors = level.groups, [level.colors[group] for group in level.groups]
+        groups, colors = level.drawn, [level.colors[group] for group in level.drawn]
         lead += f"From all the maps: {level.headline[0].lower()}{level.headline[1:]}."
         if view.shows_clumps:
             clumps = view.clusters

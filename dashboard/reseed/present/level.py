@@ -48,6 +48,12 @@ class Level:
         """All that can be picked from the list: the groups, and then their parts."""
         return [*self.groups, *(part for group in self.groups for part in self.parts[group])]
 
+    @property
+    def drawn(self) -> list[Cluster]:
+        """What a map colours and names: the groups, and the distinct parts of those that are not distinct."""
+        doubted = (group for group in self.groups if not group.trusted)
+        return [*self.groups, *(part for group in doubted for part in self.parts[group])]
+
     def find(self, points: Ints) -> Cluster | None:
         """The group or part that has just these points."""
         return next((one for one in self.listed if np.array_equal(one.members, points)), None)
@@ -66,10 +72,8 @@ class Level:
             return f"No gaps found: {regions}one cloud"
         kinds = Counter(group.kind for group in self.groups)
         tally = ", ".join(f"{kinds[kind]:,} {kind}" for kind in SIGNS if kinds[kind])
-        hidden = len(self.listed) - len(self.groups)
-        return (
-            f"{tally}, with {plural(hidden, 'distinct part')}" if hidden and not kinds["distinct"] else tally
-        )
+        parts = len(self.drawn) - len(self.groups)
+        return f"{tally}, with {plural(parts, 'distinct part')}" if parts else tally
 
 
 def level_of(study: Study, count: int | None = None, naming: Naming | None = None) -> Level:
@@ -102,8 +106,9 @@ def level_of(study: Study, count: int | None = None, naming: Naming | None = Non
 def finer_level(study: Study, level: Level, naming: Naming | None = None) -> Level:
     """What a map names once it is zoomed in: those groups of a later level that this one lacks."""
     count = next((one for one in level.counts if one >= _FINER * level.count), level.counts[-1])
-    finer, known = level_of(study, count, naming), {group.span for group in level.groups}
-    return replace(finer, groups=[group for group in finer.groups if group.span not in known])
+    finer, known = level_of(study, count, naming), {group.span for group in level.drawn}
+    new = [group for group in finer.drawn if group.span not in known]
+    return replace(finer, groups=new, parts=dict.fromkeys(new, ()))
 
 
 def starts_unfolded(groups: Sequence[Cluster], shown: Shown) -> bool:

@@ -52,10 +52,10 @@ def lettering(study: Study, shown: Shown) -> Scene:
 
 def drawn_groups(level: Level, colors: Sequence[Color] | None = None) -> list[dict[str, Any]]:
     """A scene's `clusters` or `parts`: the groups of a level, in their own colours or in those given."""
-    colors = colors or [level.colors[group] for group in level.groups]
+    colors = colors or [level.colors[group] for group in level.drawn]
     return [
         _drawn(group, color) | {"listed": True, "named": True, "outlined": False, "firstNew": level.first_new}
-        for group, color in zip(level.groups, colors, strict=True)
+        for group, color in zip(level.drawn, colors, strict=True)
     ]
 
 

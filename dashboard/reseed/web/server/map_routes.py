@@ -87,7 +87,7 @@ def map_routes(hub: Hub) -> Blueprint:
         level = live.level(count(), naming(live))
         if "finer" in request.args:
             return jsonify(drawn_groups(finer_level(live.study, level, naming(live))))
-        colors = colors_like(live, list(level.groups)) if "like" in request.args else None
+        colors = colors_like(live, level.drawn) if "like" in request.args else None
         return jsonify(drawn_groups(level, colors))
 
     @routes.get("/study/<name>/names")
