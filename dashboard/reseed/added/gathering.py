@@ -142,7 +142,7 @@ def _mostly_novel(study: Study, novel: Mask, is_old: Mask, watch: Watch) -> list
 
     # A topic that runs into an old one may be in no list, but it is a node of the tree. Of so many nodes,
     # a small one at the fringe of a growing group is mostly novel by chance, so these need twice the rows.
-    nodes = [summary.tree.rows(node) for node in np.flatnonzero(summary.tree.size >= FEWEST)]
+    nodes = [summary.tree.rows(node) for node in np.flatnonzero(summary.tree.size >= FEWEST).tolist()]
     nodes = [rows for rows in nodes if np.count_nonzero(novel[rows]) >= 2 * FEWEST]
     best = [study.judge(nodes[i], None) for i in _disjoint(nodes, list(map(surplus, nodes)))]
     found = [one for one in (*first, *study.consensus(), *best) if not is_divided(one)]

@@ -175,7 +175,7 @@ def _by_heading(new: Space, wanted: Sequence[str], noun: str) -> Matrix:
         stored, names = np.column_stack([dense(stored), *numbers]).astype(np.float32), [*names, *aside]
     places = _places(wanted, names)
     if (places < 0).any():
-        raise _lacking([wanted[place] for place in np.flatnonzero(places < 0)], names, noun)
+        raise _lacking([wanted[place] for place in np.flatnonzero(places < 0).tolist()], names, noun)
     return stored[:, places]
 
 

@@ -134,7 +134,8 @@ class Describer:
         found = (
             trend_of(
                 bins,
-                *(np.bincount(codes, minlength=len(bins.names)) for codes in (bins.codes[rows], bins.codes)),
+                np.bincount(bins.codes[rows], minlength=len(bins.names)),
+                np.bincount(bins.codes, minlength=len(bins.names)),
             )
             for bins in self._periods
         )

@@ -142,17 +142,18 @@ class Sheet:
         edges = [np.arange(start, end, cell) for start, end in zip(low, high, strict=True)]
 
         def blurred(weights: Any = None) -> Any:
-            return gaussian_filter(np.histogram2d(*spots.T, edges, weights=weights)[0], _STEPS)
+            return gaussian_filter(np.histogramdd(spots, edges, weights=weights)[0], _STEPS)
 
         # A point in a crowd weighs less, so that the outline keeps one distance from thick and thin places.
         density = blurred(1 / blurred()[tuple(((spots - low) // cell).astype(int).T)])
-        loops: Any = contour_generator(*(own[1:] - cell / 2 for own in edges), density.T).lines(0.42)
+        x, y = (own[1:] - cell / 2 for own in edges)
+        loops: Any = contour_generator(x, y, density.T).lines(0.42)
         # A hole runs the other way round, so its area is negative.
         areas = [np.sum(loop[:-1, 0] * loop[1:, 1] - loop[1:, 0] * loop[:-1, 1]) for loop in loops]
         for loop, area in zip(loops, areas, strict=True):
             if area >= _LEAST_AREA * max(areas):
-                self.axes.add_patch(
-                    Polygon(self.in_data(loop), **{"facecolor": "none", "edgecolor": "none"} | style)
+                self.axes.add_patch(Polygon(self.in_data(loop), facecolor="none", edgecolor="none")).set(
+                    **style
                 )
 
     def write(self, text: str, box: Box, style: dict[str, Any], **more: Any) -> None:

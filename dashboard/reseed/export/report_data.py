@@ -153,8 +153,8 @@ def _colorings(view: View, shared: list[str]) -> dict[str, "pd.Series[Any]"]:
     for name, column in view.name_columns.items():
         if name != "my_note" and (mapped := column.iloc[view.chosen.rows]).notna().any():
             columns[free_heading(name, columns)] = mapped.reset_index(drop=True)
-    if name := column_in_view(view):  # which may be a gene, and no column of the metadata
-        columns[name] = pd.Series(view.coloring)
+    if in_view := column_in_view(view):  # which may be a gene, and no column of the metadata
+        columns[in_view] = pd.Series(view.coloring)
     return columns
 
 

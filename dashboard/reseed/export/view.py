@@ -4,13 +4,13 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from reseed._util.arrays import Floats, Ints
+from reseed._util.lazy import cached_property
 from reseed.added.study import GrownStudy
 from reseed.errors import InputError
 from reseed.explain.breakdown import Bins
@@ -168,8 +168,10 @@ class View:
             Origin(self.study, ALL_MAPS): self.level.listed,
             Origin(self.study, self.shown): self.clusters,
         }
-        selection = [] if self.selection is None else self.selection
-        return any(np.array_equal(one.members, selection) for one in lists.get(self.picked, ()))
+        selection = self.selection
+        return selection is not None and any(
+            np.array_equal(one.members, selection) for one in lists.get(self.picked, ())
+        )
 
     @property
     def coloring(self) -> "str | pd.Series[Any]":

@@ -13,7 +13,7 @@ LINK_VERSION = 2
 """A change to what a link means needs a new number, and a migration in `web/state/old_links.py`."""
 
 Record = dict[str, Any]
-MapChoice = Annotated[Record, Script("Origin")]
+MapChoice = Annotated[Mapping[str, Any], Script("Origin")]
 """Names a map, as `Visit.open` takes it."""
 Setting = str | int | float | None
 

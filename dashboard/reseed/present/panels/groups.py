@@ -127,7 +127,7 @@ def checked_list(
     def row(cluster: Cluster, color: Color) -> h.Element:
         return _button(cluster)[
             _chip(cluster, color),
-            h.span(".name")[cluster.name, cluster.parent and h.small[f"in {cluster.parent.name}"]],
+            h.span(".name")[cluster.name, h.small[f"in {cluster.parent.name}"] if cluster.parent else None],
             _size(cluster),
             [mark(cluster.checks[name].passed, cluster.checks[name].close) for name in _CHECKS],
         ]

@@ -28,7 +28,7 @@ _TINY = 1e-6  # of a map's width: stands in for the distance between points that
 def joins(space: Distinct, layouts: Sequence[Floats], tick: Tick) -> Ints:
     """A row of each of the two groups in all n-1 joins, closest first. The maps are of the space's rows."""
     n = len(space.points)
-    ends = np.empty((0, 2), np.int32)
+    ends: Ints = np.empty((0, 2), np.int32)
     if n > 1:
         ends = average_linkage(_graph(space.neighbors, votes(space, layouts, tick)))
     while len(ends) < n - 1:  # pieces between which there are no neighbours are related by their centres

@@ -138,5 +138,5 @@ def register(app: Dash, hub: Hub) -> None:
             )
         except InputError as error:
             return str(error)
-        effect(**choices.changes(view, place, {"tuning": tuning}), closes=True)
+        effect(**choices.changes(view, place, {"tuning": tuning}) | {"closes": True})
         return ""
