@@ -1,37 +1,32 @@
-"""Score the verdicts on data whose truth is known, beside reseeding alone and UMAP with HDBSCAN.
+"""Fit the rule, and score the verdicts on data whose truth is known, beside UMAP with HDBSCAN.
 
+python benchmarks/verdicts.py fit [--keep FOLDER]
+python benchmarks/verdicts.py unseen [--role test|recall] [--sets N] [--peer]
 python benchmarks/verdicts.py truth [--suite working|hard|sealed|large] [--seeds 0 1 2] [--peer]
 python benchmarks/verdicts.py labelled FILE.npz [--classes KEY] [--peer]
 python benchmarks/verdicts.py again SOURCE [--first 1000]
 """
 
 import argparse
-import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 from sklearn.cluster import HDBSCAN
 from verdict_cases import SUITES, Case, cases
+from verdict_rule import fitting
+from verdict_rule.drawing import draw_curves
+from verdict_rule.families import BRANCHING
+from verdict_rule.fitting import MATCH, WHOLE, audit, generated, jaccard
 
 import reseed
-from reseed.api.results import Audit
 
-MATCH = 0.6
-"""The Jaccard overlap at which a cluster counts as a known group."""
-WHOLE = 0.8
-"""To trust more than this share of one cloud or shape is a true statement."""
-
-
-def audit(vectors: np.ndarray, metric: str, seeds: Iterable[int] = range(5)) -> Audit:
-    with warnings.catch_warnings(action="ignore"):  # small sets get smaller perplexities
-        return reseed.audit(vectors, seeds=seeds, metric=metric)
-
-
-def jaccard(a: np.ndarray, b: np.ndarray) -> float:
-    shared = len(np.intersect1d(a, b, assume_unique=True))
-    return shared / (len(a) + len(b) - shared)
+CURVES = Path(__file__).parents[1] / "docs" / "images" / "curves.png"
+RISKS = (0.01, 0.02, 0.05, 0.1, 0.2)
+BANDS = (300, 700, 1_500, 20_000)
+"""The most rows in each band of sizes."""
 
 
 def umap_and_hdbscan(case: Case) -> list[np.ndarray]:
@@ -48,13 +43,10 @@ def umap_and_hdbscan(case: Case) -> list[np.ndarray]:
 def offered(case: Case, peer: bool) -> dict[str, list[np.ndarray]]:
     """The groups that each method stands by."""
     result = audit(case.vectors, case.metric)
-    listed = result.consensus()
-    drawn = [cluster for perplexity in result.perplexities for cluster in result.clusters(perplexity, 0)]
+    listed = [*result.consensus(), *result.groups()]
     return {
         "Reseed": [c.members for c in listed if c.trusted],
         "... or blended": [c.members for c in listed if c.kind != "unsupported"],
-        "Reseed, seed 0's maps": [c.members for c in drawn if c.trusted],
-        "Reseeding alone": [c.members for c in drawn if c.checks["seed"].passed],
     } | ({"UMAP and HDBSCAN": umap_and_hdbscan(case)} if peer else {})
 
 
@@ -79,6 +71,42 @@ def print_table(all_cases: Iterable[Case], peer: bool) -> None:
         totals[f"{case.kind}: groups found" if case.groups else "sets with a false cluster"].update(counts)
     for name, counts in totals.items():
         print(f"| **{name}** |", " | ".join(map(str, counts.values())), "|")
+
+
+def fit(options: argparse.Namespace) -> None:
+    """Write the rule's curves and threshold to the package, and draw them."""
+    fitted = fitting.fit(options.keep)
+    fitting.write(fitted)
+    draw_curves(fitted, CURVES)
+    print(f"Wrote {fitting.FITTED} and {CURVES}.")
+
+
+def unseen(options: argparse.Namespace) -> None:
+    """On generated sets that played no part in the fit: the errors, and whether each risk is true."""
+    made = (make() for _, make in islice(generated(options.role), options.sets))
+    if options.role == "recall" or options.peer:
+        print_table((case._replace(kind="generated") for case in made), options.peer)
+        return
+    found = []
+    for case in made:
+        result = audit(case.vectors, case.metric)
+        shown = [
+            *result.consensus(),
+            *(one for count in result._study.levels() for one in result.groups(count)),
+        ]
+        parts = [one for one in shown if len(one.members) < WHOLE * len(case.vectors)]
+        spoilt, risk = any(one.trusted for one in parts), min((one.risk for one in parts), default=1)
+        found.append((case.kind in BRANCHING, np.searchsorted(BANDS, len(case.vectors)), spoilt, risk))
+        print(
+            f"{case.name}: {len(case.vectors):,} rows, least risk {risk:.3f}{', spoilt' * spoilt}", flush=True
+        )
+    branching, bands, spoilt, risks = map(np.array, zip(*found, strict=True))
+    kinds = {"All": bands >= 0, "Branching": branching}
+    kinds |= {f"Up to {most:,} rows": bands == band for band, most in enumerate(BANDS)}
+    print("| | Sets | Spoilt |", " | ".join(f"Risk of {risk} or less" for risk in RISKS), "|")
+    for name, these in kinds.items():
+        counts = these.sum(), spoilt[these].sum(), *((risks[these] <= risk).sum() for risk in RISKS)
+        print(f"| {name} |", " | ".join(map(str, counts)), "|")
 
 
 def truth(options: argparse.Namespace) -> None:
@@ -113,7 +141,7 @@ def again(options: argparse.Namespace) -> None:
     """How many trusted clusters are trusted again when all five seeds are replaced."""
     vectors = reseed.load(options.source).vectors[: options.first]
     lists = [
-        [c.members for c in audit(vectors, "cosine", range(first, first + 5)).consensus() if c.trusted]
+        [c.members for c in audit(vectors, "cosine", first).consensus() if c.trusted]
         for first in range(0, 5 * options.sweeps, 5)
     ]
     recurs = [
@@ -129,14 +157,20 @@ def again(options: argparse.Namespace) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parts = parser.add_subparsers(required=True)
-    made, real, twice = (parts.add_parser(part.__name__) for part in (truth, labelled, again))
-    for part, run in ((made, truth), (real, labelled), (twice, again)):
-        part.set_defaults(run=run)
+    runs = fit, unseen, truth, labelled, again
+    fitted, new, made, real, twice = (parts.add_parser(run.__name__, help=run.__doc__) for run in runs)
+    for run in runs:
+        parts.choices[run.__name__].set_defaults(run=run)
+    fitted.add_argument(
+        "--keep", type=Path, help="a folder for each set's measures; empty it when they change"
+    )
+    new.add_argument("--role", choices=("test", "recall"), default="test")
+    new.add_argument("--sets", type=int, help="use only the first sets")
     made.add_argument("--suite", choices=SUITES, default="working")
     made.add_argument("--seeds", type=int, nargs="+", default=[0], help="seeds of the data")
     real.add_argument("file", type=Path)
     real.add_argument("--classes", default="labels", help="the key of the classes")
-    for part in (made, real):
+    for part in (new, made, real):
         part.add_argument("--peer", action="store_true", help="also run UMAP with HDBSCAN")
     twice.add_argument("source")
     twice.add_argument("--first", type=int, help="use only the first rows")

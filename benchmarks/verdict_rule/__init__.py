@@ -1,0 +1,1 @@
+"""Fit the rule that gives the verdicts: see `verdicts.py fit`."""
