@@ -74,7 +74,7 @@ def test_smoothed_noise_is_judged_in_the_original_space(smoothing):
     assert any(cluster.checks["seed"].passed for cluster in clusters)
     assert not any(cluster.trusted for cluster in clusters)
     for cluster in clusters:
-        assert cluster.separation == plain.judge(cluster.members, HOME).separation
+        assert cluster.measures == plain.judge(cluster.members, HOME).measures
 
 
 @pytest.mark.parametrize("tuning", [{"start": "pca"}, {"smoothing": "pca"}, {"dimensions": 3}])

@@ -84,7 +84,10 @@ def test_json_verdicts_hold_all_the_evidence(space, view):
         assert {name: part["value"] for name, part in record["evidence"].items()} == {
             part.name: part.value for part in cluster.evidence
         }
-        assert {"support", "gap", "bottleneck"} <= set(record["evidence"])
+        assert {"gap", "cohesion"} <= set(record["evidence"]) and record["risk"] == cluster.risk
+        assert sum(term["points"] for term in record["score"].values()) == pytest.approx(
+            record["checks"]["cosine"]["value"], abs=1e-3
+        )
 
 
 @pytest.mark.parametrize("kind", ["csv", "parquet"])

@@ -14,7 +14,7 @@ import reseed
 from reseed.cli import main
 from reseed.maps.neighbors import exact_neighbors
 from reseed.trust.measures.examiner import Examiner
-from reseed.trust.rule import Border, Measures, Rule, decide
+from reseed.trust.rule import Measures, Rule, decide
 
 SMALL = {"perplexities": (10, 40, 100), "seeds": 3, "metric": "euclidean"}
 GROUPS = np.repeat(np.arange(5), 70)
@@ -194,8 +194,7 @@ def test_an_export_has_all_that_it_takes_to_decide_again(tmp_path, capsys):
     rule, records = Rule(**document["rule"]), document["consensus"] + document["clusters"]
     assert {record["kind"] for record in records} >= {"distinct", "blended"}
     for record in records:
-        borders = tuple(Border(**border) for border in record["measures"]["borders"])
-        decision = decide(Measures(**record["measures"] | {"borders": borders}), record["agreement"], rule)
+        decision = decide(Measures(**record["measures"]), record["agreement"], rule)
         assert (decision.score, decision.needed, decision.apart) == tuple(
             record["checks"]["cosine"][key] for key in ("value", "threshold", "passed")
         )

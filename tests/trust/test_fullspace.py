@@ -2,22 +2,18 @@
 
 import numpy as np
 import pytest
-from scipy.spatial.distance import cdist
 from scipy.stats import power_divergence
 
-from reseed.explain.naming import Namer
 from reseed.maps.approximate import approximate_neighbors
 from reseed.maps.neighbors import exact_neighbors
 from reseed.space.geometry import as_points
 from reseed.trust.measures.examiner import Examiner
-from reseed.trust.measures.links import links_of
 from reseed.trust.measures.measure import examine
 from reseed.trust.measures.points import GRAPH_WIDTH, distinct_points
-from reseed.trust.measures.region import Cloud, region_of, settle_strays
-from reseed.trust.measures.shape import branching, dimension, residual, spectrum, trends
-from reseed.trust.measures.support import NEAREST, separations, variances
+from reseed.trust.measures.region import region_of, settle_strays
+from reseed.trust.measures.shape import branching, dimension, residual
 from reseed.trust.measures.valley import deepest_dips, walks
-from reseed.trust.rule import RULE, decide, unfair_to_noise
+from reseed.trust.rule import RULE, decide
 
 
 @pytest.fixture
@@ -43,11 +39,6 @@ def passed(vectors, rows, metric="euclidean"):
     return apart(measured(vectors, rows, metric))
 
 
-def spectrum_of(points):
-    points = points - points.mean(axis=0)
-    return spectrum(Cloud(points, points @ points.T, len(points) // 3))
-
-
 def blobs(rng, sizes, dims, apart):
     groups = np.repeat(np.arange(len(sizes)), sizes)
     return apart * rng.normal(size=(len(sizes), dims))[groups] + rng.normal(size=(len(groups), dims))
@@ -55,22 +46,6 @@ def blobs(rng, sizes, dims, apart):
 
 def ball(vectors, centre, size):
     return np.argsort(np.linalg.norm(vectors - vectors[centre], axis=1))[:size]
-
-
-def test_separation_is_the_plain_local_silhouette(rng):
-    cloud = blobs(rng, [20, 40], 6, 1.5)
-    distances = cdist(cloud, cloud) + np.diag(np.full(60, np.inf))
-    near, far = (np.sort(side)[:20, :NEAREST].mean(axis=1) for side in np.split(distances, [20], axis=1))
-    expected = np.mean((far - near) / np.maximum(near, far))
-    assert separations((cloud @ cloud.T)[None], np.arange(60)[None], 20)[0] == pytest.approx(expected)
-
-
-def test_variances_undo_the_unevenness_of_sampling_and_keep_a_real_axis(rng):
-    points = rng.normal(size=(120, 40))
-    sampled = np.linalg.eigvalsh(np.cov(points.T))
-    assert np.ptp(variances(spectrum_of(points), 120)) < np.ptp(sampled) / 2
-    points[:, 0] *= 5
-    assert variances(spectrum_of(points), 120)[0] == pytest.approx(points[:, 0].var(), rel=0.1)
 
 
 def test_a_dip_is_the_root_of_the_likelihood_ratio_against_its_weaker_side():
@@ -95,14 +70,7 @@ def test_two_sets_of_noise_do_not_separate_however_many_dimensions_they_have(rng
 
     assert depth() < 2.5
     points[:40, :100] += 2
-    assert depth() > RULE.clear_valley
-
-
-@pytest.mark.parametrize("count", [1, 2, 4])
-def test_trends_counts_the_directions_that_rise_above_heavy_noise(rng, count):
-    points = rng.normal(size=(200, 100))
-    points[:, :count] *= 5
-    assert trends(spectrum_of(points), 200, 100) == pytest.approx(count, rel=0.25)
+    assert depth() > 4.4
 
 
 @pytest.mark.parametrize("dims", [1, 2, 3])
@@ -117,15 +85,6 @@ def test_branching_rises_with_dimension(rng):
     assert found == sorted(found)
     assert found[0] == pytest.approx(2, abs=0.3)
     assert found[-1] > 9
-
-
-def test_leaving_links_are_mutual_neighbours_across_the_border(rng):
-    space = space_of(rng.normal(size=(200, 3)))
-    region = region_of(space, np.flatnonzero(space.points[:, 0] > 0.2))
-    near = np.zeros((200, 200), bool)
-    np.put_along_axis(near, space.neighbors[:, : RULE.neighbors], True, axis=1)
-    links = links_of(space, region, np.eye(3))
-    assert len(links.ends) == (near & near.T)[region.inside][:, ~region.inside].sum() > links.thinnest > 0
 
 
 def test_strays_change_sides_but_a_scattered_set_is_left_alone(rng):
@@ -143,7 +102,7 @@ def test_copies_count_once_even_when_they_fill_the_neighbour_lists(rng):
     assert np.array_equal(space.neighbors, space_of(vectors, "cosine").neighbors)
 
 
-def test_faint_blobs_beat_noise_and_clumps_of_noise_do_not(rng):
+def test_faint_blobs_pass_and_clumps_of_noise_do_not(rng):
     assert passed(blobs(rng, [100] * 8, 50, 0.6), range(100), "cosine")
     noise = as_points(rng.normal(size=(800, 10)), "cosine")
     assert not any(passed(noise, ball(noise, centre, size)) for centre in range(8) for size in (7, 15, 60))
@@ -164,20 +123,18 @@ def test_a_piece_of_a_bent_shape_fails(rng, hidden):
     assert not any(apart(finding.measures) for finding in findings)
 
 
-def test_a_bent_shape_of_five_dimensions_branches_widely_and_is_known_by_its_smoothness(rng):
+def test_a_bent_shape_of_five_dimensions_has_no_piece_that_passes(rng):
     space = space_of(np.cos(rng.random((1000, 5)) @ rng.normal(0, 4, (5, 100)) + rng.uniform(0, 7, 100)))
     findings = [
         examine(space, ball(space.points, centre, size)) for centre in range(20) for size in (30, 120)
     ]
-    assert any((f.measures.support or 0) > 5.5 and unfair_to_noise(f.measures) for f in findings)
     assert not any(apart(finding.measures) for finding in findings)
 
 
-def test_the_corner_of_a_blend_beats_a_gaussian_and_fails_as_a_tail(rng):
+def test_the_corner_of_a_blend_fails(rng):
     shares = rng.dirichlet(np.ones(5), 1000)
     space = space_of(rng.poisson(200 * shares @ rng.dirichlet(np.full(500, 0.1), 5)), "cosine")
     findings = [examine(space, np.argsort(-shares[:, topic])[:100]) for topic in range(5)]
-    assert max(finding.measures.support or 0 for finding in findings) > 5.5
     assert not any(apart(finding.measures) for finding in findings)
 
 
@@ -263,11 +220,21 @@ def test_no_length_of_a_random_walk_passes_however_well_the_maps_agree(rng):
             assert not decide(examine(space, np.arange(first, first + 75)).measures, 1.0).apart
 
 
-def test_an_edge_that_moves_costs_less_where_the_data_branch_widely(rng):
+def test_no_better_measure_lowers_the_score_or_raises_the_risk(rng):
     measures = measured(blobs(rng, [200, 200], 20, 0.8), range(200))
-    sheet, words = (decide(measures._replace(branching=steps, leaving=1), 0.9).needed for steps in (3.5, 12))
-    assert sheet - RULE.needed == pytest.approx(2 * (words - RULE.needed)) != 0
-    assert len({decide(measures._replace(branching=steps), 0.75).needed for steps in (3.5, 12)}) == 1
+    for name, (values, points) in RULE.curves.items():
+        best_last = values if points[-1] > points[0] else values[::-1]
+        decisions = [
+            decide(measures, value)
+            if name == "agreement"
+            else decide(measures._replace(**{name: value}), 0.9)
+            for value in best_last
+        ]
+        assert (
+            np.diff([one.score for one in decisions]).min()
+            >= 0
+            >= np.diff([one.risk for one in decisions]).max()
+        )
 
 
 def test_parts_that_all_maps_draw_as_one_need_less_unity(rng):
@@ -275,10 +242,9 @@ def test_parts_that_all_maps_draw_as_one_need_less_unity(rng):
     assert decide(measures, 1.0).apart and decide(measures, 0.9).reason == "parts"
 
 
-def test_the_step_from_a_small_cluster_to_the_noise_around_it_is_no_line(rng):
+def test_a_small_cluster_in_noise_passes(rng):
     vectors = np.vstack([1.0 + 0.55 * rng.normal(size=(30, 50)), rng.normal(size=(600, 50))])
-    measures = measured(vectors, range(30))
-    assert not unfair_to_noise(measures) and apart(measures)
+    assert passed(vectors, range(30))
 
 
 def test_a_few_strays_between_two_blobs_do_not_make_them_one_cluster(rng):
@@ -299,7 +265,7 @@ def test_two_of_three_equally_distant_blobs_are_no_cluster_whatever_their_fringe
 
 def test_only_groups_that_cannot_be_apart_are_given_up_early(rng):
     points = blobs(rng, [60, 60, 60], 5, 4).astype(np.float32)
-    examiner = Examiner(points, exact_neighbors(points, GRAPH_WIDTH), Namer(points, None, None))
+    examiner = Examiner(points, exact_neighbors(points, GRAPH_WIDTH))
     groups = [np.sort(ball(points, centre, size)) for centre in range(0, 180, 20) for size in (8, 25, 60)]
     hopeless = [rows for rows in groups if not examiner.may_be_apart(rows)]
     assert 0 < len(hopeless) < len(groups)

@@ -7,12 +7,10 @@ from scipy.stats import power_divergence
 
 from reseed.maps.neighbors import exact_neighbors
 from reseed.trust.measures import shape
-from reseed.trust.measures.eigen import eigenvalues
-from reseed.trust.measures.links import cohesion
+from reseed.trust.measures.links import cohesion, flow_of
 from reseed.trust.measures.points import GRAPH_WIDTH, distinct_points
-from reseed.trust.measures.region import surroundings
+from reseed.trust.measures.region import Cloud, region_of, surroundings
 from reseed.trust.measures.rows import centred, centres_of, squared_between
-from reseed.trust.measures.support import NEAREST, separations
 from reseed.trust.measures.valley import CELLS, HUMP, TUBE_SHARE, deepest_dips, walks
 from reseed.trust.rule import RULE
 
@@ -36,14 +34,6 @@ def test_sums_over_rows(rng, points):
     np.testing.assert_allclose(squared_between(points, rows, points[:3]), expected, rtol=1e-5)
 
 
-@pytest.mark.parametrize("count", [1, 2, 30, 120])
-def test_eigenvalues(points, count):
-    gram = points[:count] @ points[:count].T
-    before, expected = gram.copy(), np.linalg.eigvalsh(gram)
-    np.testing.assert_allclose(eigenvalues(gram), expected, atol=1e-5 * expected[-1])
-    assert np.array_equal(gram, before)
-
-
 def test_cohesion_and_the_first_ring(points):
     space = distinct_points(points, exact_neighbors(points, GRAPH_WIDTH))
     group = np.flatnonzero(points[:, 0] > 0.5)
@@ -56,13 +46,40 @@ def test_cohesion_and_the_first_ring(points):
 
 
 @pytest.mark.parametrize("size", [6, 30, 110])
-def test_separation_in_any_order_deducts_what_outsiders_lean_inwards(points, size):
-    order, k = np.argsort(np.abs(points[:, 0])), min(NEAREST, size - 1)
-    distances = cdist(points[order], points[order]) + np.diag(np.full(120, np.inf))
+def test_the_outline(rng, points, size):
+    points, chosen = points[np.argsort(points[:, 0])].astype(float), rng.integers(1, 20, 120)
+    points -= points[:size].mean(axis=0)
+    found = shape.outline(Cloud(np.arange(120), points, points @ points.T, size), chosen)
+
+    distances, k = cdist(points, points) + np.diag(np.full(120, np.inf)), min(shape.NEAREST, size - 1)
     near, far = (np.sort(side)[:, :k].mean(axis=1) for side in np.split(distances, [size], axis=1))
-    leaning = (far - near) / np.maximum(near, far)
-    expected = leaning[:size].mean() - max(leaning[size:].mean(), 0)
-    assert separations((points @ points.T)[None], order[None], size)[0] == pytest.approx(expected, abs=1e-5)
+    leaning, few = (far - near) / np.maximum(near, far), max(5, size // 5)
+    edge, beside = leaning[:size].argsort()[:few], points[size + near[size:].argsort()[: 2 * few]]
+    _, spreads, axes = np.linalg.svd(points[:size])
+    assert found == pytest.approx(
+        (
+            leaning[:size].mean() - leaning[size:].clip(0).mean(),
+            leaning[edge].mean(),
+            chosen[edge].mean() / chosen[:size].mean(),
+            spreads[0] ** 2 / np.mean(spreads[1:3] ** 2),
+            np.square(beside @ axes[:3].T).sum() / np.square(beside).sum(),
+        )
+    )
+
+
+def test_a_flow_counts_the_links_across_each_cut(points):
+    space = distinct_points(points, exact_neighbors(points, GRAPH_WIDTH))
+    region = region_of(space, np.argsort(points[:, 0])[:36])
+    near, both = np.zeros((120, 120)), np.r_[region.group, region.around]
+    np.put_along_axis(near, space.neighbors[:, : RULE.neighbors], 1, axis=1)
+    ties, heat = (near + near.T)[np.ix_(both, both)], 1.0 * region.inside[both]
+    for _ in range(6):
+        heat = (heat + ties @ heat / (RULE.neighbors + near[np.ix_(both, both)].sum(axis=0))) / 2
+    order, links = both[np.argsort(-heat.round(9), kind="stable")], near * near.T
+    expected = [
+        np.delete(links[order[:count]], order[:count], axis=1).sum() for count in range(1, len(both) + 1)
+    ]
+    assert flow_of(space, region).cuts.tolist() == expected
 
 
 def test_dimension(points):

@@ -161,14 +161,19 @@ def _checks(view: View) -> str:
     if view.unfinished:
         return "The sweep was unfinished, so no cluster was judged."
     return (
-        f"Clusters were taken from the maps' HDBSCAN trees (min_samples {hierarchy.CORE_POINTS}) and judged "
+        "The maps voted on each pair of nearest neighbours, and average linkage on those votes joined all "
+        "rows into one tree. Its nodes were the clusters, and were judged "
         f"by version {RULE.version} of Reseed's rule. One was trusted, or distinct, only if it had at least "
         f"{RULE.smallest} distinct points; if its median Jaccard overlap with the best-matching branch of "
-        f"other maps reached {RULE.seed_overlap:g} across seeds and {RULE.perplexity_overlap:g} across "
+        f"each map's density tree (HDBSCAN's, with min_samples {hierarchy.CORE_POINTS}) "
+        f"reached {RULE.seed_overlap:g} across seeds and {RULE.perplexity_overlap:g} across "
         f"values of {setting_word(view.study.settings.method)}; and if a gap set it apart in the full space. "
-        "The gap was scored from the dip in density towards each neighbour, the bottleneck in the neighbour "
-        "graph and, in noisy data, the support against clumps in matched Gaussian noise. A cluster that "
-        "lacked only the gap was called blended. These scores are not p-values, and a flag means that this "
+        f"The gap was scored by adding one monotone curve for each of {len(RULE.curves)} measures, such as "
+        "the dip in density towards each neighbour and the bottleneck in the neighbour graph. The curves "
+        f"were fitted to data with and without clusters, and the threshold was set on {RULE.chance_sets:,} "
+        "other, generated data sets without clusters. A cluster's risk is the share of those in which some "
+        "group scored as high, allowing for the number of rows. A cluster that lacked only the gap was "
+        "called blended. A risk is not a p-value, and a flag means that this "
         "sweep gives no reason to trust a cluster, not that it is false."
     )
 

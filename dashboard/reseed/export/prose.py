@@ -28,7 +28,7 @@ def verdicts_section(view: View, describe: Callable[[Ints], Description | None])
         about = describe(cluster.members)
         return h.article(".evidence")[
             h.header[h.h3[printable(title)], badge(cluster), h.span(".muted")[printable(where)]],
-            h.p[printable(cluster.sentence)],
+            h.p[printable(f"{cluster.sentence} {cluster.risk_sentence}".strip())],
             about and [h.p[printable(text)] for text in (about.summary(), about.findings) if text],
             h.div(".body")[checks(cluster, origin)],
         ]

@@ -13,7 +13,8 @@ from reseed.export.view import View
 from reseed.maps.run import Run
 from reseed.present.packing import finite
 from reseed.study import Shown, Study
-from reseed.trust.rule import RULE, Measures
+from reseed.trust.rule import RULE
+from reseed.trust.rule.evidence import terms_of
 from reseed.trust.verdict import Check, Cluster
 
 VERDICTS_FORMAT = 2  # raise it when a field goes or changes its meaning
@@ -36,11 +37,6 @@ def check_record(check: Check) -> dict[str, Any]:
     }
 
 
-def _measures_record(measures: Measures) -> dict[str, Any]:
-    """With these and the agreement, `rule.decide` gives the full-space verdict again."""
-    return measures._asdict() | {"borders": [border._asdict() for border in measures.borders]}
-
-
 def cluster_record(cluster: Cluster) -> dict[str, Any]:
     return {
         "name": cluster.name,
@@ -48,14 +44,19 @@ def cluster_record(cluster: Cluster) -> dict[str, Any]:
         "trusted": cluster.trusted,
         "kind": cluster.kind,
         "close_call": bool(cluster.close_call),
+        "risk": cluster.risk,
         "flags": sorted(cluster.flags),
         "sentence": cluster.sentence,
         "checks": {name: check_record(check) for name, check in cluster.checks.items()},
         "evidence": {check.name: check_record(check) for check in cluster.evidence},
-        "separation": finite(cluster.separation),
-        "chance": [finite(value) for value in cluster.chance],
+        "score": {
+            term.name: {"value": finite(term.value), "points": finite(term.points)}
+            for term in terms_of(cluster.measures, cluster.agreement)
+        },
+        "separation": cluster.measures and finite(cluster.measures.separation),
+        # With these two, `rule.decide` gives the full-space verdict again.
         "agreement": finite(cluster.agreement),
-        "measures": cluster.measures and _measures_record(cluster.measures),
+        "measures": cluster.measures and cluster.measures._asdict(),
         "runs_into": cluster.runs_into,
         "overlaps": [
             run._asdict() | {"overlap": float(overlap)} for run, overlap in sorted(cluster.overlaps.items())
@@ -140,4 +141,4 @@ def cluster_table(found: Mapping[Run, Sequence[Cluster]]) -> pd.DataFrame:
         for run, clusters in found.items()
         for number, cluster in enumerate(clusters)
     ]
-    return pd.DataFrame(rows, columns=[*Run._fields, "cluster", *_COLUMNS, "members", "kind"])
+    return pd.DataFrame(rows, columns=[*Run._fields, "cluster", *_COLUMNS, "members", "kind", "risk"])

@@ -52,6 +52,7 @@ def summary(view: View, kind: str) -> bytes:
             "share": [round(_share(view, group), 4) for group in groups],
             "kind": text_column([group.kind for group in groups]),
             "close_call": [bool(group.close_call) for group in groups],
+            "risk": [group.risk for group in groups],
             "distinct_parts": [len(group.parts) for group in groups],
             "examples": text_column([" | ".join(_examples(view, _typical(view, g))) for g in groups]),
             "sentence": text_column([group.sentence for group in groups]),

@@ -28,7 +28,7 @@ from reseed.trust.rule import RULE
 
 POINTS_FORMAT = 2  # of selections and coordinates; raise it when a column goes or changes its meaning
 MOST_AS_TEXT = 10_000_000  # numbers in a selection's vectors
-_CHECKS = ("seed", "perplexity", "cosine", "size", "support", "gap", "bottleneck", "unity", "cohesion")
+_CHECKS = ("seed", "perplexity", "cosine", "size", "gap", "unity", "cohesion")
 _CHECK_FIELDS = {
     "value": float,
     "threshold": float,
@@ -186,7 +186,11 @@ def _verdict_table(view: View, header: dict[str, Any], records: list[dict[str, A
     for check in dict.fromkeys([*_CHECKS, *(name for own in checks for name in own)]):
         for field, kind in _CHECK_FIELDS.items():
             table[f"{check}_{field}"] = column((own.get(check, {}).get(field) for own in checks), kind)
-    table["separation"] = column((record["separation"] for record in records), float)
+    for name in RULE.curves:
+        for field in ("value", "points"):
+            earned = (record["score"].get(name, {}).get(field) for record in records)
+            table.setdefault(f"{name}_{field}", column(earned, float))
+    table |= {name: column((record[name] for record in records), float) for name in ("separation", "risk")}
     table["runs_into"] = text_column([record["runs_into"] for record in records])
     for run in sorted(view.runs):
         overlaps = (group.overlaps.get(run) for group in view.groups)

@@ -15,7 +15,7 @@ from reseed.maps.cache import MapCache, fingerprint
 from reseed.maps.neighbors import Neighbors
 from reseed.maps.run import Run
 from reseed.trust import sentences
-from reseed.trust.contrast import contrast
+from reseed.trust.contrast import USUAL_AGREEMENT, contrast
 from reseed.trust.measures.examiner import Examiner, digest
 from reseed.trust.measures.picked import PickedExaminer
 from reseed.trust.rule import RULE, decide
@@ -33,8 +33,6 @@ from reseed.trust.verdict import Basis, Check, Cluster, Contrast
 
 KEPT_MAPS = 64
 """How many maps' clumps are remembered."""
-USUAL_AGREEMENT = 0.9
-"""That of a typical cluster. It stands in while there is no other map to agree with."""
 Overlaps = tuple[dict[Run, float], int]
 """A group's overlap with each map, and how many members lie apart. Those cap what a map can hold."""
 
@@ -144,10 +142,9 @@ class Judge:
         kinds = "distinct", "blended", "unsupported"
         return sorted(found, key=lambda one: (kinds.index(one.kind), -len(one.members), one.span))
 
-    def candidates(self) -> list[tuple[Ints, float]]:
-        """The rows and the agreement of each group that the list is chosen from. It needs every map."""
-        found = self._candidates(self._tree(lambda: None), lambda: None)
-        return [(one.rows, fmean(self._overlaps(one.rows, None)[0].values())) for one in found]
+    def candidates(self) -> list[Cluster]:
+        """The groups that the list is chosen from. The rule is fitted to these. It needs every map."""
+        return [cluster for _, cluster in self._judged(self._tree(lambda: None), lambda: None).values()]
 
     def _summarize(self, tick: Tick) -> Summary:
         """Join the rows into a tree, pick the nodes that the maps draw, judge those, and list the best."""
@@ -162,12 +159,7 @@ class Judge:
             listed = {node: self._of_node(tree, node, rows) for node, rows, _ in entries}
         else:
             tree = self._tree(tick)
-            found = self._candidates(tree, tick)
-            measured = examiner.prepare([(one.rows, one.notable) for one in found], self._spread, tick)
-            judged = {}
-            for one in (found[place] for place in measured):
-                tick()
-                judged[one.node] = one, self._of_node(tree, one.node, one.rows)
+            judged = self._judged(tree, tick)
             nodes = worth_listing(tree, list(judged.values()), examiner.is_core)
             listed = {node: judged[node][1] for node in nodes}
             if cache:
@@ -180,12 +172,20 @@ class Judge:
     def _tree(self, tick: Tick) -> Dendrogram:
         return Dendrogram(joins(self._examiner.space, [self._maps[run][0] for run in self._runs], tick))
 
-    def _candidates(self, tree: Dendrogram, tick: Tick) -> list[Candidate]:
+    def _judged(self, tree: Dendrogram, tick: Tick) -> dict[int, tuple[Candidate, Cluster]]:
+        """The nodes that the maps draw, without those that are neither notable nor able to pass."""
+
         def survives(match: Match) -> bool:
             checks = self._map_checks(dict(zip(self._runs, match.overlaps.tolist(), strict=True)), None)
             return all(check.passed or check.value is None for check in checks)
 
-        return candidates(tree, self._forest(tuple(self._runs)), self._examiner, survives, tick)
+        found = candidates(tree, self._forest(tuple(self._runs)), self._examiner, survives, tick)
+        measured = self._examiner.prepare([(one.rows, one.notable) for one in found], self._spread, tick)
+        judged = {}
+        for one in (found[place] for place in measured):
+            tick()
+            judged[one.node] = one, self._of_node(tree, one.node, one.rows)
+        return judged
 
     def _judged_rows(self, tree: Dendrogram, node: int) -> Ints:
         return without_strays(self._examiner.space, self._forest(tuple(self._runs)), tree.rows(node))[0]
@@ -198,7 +198,7 @@ class Judge:
         return replace(found, members=members, basis=basis, profile=profile, span=tree.span(node))
 
     def _further(self, islands: list[Ints], listed: list[Cluster], origin: Run | None) -> list[Cluster]:
-        """The trusted islands that clearly pass in the full space, and are no other clusters over again."""
+        """The trusted islands that are no other clusters over again."""
         known = [cluster.members for cluster in listed if cluster.trusted]
         further, is_core = [], self._examiner.is_core
         for members in islands:
@@ -210,7 +210,7 @@ class Judge:
             stable = all(check.passed for check in self._map_checks(seen[0], origin))
             if stable and self._examiner.may_be_apart(members):
                 cluster = self._verdict(members, origin, seen)
-                if cluster.trusted and not cluster.checks["cosine"].close:
+                if cluster.trusted:
                     further.append(cluster)
                     known.append(members)
         return [cluster for cluster in further if not listing.mere_union(cluster, known)]
@@ -253,15 +253,13 @@ class Judge:
         cluster = Cluster(
             members, checks={check.name: check for check in checks}, overlaps=overlaps, basis=basis
         )
-        if finding is None:
+        if finding is None or decision is None or profile is None:
             return cluster
         return replace(
             cluster,
             agreement=agreement,
             measures=finding.measures,
             decision=decision,
-            profile=profile,
+            profile=profile if decision.apart else finding.without_bends(profile),
             evidence=evidence_of(finding.measures, agreement),
-            separation=finding.separation,
-            chance=finding.chance,
         )

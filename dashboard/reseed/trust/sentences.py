@@ -10,10 +10,16 @@ if TYPE_CHECKING:
     from reseed.trust.rule import Decision
     from reseed.trust.verdict import Basis, Check, Cluster, Contrast, Neighbor
 
+RISK_MEASURED = (
+    f"That share is measured on {RULE.chance_sets:,} generated data sets without clusters, allowing for "
+    "size: clouds, sheets, branching paths, blends and drifting signals. It is no p-value."
+)
 _FAULTS = {
     "parts": "it is in separate parts that are hardly closer to each other than to the rest",
     "loose": "too many of its members' nearest neighbours lie outside it",
     "copies": "its rows are near copies of one row, so they count as one point",
+    "piece": "it is only part of a larger group, whose border lies a little further out",
+    "path": "its rows are a stretch of one path, which runs on in ordinary steps, in the order of the rows",
 }
 
 
@@ -84,6 +90,13 @@ def _maps_clause(seed: Check, across: Check, setting: str) -> str:
     if failed := [word for check, word in words if not check.passed]:
         return f"it does not hold together when the {' or the '.join(failed)} changes"
     return f"it holds together when the seed or the {setting} changes"
+
+
+def of_risk(risk: float | None) -> str:
+    if risk is None or risk == 1:
+        return ""
+    share = "Fewer than 1" if risk < 0.01 else f"About {100 * risk:.0f}"
+    return f"{share} in 100 data sets without clusters show a gap this clear."
 
 
 def of_contrast(pair: Contrast) -> str:

@@ -39,6 +39,8 @@ class Profile:
     """The name of the points beyond the border, if labels or metadata give one."""
     beside: Ints
     """Their rows."""
+    straight: bool = True
+    """False if the way follows the links between neighbours instead, round any bend."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,11 +118,7 @@ class Cluster:
     profile: Profile | None = None
     """Its weakest border."""
     evidence: tuple[Check, ...] = ()
-    """The parts of the full-space check."""
-    separation: float | None = None
-    """How far the group stands apart in the full space. It is measured only where support can count."""
-    chance: tuple[float, ...] = ()
-    """The separations that the same search reaches in data without clusters."""
+    """What the full-space check demands besides its score."""
     neighbor: Neighbor | None = None
     """The one that its sentence names."""
     depth: int = 0
@@ -148,9 +146,16 @@ class Cluster:
     def risk(self) -> float | None:
         """The share of cluster-free data sets in which some group looks as distinct.
 
-        None if something other than the clearness of its gap decided the verdict.
+        It is 1 for a group that fails whatever its score, and None while maps are unfinished.
         """
-        return self.decision.risk if self.decision and self.flags <= {"cosine"} else None
+        if self.status == "checking":
+            return None
+        return self.decision.risk if self.decision and self.flags <= {"cosine"} else 1.0
+
+    @property
+    def risk_sentence(self) -> str:
+        """The risk in plain words. Empty unless the score decided the verdict."""
+        return sentences.of_risk(self.risk)
 
     @property
     def kind(self) -> str:

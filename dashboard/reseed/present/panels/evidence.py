@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 import htpy as h
 
@@ -13,6 +14,8 @@ from reseed.present.panels.humps import humps
 from reseed.present.panels.markup import badge, does, flag, mark, metric_name
 from reseed.present.scenes import run_key
 from reseed.study import Study
+from reseed.trust.rule.evidence import terms_of
+from reseed.trust.sentences import RISK_MEASURED
 from reseed.trust.verdict import Check, Cluster
 
 _WIDTH, _HEIGHT = 120, 46
@@ -54,6 +57,7 @@ def verdict(cluster: Cluster, origin: Origin, overlaps: Mapping[Run, float]) -> 
     return [
         heading(cluster.name, cluster),
         h.p(".sentence", data_overlaps=json.dumps(shares))[cluster.sentence],
+        bool(cluster.risk_sentence) and h.p(".risk", title=RISK_MEASURED)[cluster.risk_sentence],
         h.p(".origin")[origin.sentence],
     ]
 
@@ -81,9 +85,26 @@ def checks(cluster: Cluster, origin: Origin) -> h.Node:
         ]
         for check in shown
     ]
-    measured = [check for check in shown if check.name != "cosine" or not cluster.evidence]
+    measured = [check for check in shown if check.name != "cosine"]
     gauges = [_gauge(check_title(check.name, settings), check) for check in (*measured, *cluster.evidence)]
-    return [_picture(cluster), h.details(".numbers")[h.summary["Details"], rows, gauges]]
+    return [_picture(cluster), h.details(".numbers")[h.summary["Details"], rows, gauges, _score(cluster)]]
+
+
+def _score(cluster: Cluster) -> h.Node:
+    """The sum, and what each measure adds to it. Only the sum can fall short."""
+    if not cluster.decision or cluster.decision.reason != "score":
+        return None
+    about = f"The points below, added up. {cluster.risk_sentence and RISK_MEASURED}"
+    parts = [
+        h.div(".gauge.term", data_term=term.name)[
+            h.span[term.name.replace("_", " ")],
+            h.span(".bar", style=f"--share:{term.points / (term.most or 1):.0%}"),
+            h.span[h.b[f"+{term.points:.1f}"], f" of {term.most:.1f}"],
+            h.p[term.summary],
+        ]
+        for term in terms_of(cluster.measures, cluster.agreement)
+    ]
+    return [_gauge("score", replace(cluster.checks["cosine"], name="score", summary=about)), parts]
 
 
 def _picture(cluster: Cluster) -> h.Node:
@@ -91,7 +112,8 @@ def _picture(cluster: Cluster) -> h.Node:
     if (profile := cluster.profile) is None:
         return None
     neighbor = profile.neighbor or "the points next to it"
-    return humps(profile, cluster.name, f"the rest of {neighbor}" if neighbor == cluster.name else neighbor)
+    other = f"the rest of {neighbor}" if neighbor == cluster.name else neighbor
+    return humps(profile, cluster.name, other)
 
 
 def as_measured(value: float, check: Check) -> str:
@@ -115,7 +137,7 @@ def _gauge(title: str, check: Check) -> h.Element:
             h.b[as_measured(check.value, check)], f" needs {as_measured(check.threshold, check)}"
         ]
     bar = h.span(class_=["bar", {"passed": bool(check.passed)}], style=f"--share:{share:.0%}")
-    explained = check.name not in ("seed", "perplexity", "cosine", "size")  # those have rows of their own
+    explained = check.name not in ("seed", "perplexity", "size")  # those have rows of their own
     return h.div(".gauge", data_gauge=check.name)[
         h.span[title], bar, numbers, explained and h.p[check.summary]
     ]

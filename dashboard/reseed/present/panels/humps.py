@@ -10,6 +10,8 @@ _WIDTH, _HEIGHT = 330, 66
 _SPAN = (-0.6, 1.6)  # the two sides' middles are at 0 and 1
 _FEWEST_BARS, _MOST_BARS = 15, 33
 _CROWD = 3  # times the group's tallest bar
+_STRAIGHT = "Points along the line between the two. A deep dip is a gap."
+_BENT = "Links between neighbours on the way out, round any bend. A gap would cut them."
 
 
 def humps(profile: Profile, own_name: str, other_name: str) -> h.Element:
@@ -25,7 +27,7 @@ def humps(profile: Profile, own_name: str, other_name: str) -> h.Element:
         h.figcaption[
             h.span(".own", title=own_name)[own_name],
             h.span(".other", title=other_name)[other_name],
-            h.small["Points along the line between the two. A dip is a gap."],
+            h.small[_STRAIGHT if profile.straight else _BENT],
         ],
     ]
 

@@ -1,17 +1,15 @@
-"""The ways out of a group: at each, the valley on the way to the next points and the links that cross."""
+"""The ways out of a group: at each, the valley on the straight way to the next points."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from reseed._util.arrays import Floats, Ints
-from reseed._util.matrices import pair_distances
-from reseed.trust.measures.links import Links
 from reseed.trust.measures.points import Distinct
 from reseed.trust.measures.region import STRAY_SHARE, squared_distances, surroundings
-from reseed.trust.measures.rows import centres_of, frozen, squared_between
+from reseed.trust.measures.rows import frozen
 from reseed.trust.measures.valley import Walk, walks
-from reseed.trust.rule import RULE, Border
+from reseed.trust.rule import RULE
 
 EXITS = 4
 SCALES = (20, 60)
@@ -20,10 +18,13 @@ MOST_MEMBERS = 300
 """A larger group is thinned with its surroundings, so that a valley looks the same in more data."""
 CROSSING = 4
 """The points on each side that stand for the place where two sides meet."""
+CLEAR = 3.5
+"""A valley this deep among many points is drawn, even if the nearest few have a deeper one."""
 
 
 class Exit(NamedTuple):
-    border: Border
+    depth: float
+    """That of the valley among `own` and `other`."""
     beside: Ints
     """The points just beyond it."""
     own: Floats
@@ -101,34 +102,13 @@ def _ways(arena: Arena, sides: list[tuple[Ints, Ints]]) -> list[Way]:
     return [Way(arena, *pair, found[at * len(SCALES) :][: len(SCALES)]) for at, pair in enumerate(sides)]
 
 
-def measure_borders(space: Distinct, ways: list[Way], links: Links) -> tuple[Border, ...]:
-    """The ways share one arena."""
-    arena = ways[0].arena
-    # The links that count end as near to the exit as the nearest outsiders do, as many as the group has.
-    beyond = [way.far[: max(len(way.near), SCALES[-1] // 2)] for way in ways]
-    doors, limits = (arena.rows[[side[end] for side in beyond]] for end in (0, -1))
-    outer = np.concatenate([limits, links.ends])
-    if space.sparse is None:
-        reach = squared_between(space.points, outer, space.points[doors])
-        axes = centres_of(arena.points, beyond)
-    else:  # the arena has coordinates of its own
-        pairs = np.repeat(outer, len(doors)), np.tile(doors, len(outer))
-        reach = pair_distances(space.sparse, *pairs).reshape(len(outer), -1)
-        ours = space.sparse[arena.rows[: arena.size]].mean(axis=0)
-        axes = np.array([space.sparse[arena.rows[side]].mean(axis=0) - ours for side in beyond])
-    crossing = (reach[len(ways) :] <= reach.diagonal()).sum(axis=0).tolist()
-    return tuple(
-        Border(way.valley, way.walks[0].depth, count, (across * links.thinnest) ** 0.5)
-        for way, count, across in zip(ways, crossing, links.across(axes.T), strict=True)
-    )
-
-
-def exit_of(way: Way, border: Border) -> Exit:
+def exit_of(way: Way) -> Exit:
     arena, near, far, (narrow, wide) = way
-    # A histogram of few points shows a clear valley, but anything less looks like noise.
-    _, tube, places, _ = narrow if narrow.depth >= RULE.clear_valley > wide.depth else wide
+    depth, tube, places, _ = (
+        narrow if narrow.depth > max(wide.depth, RULE.least_valley) and wide.depth < CLEAR else wide
+    )
     own, other = (places[side][tube[side]] for side in (slice(arena.size), slice(arena.size, None)))
-    return Exit(border, arena.rows[far[: max(min(len(near), SCALES[0]), SCALES[0] // 2)]], own, other)
+    return Exit(depth, arena.rows[far[: max(min(len(near), SCALES[0]), SCALES[0] // 2)]], own, other)
 
 
 def way_towards(space: Distinct, group: Ints, other: Ints) -> Way:

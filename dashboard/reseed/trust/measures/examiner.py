@@ -69,6 +69,11 @@ class Examiner:
         group = self.points_of(members)
         return cohesion(self.space, group) if len(group) > 1 else 0.0
 
+    def are_linked(self, first: Ints, second: Ints) -> bool:
+        """Whether each of two groups has neighbours in the other."""
+        a, b, near = self.points_of(first), self.points_of(second), self.space.neighbors[:, : RULE.neighbors]
+        return bool(np.isin(near[a], b).any() and np.isin(near[b], a).any())
+
     def beyond(self, members: Ints, beside: Ints) -> Ints:
         """Those of the rows `beside` a group that are no members. If all are, the nearest other rows."""
         outside = beside[~np.isin(beside, members, kind="table")]
@@ -89,7 +94,7 @@ class Examiner:
     def prepare(self, groups: Sequence[tuple[Ints, bool]], spread: Spread, tick: Tick) -> list[int]:
         """Measure many groups at once, and return the places of those that were not given up.
 
-        With each comes whether it is wanted even if it can be neither apart nor supported.
+        With each comes whether it is wanted even if it cannot be apart.
         """
         tasks = [(self.points_of(members), wanted) for members, wanted in groups]
         known = {place for place, (members, _) in enumerate(groups) if digest(members) in self._groups}

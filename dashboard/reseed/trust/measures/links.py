@@ -6,37 +6,89 @@ import numpy as np
 
 from reseed._util.arrays import Floats, Ints
 from reseed._util.compiled import kernel
-from reseed._util.matrices import Matrix
 from reseed.trust.measures.points import Distinct
-from reseed.trust.measures.region import Cloud, Region, centred_gram, neighbors_inside
+from reseed.trust.measures.region import Region, neighbors_inside
 from reseed.trust.measures.rows import squared_between
 from reseed.trust.rule import RULE
 from reseed.trust.tree.hierarchy import pieces
 
-CUTS = 3
-"""The group is halved across this many of its longest axes."""
 PART_SHARE = 0.1
 """A part holds at least this share of a group."""
+STEPS = 6
+"""Of diffusion. They order the points from the heart of a group outwards, round any bend."""
+SLACK = 0.1
+"""The border is the narrowest cut within this share of the group's size."""
+WHOLE = 1.2
+"""A group is only a piece if it narrows on to a much clearer border, round this many times its points."""
+DRAWN = 200
+"""The points that stand for a flow in its picture."""
 
 
-class Links(NamedTuple):
-    """A group's links. Two points are linked when each is among the other's nearest neighbours."""
+class Flow(NamedTuple):
+    """The links that cross each cut of a region, from the heart of its group outwards."""
 
-    members: Matrix
-    """The group's points."""
-    inner: tuple[Ints, Ints]
-    """Both ends of the links within the group, as places in `members`, once in each direction."""
-    ends: Ints
-    """The outer end of each link that leaves it."""
-    thinnest: int = 0
-    """The fewest links across its middle, along one of its longest axes."""
+    cuts: Floats
+    """Entry i is for the cut after i + 1 points."""
+    size: int
+    """The group's."""
+    spare: float
+    """Added to the links at a border, so that a handful of missing links proves nothing."""
 
-    def across(self, axes: Floats) -> list[int]:
-        """The links that are cut when the group is halved across each of the axes, which are columns."""
-        along = np.ascontiguousarray((self.members @ axes).T)
-        upper = along > np.sort(along)[:, (along.shape[1] - 1) // 2, None]
-        cut = upper.take(self.inner[0], axis=1) > upper.take(self.inner[1], axis=1)
-        return [int(np.count_nonzero(links)) for links in cut]
+    @property
+    def border(self) -> float:
+        near = self.cuts[int((1 - SLACK) * self.size) - 1 : int((1 + SLACK) * self.size) + 1]
+        return float(near.min()) + self.spare
+
+    @property
+    def inside(self) -> float:
+        return float(np.median(self.cuts[self.size // 4 : 3 * self.size // 4]))
+
+    @property
+    def beyond(self) -> float:
+        start = min(self.size + self.size // 4, (self.size + len(self.cuts)) // 2, len(self.cuts) - 1)
+        return float(np.median(self.cuts[start : start + max(self.size // 2, 3)]))
+
+    def is_piece(self, size: int) -> bool:
+        """Whether the cuts only dwindle from the border on. `size` is the group's before strays moved."""
+        further = self.cuts[self.size - 1 : 2 * size] + self.spare
+        narrowest = len(further) - 1 - int(further[::-1].argmin())
+        if self.size + narrowest < WHOLE * size:
+            return False
+        return bool(
+            3 * further[narrowest] < further[0] and further[:narrowest].max() < (1 + SLACK) * further[0]
+        )
+
+    def places(self) -> tuple[Floats, Floats]:
+        """Places for members and outsiders, whose histogram is as high as the flow is wide."""
+        along = np.cumsum(1 / (self.cuts + self.spare))
+        low, high = along[self.size // 2], along[min(3 * self.size // 2, (self.size + len(along)) // 2)]
+        taken = np.linspace(0, len(along) - 1, DRAWN)
+        places = (np.interp(taken, np.arange(len(along)), along) - low) / (high - low)
+        return places[taken < self.size - 0.5], places[taken >= self.size - 0.5]
+
+
+def flow_of(space: Distinct, region: Region, *, alone: bool = False) -> Flow:
+    """With `alone`, the region is taken without its links to the rest of the space."""
+    size, both = len(region.group), np.concatenate([region.group, region.around])
+    count, width = len(both), min(RULE.neighbors, max(size // 3, 3), space.neighbors.shape[1])
+    place = np.full(len(region.inside), count)  # one more place stands for all other points
+    place[both] = np.arange(count)
+    ends = place[space.neighbors[both, :width]]
+    ties = np.bincount(ends.ravel(), minlength=count + 1)[:count] + width
+    heat = np.zeros(count + 1)
+    heat[:size] = 1
+
+    for _ in range(STEPS):
+        sent = np.bincount(ends.ravel(), heat[:count].repeat(width), count + 1)[:count]
+        heat[:count] = (heat[:count] + (heat[ends].sum(axis=1) + sent) / ties) / 2
+    rank = np.full(count + 1, count)
+    rank[np.argsort(-heat[:count].round(9), kind="stable")] = np.arange(count)
+    first, others = _links(space, both, width)
+    first, second = rank[first], rank[place[others]]
+    onward = (first < second) & (second < count if alone else True)
+    opened, closed = (np.bincount(end[onward], minlength=count + 1)[:count] for end in (first, second))
+    cuts = np.cumsum(opened - closed, dtype=float)
+    return Flow(cuts, size, width / 2)
 
 
 def neighborhood(space: Distinct, size: int) -> int:
@@ -58,21 +110,15 @@ def hangers_on(space: Distinct, part: Ints, rest: Ints) -> int:
     return int(np.count_nonzero(2 * neighbors_inside(space, rest, width, inside) >= width))
 
 
-def links_of(space: Distinct, region: Region, axes: Floats) -> Links:
-    group, _, inside = region
-    width = neighborhood(space, len(group))
+def _links(space: Distinct, group: Ints, width: int) -> Ints:
+    """Each link's place in the group, and its other end. Linked points are each other's neighbours."""
     found = np.empty((2, len(group) * width), np.intp)
-    rows, ends = found[:, : _find_mutual(space.neighbors, group, width, found)]
-    stays = inside[ends]
-    place = np.empty(len(inside), np.intp)
-    place[group] = np.arange(len(group))
-    links = Links(space.exact[group], (rows[stays], place[ends[stays]]), ends[~stays])
-    return links._replace(thinnest=min(links.across(axes)))
+    return found[:, : _find_mutual(space.neighbors, group, width, found)]
 
 
 @kernel
 def _find_mutual(neighbors: Ints, group: Ints, width: int, found: Ints) -> int:
-    """Write each link's place in the group and its other end. Returns how many there are."""
+    """Returns how many links there are."""
     count = 0
     for place in range(len(group)):
         point = group[place]
@@ -85,23 +131,12 @@ def _find_mutual(neighbors: Ints, group: Ints, width: int, found: Ints) -> int:
     return count
 
 
-def longest_axes(cloud: Cloud) -> Floats:
-    """The members' first principal axes, as columns."""
-    if cloud.sparse is not None:
-        weights = np.linalg.eigh(centred_gram(cloud.gram[: cloud.size, : cloud.size]))[1][:, -CUTS:]
-        return cloud.sparse[: cloud.size].T @ weights
-    members = cloud.points[: cloud.size] - cloud.points[: cloud.size].sum(axis=0) / cloud.size
-    if len(members) > members.shape[1]:
-        return np.linalg.eigh(members.T @ members)[1][:, -CUTS:]
-    return members.T @ np.linalg.eigh(members @ members.T)[1][:, -CUTS:]
-
-
-def measure_unity(space: Distinct, region: Region, links: Links) -> float | None:
+def measure_unity(space: Distinct, region: Region) -> float | None:
     """How much nearer a group's separate parts are to each other than to outsiders, at worst.
 
     None for a group in one piece.
     """
-    parts = _parts(region.group, links)
+    parts = _parts(space, region)
     if not parts:
         return None
     # A part's own fringe is linked to nothing, and must not pass for the other parts.
@@ -117,9 +152,13 @@ def measure_unity(space: Distinct, region: Region, links: Links) -> float | None
     return min(reach(part, others) / reach(part, np.setdiff1d(linked, part)) for part in parts)
 
 
-def _parts(group: Ints, links: Links) -> list[Ints]:
+def _parts(space: Distinct, region: Region) -> list[Ints]:
     """The group's large pieces, if there are several that no links join."""
-    piece = pieces(len(group), *links.inner)
+    group, _, inside = region
+    first, others = _links(space, group, neighborhood(space, len(group)))
+    place = np.empty(len(inside), np.intp)
+    place[group] = np.arange(len(group))
+    piece = pieces(len(group), first[inside[others]], place[others[inside[others]]])
     least = max(RULE.smallest - 1, PART_SHARE * len(group))
     large = (np.bincount(piece) >= least).nonzero()[0]
     return [group[piece == number] for number in large] if len(large) > 1 else []

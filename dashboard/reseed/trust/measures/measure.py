@@ -1,50 +1,61 @@
 """Take every full-space measure of one group. Nothing is decided here."""
 
+from dataclasses import replace
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from reseed._util.arrays import Ints
+from reseed._util.arrays import Floats, Ints
+from reseed._util.matrices import pair_distances
 from reseed.trust.measures import shape
-from reseed.trust.measures.borders import Exit, Way, exit_of, measure_borders, way_towards, ways_out
-from reseed.trust.measures.links import cohesion, links_of, longest_axes, measure_unity
+from reseed.trust.measures.borders import Exit, Way, exit_of, way_towards, ways_out
+from reseed.trust.measures.links import cohesion, flow_of, measure_unity
 from reseed.trust.measures.points import Distinct
-from reseed.trust.measures.region import Region, cloud_of, region_of, settle_strays
-from reseed.trust.measures.support import measure_support
-from reseed.trust.rule import RULE, Border, Measures, border_score
+from reseed.trust.measures.region import Cloud, Region, cloud_of, region_of, settle_strays
+from reseed.trust.rule import RULE, Measures
+from reseed.trust.verdict import Profile
+
+SEEN = 2.0
+"""A valley of this depth is taken for a gap by anyone who sees its picture."""
 
 
 class Finding(NamedTuple):
     measures: Measures
     weakest: Exit
-    """The exit at which the group is least apart."""
-    separation: float | None
-    chance: tuple[float, ...]
-    """What `support` is made of: the group's separation, and those of the clumps found in noise."""
+    """The exit with the shallowest valley."""
+    round_bends: tuple[Floats, Floats]
+    """The places of members and outsiders along the flow."""
+
+    def without_bends(self, straight: Profile) -> Profile:
+        """For a group without a gap. A straight line across a bend is empty, and would show two humps."""
+        if self.weakest.depth < SEEN:
+            return straight
+        return replace(straight, own=self.round_bends[0], other=self.round_bends[1], straight=False)
 
     def packed(self) -> list[Any]:
         """As lists and numbers, for JSON."""
-        border, *arrays = self.weakest
-        return [self.measures, [border, *(each.tolist() for each in arrays)], self.separation, self.chance]
+        return [self.measures, *(np.asarray(each).tolist() for each in (*self.weakest, *self.round_bends))]
 
     @staticmethod
     def unpacked(packed: list[Any]) -> "Finding":
-        (size, borders, *others), (border, *arrays), separation, chance = packed
-        measures = Measures(size, tuple(Border(*each) for each in borders), *others)
-        return Finding(measures, Exit(Border(*border), *map(np.array, arrays)), separation, tuple(chance))
+        beside, own, other, *flow = map(np.array, packed[2:])
+        return Finding(Measures(*packed[0]), Exit(packed[1], beside, own, other), (flow[0], flow[1]))
 
 
 def examine(space: Distinct, group: Ints, facing: Ints | None = None) -> Finding:
     """Measure a group of distinct points, at all its borders or only at the one `facing` another group."""
     region = region_of(space, group)
     if facing is not None:
-        return _finding(space, region, region, [way_towards(space, group, facing)], facing)
+        return _finding(
+            space, region, region._replace(around=facing), [way_towards(space, group, facing)], True
+        )
     settled = settle_strays(space, region)
     return _finding(space, region, settled, ways_out(space, settled.group))
 
 
 def measure(space: Distinct, task: tuple[Ints, bool]) -> Finding | None:
-    """`examine`, but a group that is not wanted anyway is given up once a gap and support are ruled out."""
+    """`examine`, but a group that is not wanted anyway is given up once a gap is ruled out."""
     group, wanted = task
     if wanted:
         return examine(space, group)
@@ -59,34 +70,56 @@ def measure(space: Distinct, task: tuple[Ints, bool]) -> Finding | None:
 
 
 def _finding(
-    space: Distinct, region: Region, settled: Region, ways: list[Way], facing: Ints | None = None
+    space: Distinct, region: Region, settled: Region, ways: list[Way], facing: bool = False
 ) -> Finding:
-    group, cloud = region.group, cloud_of(space, region)
-    links, size = links_of(space, settled, longest_axes(cloud)), cloud.size
-    crossing = links if facing is None else links._replace(ends=links.ends[np.isin(links.ends, facing)])
+    group, cloud, flow = region.group, cloud_of(space, region), flow_of(space, settled, alone=facing)
+    gap, outline = min(way.valley for way in ways), shape.outline(cloud, space.chosen)
+    branching = shape.branching(space.neighbors, space.sample(region.around, shape.PROBES))
+    dimension = max(
+        shape.dimension(cloud.gram, side) for side in (slice(cloud.size), slice(cloud.size, None))
+    )
+    noise, held = shape.residual(cloud.gram), cohesion(space, group)
     measures = Measures(
         size=len(group),
-        borders=measure_borders(space, ways, crossing),
-        leaving=len(links.ends),
-        cohesion=cohesion(space, group),
-        dimension=max(
-            shape.dimension(cloud.gram, slice(size)), shape.dimension(cloud.gram, slice(size, None))
-        ),
-        residual=shape.residual(cloud.gram),
-        column_share=shape.column_share(cloud),
-        branching=shape.branching(space.neighbors, space.sample(region.around, shape.PROBES)),
-        compactness=min(links.thinnest / len(settled.group), 1),
-        unity=measure_unity(space, settled, links) if facing is None else None,
+        points=len(space.points),
+        cohesion=held,
+        gap=gap,
+        valley=fmean(way.valley for way in ways),
+        near_valley=min(way.walks[0].depth for way in ways),
+        bottleneck=flow.inside / flow.border,
+        outlet=flow.beyond / flow.border,
+        separation=outline.separation,
+        clearance=outline.edge * dimension,
+        isolation=1 / max(1 - outline.edge, 1e-6),
+        fringe=outline.fringe,
+        length=outline.length,
+        alignment=outline.alignment,
+        dimension=dimension,
+        noise=noise,
+        blur=noise / branching,
+        streak=noise * outline.length,
+        spike=noise * shape.column_share(cloud),
+        bulk=noise * len(group),
+        huddle=(held - 0.5) * branching,
+        room=_room(space, cloud),
+        piece=not facing and flow.is_piece(len(group)),
+        stride=_stride(space, region),
+        unity=None if facing else measure_unity(space, settled),
     )
-    weakest = exit_of(*min(zip(ways, measures.borders, strict=True), key=lambda pair: border_score(pair[1])))
-    shallowest = min(border.valley for border in measures.borders)
-    if measures.residual < RULE.noisy or measures.cohesion < RULE.cohesion or shallowest < RULE.least_valley:
-        return Finding(measures, weakest, None, ())
-    spectrum = shape.spectrum(cloud)
-    support = measure_support(cloud, spectrum)
-    smoothness = measures.residual / max(shape.residual(support.lookalike), 1e-30)
-    trends = shape.trends(spectrum, *cloud.shape)
-    if trends < RULE.curve:  # the step from a cluster to its surroundings is one trend too, but no line
-        trends = max(trends, shape.trends(shape.spectrum(shape.without_step(cloud)), *cloud.shape))
-    measures = measures._replace(support=support.score, smoothness=smoothness, trends=trends)
-    return Finding(measures, weakest, support.separation, support.chance)
+    # The nearest exit that is about as shallow as any leads to the neighbour that a reader would name.
+    weakest = next(way for way in ways if way.valley <= max(gap + 0.5, RULE.least_valley))
+    return Finding(measures, exit_of(weakest), flow.places())
+
+
+def _room(space: Distinct, cloud: Cloud) -> float:
+    others = cloud.rows[cloud.size :][: shape.BALL_POINTS]
+    spacing = float(np.median(pair_distances(space.exact, others, space.neighbors[others, 2])))
+    width = np.sqrt(2 * max(np.median(cloud.gram.diagonal()[: cloud.size]), 0))
+    return float(width / max(spacing, 1e-30))
+
+
+def _stride(space: Distinct, region: Region) -> float | None:
+    if not space.ordinary_step:
+        return None
+    crossings = np.flatnonzero(region.inside[1:] != region.inside[:-1])
+    return float(pair_distances(space.exact, crossings, crossings + 1).max() / space.ordinary_step)

@@ -1,15 +1,17 @@
-"""The full space with repeated rows counted once."""
+"""The full space, with repeated rows counted once and rounded values spread out again."""
 
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
 
 from reseed._util.arrays import Floats, Ints
-from reseed._util.matrices import Matrix, Sparse, dense_blocks, is_sparse
+from reseed._util.matrices import Matrix, Sparse, dense_blocks, is_sparse, pair_distances
 from reseed.maps.neighbors import Neighbors, exact_neighbors
 from reseed.trust.measures.rows import centred, frozen
+from reseed.trust.rule import RULE
 
 GRAPH_WIDTH = 30
 """The neighbours of each point that the checks look at."""
@@ -17,6 +19,16 @@ SAME_POINT = 1e-6
 """Rows that differ by under this share of their length differ only by rounding, in float32."""
 SEARCH_ERROR = 1e-2
 """An approximate search may report this share of their length as the distance between two copies."""
+FEWEST_LEVELS = 4
+"""A column with so many evenly spaced values is a rounded measurement. One with fewer may name kinds."""
+COARSE = 0.5
+"""A step makes stripes from this share of the distance to the fifth neighbour, where points are dense."""
+LAG, WANDERING = 8, 0.7
+"""Rows follow a path if this share of them are nearer to the next row than to the one so many rows on."""
+JUMP, FAR_SHARE = 7.5, 0.6
+"""A jump is so many median deviations longer than the usual step, or this share of the way to a far row."""
+_LOOKED_AT = 5_000
+_TREE_COLUMNS = 12  # up to here a k-d tree is quicker than comparing all pairs
 _RIDGE = 1e-10  # lets dependent rows be factored, and is far below what float32 shows
 
 
@@ -33,7 +45,10 @@ def found_among(points: Matrix, graph: Neighbors) -> Neighbors:
 
 
 class Distinct(NamedTuple):
-    """Copies of a row would make a perfect cluster of any accident, so the checks see one of each."""
+    """Copies of a row would make a perfect cluster of any accident, so the checks see one of each.
+
+    Rounding would make a gap between any two values, so they see such a value anywhere within its step.
+    """
 
     points: Floats
     neighbors: Ints
@@ -43,6 +58,10 @@ class Distinct(NamedTuple):
     """The first row of each point."""
     lot: Ints
     """Each point's place in one fixed shuffle, so that similar groups are sampled alike."""
+    chosen: Ints
+    """How many points have each one as a neighbour. Few do where the points thin out."""
+    ordinary_step: float
+    """If the rows follow one another along a path, the longest step that is no jump. Else 0."""
     sparse: Sparse | None = None
     """The true points, if `points` only stands in for them."""
 
@@ -85,9 +104,53 @@ def distinct_points(points: Floats, graph: Neighbors) -> Distinct:
     if len(first_row) < n:
         points, sparse = points[first_row], None if sparse is None else sparse[first_row]
         graph = _without_copies(points if sparse is None else sparse, graph, of_row, first_row, width)
+    if sparse is None and width >= RULE.smallest and (steps := rounding_steps(points, graph)).any():
+        points = points + steps * (np.random.default_rng(0).random(points.shape, np.float32) - 0.5)
+        graph = _searched(points, width)
     neighbors = np.array(graph.rows[:, :width], np.int32, order="C")
     lot = np.random.default_rng(0).permutation(len(points))
-    return Distinct(frozen(points), neighbors, of_row, first_row, lot, sparse)
+    chosen = np.bincount(neighbors[:, : RULE.neighbors].ravel(), minlength=len(points))
+    step = ordinary_step(points if sparse is None else sparse, lot[:_LOOKED_AT])
+    return Distinct(frozen(points), neighbors, of_row, first_row, lot, chosen, step, sparse)
+
+
+def ordinary_step(points: Matrix, sample: Ints) -> float:
+    """A path lingers here and there, as a random walk does, and that makes lumps with no kinds behind them.
+
+    Rows that are merely sorted by class may pass for a path too, but they jump from one class to the next.
+    """
+    n = points.shape[0]
+    starts = sample[sample + LAG < n]
+    if len(starts) < 2 * LAG:
+        return 0.0
+    one, several = (pair_distances(points, starts, starts + rows) for rows in (1, LAG))
+    if np.mean(several > one) < WANDERING:
+        return 0.0
+    usual, far = np.median(one), np.median(pair_distances(points, starts, (starts + n // 3) % n))
+    return float(min(usual + JUMP * np.median(abs(one - usual)), FAR_SHARE * far))
+
+
+def rounding_steps(points: Floats, graph: Neighbors) -> Floats:
+    """For each column, the step to which it is rounded, if that is coarse enough to make stripes. Else 0."""
+    steps, spacing = (
+        np.zeros(points.shape[1], np.float32),
+        np.quantile(graph.distances[:, RULE.smallest - 2], 0.1),
+    )
+    sample = points[:: 1 + len(points) // _LOOKED_AT]
+    for column in np.flatnonzero(np.ptp(sample, axis=0) >= (FEWEST_LEVELS - 1) * COARSE * spacing):
+        gaps = np.diff(np.unique(sample[:, column]))
+        if FEWEST_LEVELS <= len(gaps) + 1 <= len(sample) / 2:
+            step = np.quantile(gaps, 0.5, method="lower")
+            even = np.count_nonzero(abs(gaps / step - 1) < 0.15) >= max(FEWEST_LEVELS - 1, len(gaps) / 2)
+            steps[column] = step * (even and step >= COARSE * spacing)
+    return steps
+
+
+def _searched(points: Floats, width: int) -> Neighbors:
+    if points.shape[1] > _TREE_COLUMNS:
+        return exact_neighbors(points, width)
+    distances, rows = KDTree(points).query(points, list(range(2, width + 2)))
+    return Neighbors(rows, distances)
 
 
 def _copies(points: Floats, graph: Neighbors) -> tuple[Ints, Ints]:

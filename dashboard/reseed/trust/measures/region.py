@@ -1,13 +1,12 @@
 """A group with the points that surround it in the full space: what every full-space measure looks at."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from reseed._util.arrays import Floats, Ints, Mask
 from reseed._util.compiled import kernel
-from reseed._util.matrices import Sparse, squared_lengths
+from reseed._util.matrices import Matrix, squared_lengths
 from reseed.trust.measures.points import GRAPH_WIDTH, Distinct
 from reseed.trust.measures.rows import centred, centres_of, squared_between
 from reseed.trust.rule import RULE
@@ -29,18 +28,13 @@ class Region(NamedTuple):
 
 
 class Cloud(NamedTuple):
-    """A sample of a region, centred: `size` members, then outsiders, each in random order."""
+    """A sample of a region: `size` members, then outsiders, each in random order."""
 
-    points: Floats
+    rows: Ints
+    points: Matrix
     gram: Floats
+    """Their dot products around the members' centre. A tight group far from the rest needs float64."""
     size: int
-    sparse: Sparse | None = None
-    """The true points, not centred, if `points` only stands in for them. `gram` is then theirs."""
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        count, dims = (self.points if self.sparse is None else self.sparse).shape
-        return count, dims
 
 
 def region_of(space: Distinct, group: Ints) -> Region:
@@ -55,18 +49,13 @@ def cloud_of(space: Distinct, region: Region) -> Cloud:
     rows = np.concatenate(
         [space.sample(region.group, size), space.sample(region.around, CLOUD_POINTS - size)]
     )
-    points = centred(space.points, rows, len(rows))
     if space.sparse is None:
-        return Cloud(points, points @ points.T, size)
+        points = centred(space.points, rows, size).astype(np.float64)
+        return Cloud(rows, points, points @ points.T, size)
     true = space.sparse[rows].astype(np.float64)
-    return Cloud(points, centred_gram((true @ true.T).toarray()), size, true)
-
-
-def centred_gram(gram: Floats, cuts: Sequence[int] = ()) -> Floats:
-    """The dot products once the points between each two cuts are moved to their own mean."""
-    for _ in range(2):
-        gram = np.vstack([side - side.mean(axis=0) for side in np.split(gram, cuts)]).T
-    return np.ascontiguousarray(gram, np.float32)
+    gram = (true @ true.T).toarray()
+    gram -= gram[:size].mean(axis=0)
+    return Cloud(rows, true, gram - gram[:, :size].mean(axis=1, keepdims=True), size)
 
 
 def settle_strays(space: Distinct, region: Region) -> Region:

@@ -1,14 +1,14 @@
-"""The shape of the data in and around a group, which decides what counts as evidence for it."""
+"""The shape of a group and its surroundings, from the dot products of a sample of both."""
 
 from math import log1p
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 
 from reseed._util.arrays import Floats, Ints
 from reseed._util.compiled import kernel
-from reseed.trust.measures.eigen import eigenvalues
-from reseed.trust.measures.region import Cloud, centred_gram
+from reseed.trust.measures.region import Cloud
 from reseed.trust.rule import RULE
 
 PROBES = 9
@@ -17,39 +17,56 @@ BALL_POINTS = 25
 FITTED_POINTS = 24
 RIDGE = 0.01
 """Keeps a fit from neighbours stable when they span fewer dimensions than there are of them."""
+NEAREST = 8
+"""The neighbours on each side that a point's silhouette averages over."""
+EDGE_SHARE, FEWEST_AT_EDGE = 0.2, 5
+"""The members that lean most towards outsiders are the group's edge, and as many outsiders adjoin it."""
+AXES = 3
+_TINY = 1e-150
+
+
+class Outline(NamedTuple):
+    """See `Measures`."""
+
+    separation: float
+    edge: float
+    """The silhouette of the members at the edge."""
+    fringe: float
+    length: float
+    alignment: float
+
+
+def outline(cloud: Cloud, chosen: Floats) -> Outline:
+    """`chosen` says for each point of the space how many others have it as a neighbour."""
+    gram, size = cloud.gram, cloud.size
+    squared = gram.diagonal() + gram.diagonal()[:, None] - 2 * gram
+    np.fill_diagonal(squared, np.inf)
+    k = min(NEAREST, size - 1, len(gram) - size - 1)
+    to_members, to_others = (
+        np.sqrt(np.maximum(np.partition(side, k - 1)[:, :k], _TINY)).mean(axis=1)
+        for side in (squared[:, :size], squared[:, size:])
+    )
+    leaning = (to_others - to_members) / np.maximum(to_others, to_members)
+    few = max(FEWEST_AT_EDGE, int(EDGE_SHARE * size))
+    edge, beside = leaning[:size].argsort()[:few], size + to_members[size:].argsort()[: 2 * few]
+    variances, axes = np.linalg.eigh(gram[:size, :size])
+    variances = np.maximum(variances[::-1][:AXES], 1e-9 * variances[-1] + _TINY)
+    along = gram[beside, :size] @ axes[:, ::-1][:, :AXES] / np.sqrt(variances)
+    return Outline(
+        # If outsiders too are nearer to the members, the group is only the core of their cloud.
+        separation=float(leaning[:size].mean() - np.maximum(leaning[size:], 0).mean()),
+        edge=float(leaning[edge].mean()),
+        fringe=float(chosen[cloud.rows[edge]].mean() / max(chosen[cloud.rows[:size]].mean(), 1)),
+        length=float(variances[0] / variances[1:].mean()),
+        alignment=float(np.square(along).sum() / max(gram.diagonal()[beside].sum(), _TINY)),
+    )
 
 
 def column_share(cloud: Cloud) -> float:
     """The most that one column adds to the squared distance from the group's mean to its surroundings'."""
-    points = cloud.points if cloud.sparse is None else cloud.sparse  # a projection would hide the column
-    own, others = points[: cloud.size], points[cloud.size :]
+    own, others = cloud.points[: cloud.size], cloud.points[cloud.size :]
     shift = (own.sum(axis=0) / own.shape[0] - others.sum(axis=0) / others.shape[0]) ** 2
     return float(shift.max() / max(shift.sum(), 1e-30))
-
-
-def spectrum(cloud: Cloud) -> Floats:
-    """The cloud's principal variances, largest first."""
-    count, dims = cloud.points.shape
-    smaller = cloud.gram if count <= dims else cloud.points.T @ cloud.points
-    return np.maximum(eigenvalues(smaller)[::-1].astype(np.float64), 0) / count
-
-
-def without_step(cloud: Cloud) -> Cloud:
-    """The members and the outsiders, each around their own mean."""
-    points = np.vstack([side - side.mean(axis=0) for side in np.split(cloud.points, [cloud.size])])
-    gram = points @ points.T if cloud.sparse is None else centred_gram(cloud.gram, [cloud.size])
-    return Cloud(points, gram, cloud.size)
-
-
-def trends(variances: Floats, count: int, dims: int) -> float:
-    """The `dimension` of what is left of the variances above the largest that noise alone would give.
-
-    That edge comes from their median, by the law of Marchenko and Pastur (1967). Pure noise has no limit.
-    """
-    aspect = min(count - 1, dims) / max(count - 1, dims)
-    edge = median(variances[: count - 1].tolist()) * (1 + aspect**0.5) ** 2 / (1 - aspect / 3)
-    above = np.maximum(variances - edge, 0)
-    return float((above**2).sum() ** 3 / (above**3).sum() ** 2) if above.any() else float(dims)
 
 
 def dimension(gram: Floats, side: slice = slice(None)) -> float:
@@ -109,9 +126,7 @@ def _fit_from_neighbors(gram: Floats, probes: Ints, ranked: Ints, local: Floats)
             a = ranked[at, i + 1]
             for j in range(i + 1):
                 b = ranked[at, j + 1]
-                local[at, i, j] = (
-                    np.float64(gram[a, b]) - gram[probe, a] - gram[probe, b] + gram[probe, probe]
-                )
+                local[at, i, j] = gram[a, b] - gram[probe, a] - gram[probe, b] + gram[probe, probe]
             scale += local[at, i, i] / k
             local[at, k, i] = 1
         local[at, k, k], scale = 0, max(scale, 1e-30)

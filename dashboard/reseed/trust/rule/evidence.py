@@ -1,45 +1,67 @@
 """The numbers behind a full-space verdict, each with a sentence that says what it is."""
 
-from math import sqrt
-from typing import Any
+from typing import NamedTuple
 
-from reseed.trust.rule import RULE, Decision, Measures, border_score, neck, unfair_to_noise, unity_needed
+from reseed.trust.rule import RULE, Decision, Measures, terms, unity_needed
 from reseed.trust.sentences import as_sentence
 from reseed.trust.verdict import Check
 
 CLOSE = 0.1
 """A measure within this share of its threshold is a close call."""
+_MEANINGS = {
+    "agreement": "The maps draw the same group with a mean overlap of {:.0%}.",
+    "size": "It has {:,} distinct points. Chance makes many small knots.",
+    "valley": "On the ways to its neighbours, points thin out by {:.1f} standard deviations on average.",
+    "near_valley": "Right at its weakest border they thin out by {:.1f}.",
+    "bottleneck": "{:.1f} times as many links between neighbours cross its middle as its border.",
+    "outlet": "{:.1f} times as many cross what lies beyond it as its border.",
+    "clearance": "Its edge leans inwards by {:.1f}, allowing for the dimensions.",
+    "isolation": "Its edge is {:.1f} times as far from other points as from its own.",
+    "fringe": "Points at its edge are someone's neighbour {:.0%} as often as its others. Less is better.",
+    "length": "Its first axis has {:.1f} times the variance of the next two. Less is better.",
+    "alignment": "{:.0%} of the way to its neighbours runs along its own main axes. Less is better.",
+    "dimension": "The data here have about {:.1f} dimensions. Along a line, chance alone makes gaps.",
+    "bulk": "A large group in noise is often an arm of something. Here that measures {:.0f}.",
+    "huddle": "Its points keep to themselves by {:.1f}, allowing for how many others are near.",
+    "noise": "Gaps show best in data with no noise, such as a drawing. Here noise measures {:.3f}.",
+    "blur": "Noise on a thin shape makes lumps. Here that measures {:.2f}.",
+    "streak": "A long group in noise is often a stretch of a trend. Here that measures {:.2f}.",
+    "spike": "The tail of one noisy column can look like a group. Here that measures {:.2f}.",
+}
+
+
+class Term(NamedTuple):
+    """One measure's part of the score. None passes or fails by itself."""
+
+    name: str
+    value: float
+    points: float
+    most: float
+    """The points that the measure can earn."""
+
+    @property
+    def summary(self) -> str:
+        return _MEANINGS[self.name].format(self.value)
+
+
+def terms_of(measures: Measures | None, agreement: float | None) -> list[Term]:
+    found = terms(measures, agreement or 0) if measures else {}
+    return [Term(name, *earned, max(RULE.curves[name][1])) for name, earned in found.items()]
 
 
 def full_space_check(decision: Decision, clause: str) -> Check:
-    return _check("cosine", decision.score, decision.needed, as_sentence(clause))
+    return Check(
+        "cosine", decision.score, decision.needed, decision.apart, decision.close, as_sentence(clause)
+    )
 
 
-def evidence_of(measures: Measures, *rest: Any) -> tuple[Check, ...]:
-    """Gap, bottleneck and support add up to one score. A threshold here is where each begins to help."""
-    weakest, agreement = min(measures.borders, key=border_score), rest[-1]
-    valley = min(border.valley for border in measures.borders)
+def evidence_of(measures: Measures, agreement: float) -> tuple[Check, ...]:
+    """What a distinct cluster must pass, whatever its score."""
+    dip = f"On the way to each neighbour, points thin out by at least {measures.gap:.1f} standard deviations."
+    held = f"{measures.cohesion:.0%} of its members' nearest neighbours are members too."
     checks = (
-        _check(
-            "gap",
-            valley,
-            RULE.least_valley,
-            f"On the way to each neighbour, points thin out by at least {valley:.1f} standard deviations.",
-        ),
-        _check(
-            "bottleneck",
-            neck(weakest),
-            1.0,
-            f"Of the links between neighbours, {weakest.middle:,.0f} cross its middle and {weakest.links:,} "
-            "its weakest border.",
-        ),
-        _support(measures),
-        _check(
-            "cohesion",
-            measures.cohesion,
-            RULE.cohesion,
-            f"{measures.cohesion:.0%} of its members' nearest neighbours are members too.",
-        ),
+        _check("gap", measures.gap, RULE.least_valley, dip),
+        _check("cohesion", measures.cohesion, RULE.cohesion, held),
     )
     if measures.unity is None:
         return checks
@@ -47,23 +69,6 @@ def evidence_of(measures: Measures, *rest: Any) -> tuple[Check, ...]:
         f"It is in separate parts, {measures.unity:.1f} times as far from other points as from each other."
     )
     return (*checks, _check("unity", measures.unity, unity_needed(agreement), summary))
-
-
-def _support(measures: Measures) -> Check:
-    needed = RULE.even_support / max(sqrt(measures.branching * measures.compactness), 0.1)
-    if measures.residual < RULE.noisy:
-        reason = "the data here have too little noise"
-    elif measures.support is None:
-        reason = "it fails whatever that would show"
-    elif unfair_to_noise(measures):
-        reason = "a bend, a trend or the tail of one column would beat noise too"
-    else:
-        side = "above" if measures.support >= 0 else "below"
-        summary = (
-            f"It stands {abs(measures.support):.1f} standard deviations {side} the clumps found in noise."
-        )
-        return _check("support", measures.support, needed, summary)
-    return Check("support", None, needed, False, False, f"It is not compared with clumps in noise: {reason}.")
 
 
 def _check(name: str, value: float, threshold: float, summary: str) -> Check:

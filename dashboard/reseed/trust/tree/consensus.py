@@ -101,8 +101,7 @@ def worth_listing(
         )
 
     for one, cluster in sorted(judged, key=lambda pair: -pair[0].node):
-        firm = len(cluster.members) >= visible or not cluster.close_call
-        if cluster.trusted and firm and is_new(one.node, cluster):
+        if cluster.trusted and is_new(one.node, cluster):
             listed[one.node] = cluster
     trusted = [cluster.members for cluster in listed.values()]
     # All that one island leaves over is apart from that island, but is no cluster.
