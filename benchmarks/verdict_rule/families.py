@@ -212,7 +212,7 @@ def sizes_of(rng: Generator, n: int, most: int) -> np.ndarray:
 
 
 def mixture(rng: Generator, n: int, dims: int, most: int, apart: float) -> tuple[Points, np.ndarray]:
-    """Lumps of many shapes. Each lies `apart` standard deviations or more from each other, along their line."""
+    """Lumps of many shapes. Any two lie `apart` standard deviations or more apart, along their line."""
     placed: list[Points] = []
     for size in sizes_of(rng, n, most):
         lump = unit(cloud(rng, size, dims)) @ np.linalg.qr(rng.normal(size=(dims, dims)))[0]

@@ -208,7 +208,7 @@ def best_margins(sets: list[Table], given: Rule) -> np.ndarray:
 
 
 def evened(given: Rule, sets: list[Table]) -> Rule:
-    """With points for clean data, so that the 90th percentile of chance is the same there as in noisy data."""
+    """With points for clean data, so that the 90th percentile of chance is that of noisy data."""
     sets = [table for table in sets if table.seen and not table.groups]
     clean = np.array(
         [np.median([one.measures.noise for one in table.seen]) < np.mean(CLEAN) for table in sets]
