@@ -88,7 +88,7 @@ export class Placer {
   place(members, shapes, last) {
     const cells = this.#cellsOf(members);
     const enough = Math.min(NEAREST, Math.ceil(members.length / this.every));
-    if (2 * cells.length < enough) return undefined; // only a few strays are in sight
+    if (!cells.length || 2 * cells.length < enough) return undefined; // only a few strays are in sight
     const [own, { all, room }] = [counter(cells), this];
     const [midX, midY] = last?.map((at) => at / CELL) ?? middleOf(cells, own);
     const spread = median(spaced(cells, 100).map(([x, y]) => Math.hypot(x - midX, y - midY)));

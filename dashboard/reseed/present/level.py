@@ -13,6 +13,7 @@ from reseed.names.naming import Naming
 from reseed.present.colors import Color, group_colors
 from reseed.present.panels.markup import SIGNS, plural
 from reseed.study import Shown, Study
+from reseed.trust.tree.levels import MOST_FIRST
 from reseed.trust.tree.listing import Directory
 from reseed.trust.verdict import Cluster
 
@@ -49,10 +50,15 @@ class Level:
         return [*self.groups, *(part for group in self.groups for part in self.parts[group])]
 
     @property
+    def hidden(self) -> list[Cluster]:
+        """The distinct parts of the groups that are not distinct themselves."""
+        return [part for group in self.groups if not group.trusted for part in self.parts[group]]
+
+    @property
     def drawn(self) -> list[Cluster]:
-        """What a map colours and names: the groups, and the distinct parts of those that are not distinct."""
-        doubted = (group for group in self.groups if not group.trusted)
-        return [*self.groups, *(part for group in doubted for part in self.parts[group])]
+        """What a map colours and names: the groups, and `hidden` too while all can be read at a glance."""
+        both = [*self.groups, *self.hidden]
+        return both if len(both) <= MOST_FIRST else list(self.groups)
 
     def find(self, points: Ints) -> Cluster | None:
         """The group or part that has just these points."""
@@ -72,8 +78,7 @@ class Level:
             return f"No gaps found: {regions}one cloud"
         kinds = Counter(group.kind for group in self.groups)
         tally = ", ".join(f"{kinds[kind]:,} {kind}" for kind in SIGNS if kinds[kind])
-        parts = len(self.drawn) - len(self.groups)
-        return f"{tally}, with {plural(parts, 'distinct part')}" if parts else tally
+        return f"{tally}, with {plural(len(self.hidden), 'distinct part')}" if self.hidden else tally
 
 
 def level_of(study: Study, count: int | None = None, naming: Naming | None = None) -> Level:
