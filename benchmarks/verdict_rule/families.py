@@ -278,6 +278,15 @@ def round_groups(rng: Generator, n: int) -> Made:
     return Made(points, str(rng.choice(["cosine", "euclidean"])), classes)
 
 
+def faint_groups(rng: Generator, n: int) -> Made:
+    """A few normal lumps in many dimensions, about as near as maps can still draw them apart."""
+    count, dims = whole(rng, 2, 10), whole(rng, 15, 200)
+    classes = rng.integers(count, size=min(max(n, 40 * count), 1_200))
+    centres = directions(rng, count, dims) * between(rng, 3.6, 4.8) * max(dims / 60, 1) ** 0.25
+    points = centres[classes] + rng.normal(size=(len(classes), dims))
+    return Made(points, str(rng.choice(["cosine", "euclidean"])), classes)
+
+
 def topic_groups(rng: Generator, n: int) -> Made:
     """Texts that are each mostly about one topic."""
     sizes = sizes_of(rng, n, 25)
@@ -418,6 +427,7 @@ WITH_GROUPS: dict[str, Family] = {
     "table groups": table_groups,
     "embedded groups": embedded_groups,
     "round groups": round_groups,
+    "faint groups": faint_groups,
     "topic groups": topic_groups,
     "phrase groups": phrase_groups,
     "thin groups": thin_groups,

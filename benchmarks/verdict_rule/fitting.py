@@ -52,7 +52,7 @@ USUAL_STEP = {"valley": 1, "near_valley": 1, "bottleneck": 1, "outlet": 1, "clea
 CLEAN = (0.004, 0.008)
 """Up to this noise data are like a drawing, where chance scores less. A last curve evens that out."""
 WEIGHTS = {"words": 10, "touching": 3, "bands": 3, "measured groups": 2, "flat groups": 1.5}
-WEIGHTS |= {"tree": 2.5, "fan": 2.5, "drift": 2}
+WEIGHTS |= {"faint groups": 3, "tree": 2.5, "fan": 2.5, "drift": 2}
 """The families that are nearest to what people open, and hardest, count for more than 1."""
 FALSE_WEIGHT = 3
 SETS = {"fit": 28, "threshold": 26, "test": 23, "groups": 22, "recall": 5}

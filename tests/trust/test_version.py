@@ -20,7 +20,7 @@ from reseed.maps.run import Run
 from reseed.trust.judge import Judge
 from reseed.trust.rule import RULE
 
-KNOWN = {3: ("9b1f43ffacab771e", [33.19, 35.33, 33.1, 36.69, 34.07])}
+KNOWN = {3: ("6911a59aebc48173", [34.14, 36.3, 34.26, 37.77, 35.2])}
 """For each version, a digest of its numbers, and the scores that its code gives to the groups below."""
 ONLY_WORDS = ("sentences.py", "evidence.py", "owners.py", "saved.py")
 

@@ -99,7 +99,7 @@ def _finding(
         blur=noise / branching,
         streak=noise * outline.length,
         spike=noise * shape.column_share(cloud),
-        bulk=noise * len(group),
+        bulk=noise * len(group) * min(2 * (outline.length - 1), 1),
         huddle=(held - 0.5) * branching,
         room=_room(space, cloud),
         piece=not facing and flow.is_piece(len(group)),

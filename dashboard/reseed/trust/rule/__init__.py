@@ -94,7 +94,7 @@ class Measures(NamedTuple):
     spike: float
     """The noise times the share of the group's distance from its surroundings that one column makes."""
     bulk: float
-    """The noise times the size."""
+    """The noise times the size, unless the group is round."""
     huddle: float
     """The cohesion beyond a half, times how widely the neighbour graph branches."""
     room: float

@@ -21,7 +21,7 @@ _MEANINGS = {
     "length": "Its first axis has {:.1f} times the variance of the next two. Less is better.",
     "alignment": "{:.0%} of the way to its neighbours runs along its own main axes. Less is better.",
     "dimension": "The data here have about {:.1f} dimensions. Along a line, chance alone makes gaps.",
-    "bulk": "A large group in noise is often an arm of something. Here that measures {:.0f}.",
+    "bulk": "A large, oblong group in noise is often an arm of something. Here that measures {:.0f}.",
     "huddle": "Its points keep to themselves by {:.1f}, allowing for how many others are near.",
     "noise": "Gaps show best in data with no noise, such as a drawing. Here noise measures {:.3f}.",
     "blur": "Noise on a thin shape makes lumps. Here that measures {:.2f}.",
