@@ -11,7 +11,9 @@ from playwright.sync_api import Error, sync_playwright
 
 from browser.waiting import PATIENCE, WATCH, read_at_rest
 from reseed.errors import InputError
+from reseed.web.layout import sweep
 from reseed.web.server.serve import Server, listen
+from reseed.web.state import spec
 from reseed.web.state.hub import Hub
 
 VIEWPORT = {"width": 1440, "height": 900}
@@ -30,11 +32,13 @@ QUIET += [
 # The page's own modules, for tests to look into.
 PROBE = """addEventListener("DOMContentLoaded", async () => {
   if (!document.querySelector("[type=importmap]")) return;
-  const [{ view, local }, { linkedMaps }, { sceneOf, namesOf, keyOf }] = await Promise.all(
-    ["state/view", "stage/linked-map", "stage/scenes"].map((name) => import(`reseed/${name}.js`)));
+  const names = ["state/view", "stage/linked-map", "stage/scenes", "state/link"];
+  const [{ view, local }, { linkedMaps }, { sceneOf, namesOf, keyOf }, { encode }] = await Promise.all(
+    names.map((name) => import(`reseed/${name}.js`)));
   const map = (slot = "map") => linkedMaps.get(slot)?.view ?? {};
   const slots = () => Object.keys(local.get().scenes ?? {});
   Object.assign(probe, { view, map, slots, keys: () => slots().map((slot) => keyOf(sceneOf(slot).origin)) });
+  probe.isLinked = () => location.hash === encode(view.get());
   probe.labels = () => [...map().picture.map.x.keys()].map(namesOf(sceneOf("map")).name);
   probe.spot = (slot, point) => {
     const { element, plot: { frame }, picture } = map(slot), { x, y } = element.getBoundingClientRect();
@@ -42,6 +46,23 @@ PROBE = """addEventListener("DOMContentLoaded", async () => {
   };
 });
 window.probe = { map: () => ({}), slots: () => [] };"""
+# Forget what a test left in a loaded page, and go to a link.
+AFRESH = """async (link) => {
+  const { local, refresh } = await import("reseed/state/view.js");
+  const lasting = ["visitor", "tabName", "colors", "hideTakeaways", "scenes", "progress", "problem"];
+  const passing = Object.keys(local.get()).filter((key) => !lasting.includes(key));
+  local.set(Object.fromEntries(passing.map((key) => [key, undefined])));
+  localStorage.removeItem("reseed-recent");
+  sessionStorage.clear();
+  for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
+  for (const fold of document.querySelectorAll("details[open]")) fold.open = false;
+  document.querySelector("#toast").textContent = "";
+  for (const box of document.querySelectorAll("#search input")) box.value = "";
+  document.activeElement.blur();
+  history.pushState(null, "", link);
+  dispatchEvent(new PopStateEvent("popstate"));
+  refresh.emit();
+}"""
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 # The pairs of texts, among these elements', that touch or cover one another.
 TOUCHING = """(elements, gap = 0) => {
@@ -141,48 +162,119 @@ def visitors(chromium):
     return defaultdict(list)
 
 
+@pytest.fixture(scope="package", autouse=True)
+def light_sweeps():
+    """Drawing a sweep as it grows costs more than fitting it. So sweeps have two seeds and few polls."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(spec, "SEEDS", 2)
+        patch.setattr(sweep, "POLL", 500)
+        yield
+
+
+class Watched:
+    """A visitor's page, and its `faults`. While it expects `refusals`, those are none."""
+
+    def __init__(self, visitor, at):
+        self.visitor, self.at, self.refusals, self.faults = visitor, at, False, []
+        visitor.origins.add("/".join(at.url.split("/")[:3]))
+        self.page = page = visitor.context.new_page()
+        page.set_default_timeout(PATIENCE)
+        page.add_init_script(PROBE + WATCH)
+        page.on("console", self._heard)
+        page.on("request", self._asked)
+        page.on("pageerror", lambda error: self.faults.append(error.stack or error.message))
+
+    def _heard(self, message):
+        refused = "Failed to load resource" in message.text or "server did not respond" in message.text
+        if message.type == "error" and not (self.refusals and refused):
+            self.faults.append(message.text)
+
+    def _asked(self, request):
+        if not request.url.startswith((self.at.url, "data:", "blob:")):
+            self.faults.append(f"outside request: {request.url}")
+
+    def prepare(self, refusals, viewport):
+        self.refusals = refusals
+        if viewport != self.page.viewport_size:
+            self.page.set_viewport_size(viewport)
+        return self.page
+
+
 @pytest.fixture
 def visit(chromium, visitors, servers, server):
     """`visit(path)` opens a page as a new visitor. A test that provokes refusals passes `refusals=True`."""
-    taken, faults = [], []
+    taken = []
 
     def open_page(
         path="", *, at=server, refusals=False, viewport=VIEWPORT, color_scheme=None, permissions=(), **device
     ):
         free = visitors[str(device)]
         visitor = free.pop() if free else Visitor(chromium, server.url, viewport=viewport, **device)
-        taken.append((free, visitor))
-        visitor.origins.add("/".join(at.url.split("/")[:3]))
-        page = visitor.context.new_page()
-        if viewport != page.viewport_size:
-            page.set_viewport_size(viewport)
+        taken.append((free, watched := Watched(visitor, at)))
+        page = watched.prepare(refusals, viewport)
         if color_scheme:
             page.emulate_media(color_scheme=color_scheme)
         if permissions:
             visitor.context.grant_permissions(permissions)
-        page.set_default_timeout(PATIENCE)
-        page.add_init_script(PROBE + WATCH)
-
-        def heard(message):
-            refused = "Failed to load resource" in message.text or "server did not respond" in message.text
-            if message.type == "error" and not (refusals and refused):
-                faults.append(message.text)
-
-        def asked(request):
-            if not request.url.startswith((at.url, "data:", "blob:")):
-                faults.append(f"outside request: {request.url}")
-
-        page.on("console", heard)
-        page.on("request", asked)
-        page.on("pageerror", lambda error: faults.append(error.stack or error.message))
         page.goto(at.url + path)
         return page
 
     with servers.stopping_new():
         yield open_page
-        for free, visitor in reversed(taken):
-            visitor.forget()
-            free.append(visitor)
+        for free, watched in reversed(taken):
+            watched.visitor.forget()
+            free.append(watched.visitor)
+    assert [fault for _, watched in taken for fault in watched.faults] == []
+
+
+class Regular:
+    """A visitor whose one page stays loaded, and goes to each test's link as Back or Forward would."""
+
+    def __init__(self, visitor):
+        self.visitor, self.watched = visitor, None
+
+    def open(self, at, path, refusals, viewport):
+        if self.watched and self.watched.page.url.partition("#")[0] == at.url + path.partition("#")[0]:
+            page = self.watched.prepare(refusals, viewport)
+            page.unroute_all()
+            page.mouse.move(0, 0)
+            page.evaluate(AFRESH, at.url + path)
+            page.evaluate("0")  # which waits until nothing of the last view is left
+        else:
+            self.leave()
+            self.watched = Watched(self.visitor, at)
+            self.watched.prepare(refusals, viewport).goto(at.url + path)
+        return self.watched.page
+
+    def leave(self):
+        self.visitor.forget()
+        self.watched = None
+
+
+@pytest.fixture(scope="module")
+def regular(chromium, visitors, server, start_server):
+    free = visitors["{}"]
+    regular = Regular(free.pop() if free else Visitor(chromium, server.url, viewport=VIEWPORT))
+    yield regular
+    regular.leave()
+    free.append(regular.visitor)
+
+
+@pytest.fixture
+def revisit(regular, server, request):
+    """As `visit`, but in the page of the module's last test if it has the same address, which saves its load.
+
+    It is for servers that outlast the test, and for tests that leave no tool, theme or table's filter set.
+    """
+
+    def open_page(path="", *, at=server, refusals=False, viewport=VIEWPORT):
+        return regular.open(at, path, refusals, viewport)
+
+    failed = request.session.testsfailed
+    yield open_page
+    faults = regular.watched.faults if regular.watched else []
+    if faults or request.session.testsfailed > failed:
+        regular.leave()
     assert faults == []
 
 

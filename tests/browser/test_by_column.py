@@ -26,8 +26,8 @@ def own(start_server):
     return start_server(Hub(reseed.Space(VECTORS, messages(GROUPS), columns)))
 
 
-def test_a_cell_a_drag_and_the_keyboard_light_their_rows(visit, own):
-    page = settled(visit(SWEEP, at=own))
+def test_a_cell_a_drag_and_the_keyboard_light_their_rows(revisit, own):
+    page = settled(revisit(SWEEP, at=own))
     page.get_by_role("button", name="Breakdown").click()
     page.locator(".breakdown tbody td").first.click()
     assert page.evaluate(SELECTION) == list(range(0, 60, 4))
@@ -43,8 +43,8 @@ def test_a_cell_a_drag_and_the_keyboard_light_their_rows(visit, own):
     expect(page.locator("#verdict header")).to_contain_text("Unsupported")
 
 
-def test_a_decision_on_a_phone_outlasts_a_reload(visit, own):
-    page = settled(visit(SWEEP, at=own, viewport={"width": 360, "height": 740}))
+def test_a_decision_on_a_phone_outlasts_a_reload(revisit, own):
+    page = settled(revisit(SWEEP, at=own, viewport={"width": 360, "height": 740}))
     for before, after in [("Accept", "Accepted"), ("Accepted", "Accept")]:
         page.click("#data-menu summary")
         page.get_by_role("button", name="Wrong labels and copies…").click()

@@ -14,7 +14,7 @@ from reseed.web.server.access import Access
 from reseed.web.state.hub import Hub
 
 ACCESS = Access.with_new_token()
-VIEW = "#v=1&method=pca&perplexities=%5B5%2C10%5D&seeds=%5B0%2C1%5D"
+VIEW = "#v=2&method=pca&perplexities=%5B5%2C10%5D&seeds=%5B0%2C1%5D"
 DROP = """() => {
   const dataTransfer = new DataTransfer();
   dataTransfer.items.add(new File(["a 1 2"], "a.txt"));
@@ -98,7 +98,7 @@ def test_a_student_is_the_same_on_another_port_and_by_their_code_anywhere(visit,
 
 
 def test_with_uploads_off_no_control_offers_them(visit, classroom):
-    page = visit(ACCESS.link("words") + "#v=1&data=words", at=classroom)
+    page = visit(ACCESS.link("words") + "#v=2&data=words", at=classroom)
     expect(page.locator("#words-phrases-answer table")).to_be_visible()
     for control in ("#open-file", "#words-upload", "#words-map-sentences"):
         expect(page.locator(control)).to_be_hidden()

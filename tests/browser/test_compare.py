@@ -21,6 +21,12 @@ SETTLED = """(count) => probe.slots().length === count
   && probe.slots().map(probe.map).every(
     ({ picture, plot }) => picture?.clusters && !picture.warning && plot.frame)"""
 SPOT = "([place, point]) => probe.spot(probe.slots()[place], point)"
+IS_PAINTED = """([slot, title]) => (probe.map(slot).picture.paint.title || "") === title
+  && probe.map(slot).picture.clusters.some(({ listed }) => listed)"""
+PAINTED = """(slot) => {
+  const { swatches, codes } = probe.map(slot).picture.paint;
+  return [...codes].map((code) => swatches[code].color);
+}"""
 SELECTIONS = "probe.slots().map((slot) => probe.map(slot).picture.selection ?? null)"
 
 
@@ -34,11 +40,11 @@ def blobs(start_server):
 
 
 @pytest.fixture
-def compare(visit, blobs):
+def compare(revisit, blobs):
     def open_page(count=2, refusals=False, **view):
-        view = {"v": 1, "perplexities": [5, 15, 30], "seeds": [0, 1, 2], **view}
+        view = {"v": 2, "perplexities": [5, 15, 30], "seeds": [0, 1, 2], **view}
         parts = {key: value if key == "color" else json.dumps(value) for key, value in view.items()}
-        page = visit(f"compare#{urlencode(parts)}", at=blobs, refusals=refusals)
+        page = revisit(f"compare#{urlencode(parts)}", at=blobs, refusals=refusals)
         page.wait_for_function(SETTLED, arg=count)
         return page
 
@@ -143,7 +149,7 @@ def test_the_noise_twin_follows_map_a_and_has_nothing_to_trust(compare):
     page.get_by_role("button", name="Noise twin").click()
     headlines = page.locator(".compare-card h2")
     expect(page.get_by_role("region", name="Noise twin")).to_be_visible()
-    expect(headlines).to_have_text([re.compile("^3 of"), re.compile("^0 of|no clusters")])
+    expect(headlines).to_have_text(["3 distinct", re.compile("^0 of|no clumps")])
     assert page.evaluate("probe.keys()[1]") == "15/1"
     page.mouse.click(*page.evaluate(SPOT, [1, 0]))
     wait_until_equal(page, f"{SELECTIONS}.map(Boolean)", [False, True])
@@ -220,7 +226,7 @@ def test_a_damaged_link_still_shows_two_maps(compare):
 def test_every_trusted_bar_of_the_flow_diagram_selects_a_trusted_cluster(visit, start_server):
     """Two blobs have a knot inside, so their own bars hold only some of their points."""
     vectors = VECTORS + 7 * np.eye(20, dtype="f4")[5 + BLOB] * ((np.arange(N) < 60) & (BLOB < 2))[:, None]
-    page = visit("compare#v=1&perplexities=[10,30]&seeds=[0,1,2]", at=start_server(Hub(Space(vectors))))
+    page = visit("compare#v=2&perplexities=[10,30]&seeds=[0,1,2]", at=start_server(Hub(Space(vectors))))
     page.wait_for_function(SETTLED, arg=2)
     bars = page.locator(".compare-flow rect.trusted")
     sizes = {bar.get_attribute("aria-label").split()[-2] for bar in bars.all()}
@@ -244,33 +250,21 @@ def test_the_flow_diagram_is_whole_on_the_first_screen_beside_many_maps(compare,
     expect(page.locator(".compare-scores")).to_be_visible()
 
 
-@pytest.mark.parametrize("color", ["verdict", "column:kind", "column:half"])
-def test_a_label_has_the_colour_that_its_rows_have_here_and_on_explore(compare, color):
-    """The labels of `kind` are in another order than the clusters, and those of `half` are flagged."""
-    column = "half" if "half" in color else "kind"
-    painted = """([slot, point]) => {
-      const { swatches, codes } = probe.map(slot).picture.paint;
-      return swatches[codes[point]].color;
-    }"""
-    page = compare(tab="labels", column=column, maps=[{"seed": 1}])
-    page.evaluate("(color) => probe.view.set({ color })", color)
-    is_painted = (
-        f"(slot) => Boolean(probe.map(slot).picture?.paint.legend) === {str(color != 'verdict').lower()}"
-    )
-    page.wait_for_function(is_painted, arg="Map-A")
-    chips = {}
-    for label in page.locator("#compare-tab .cluster").all():
-        label.click()
-        page.wait_for_selector("#compare-tab:not([aria-busy])")
-        point = page.evaluate("probe.view.get().selection[0]")
-        chips[point] = label.locator(".chip").evaluate(
-            "(e) => getComputedStyle(e).getPropertyValue('--chip')"
-        )
-    assert len(set(chips.values())) == len(chips) > 1
-    assert {point: page.evaluate(painted, ["Map-A", point]) for point in chips} == chips
+def test_a_row_has_the_same_colour_here_and_on_explore(compare):
+    """The labels of `kind` are in another order than the clusters, and those of `half` cut across them."""
+
+    def colors(slot):
+        found = {}
+        for color in ("column:kind", "column:half", "verdict"):
+            page.evaluate("(color) => probe.view.set({ color })", color)
+            title = color.partition(":")[2]
+            page.wait_for_function(IS_PAINTED, arg=[slot, title])
+            found[color] = page.evaluate(PAINTED, slot)
+        return found
+
+    page = compare(maps=[{"seed": 1}])
+    here = colors("Map-A")
+    assert [len(set(one)) for one in here.values()] == [3, 2, 3]
     page.get_by_role("link", name="Explore").click()
     page.wait_for_selector(".rows.consensus")
-    page.evaluate("(color) => probe.view.set({ color })", color)
-    page.wait_for_function(is_painted, arg="map")
-    page.wait_for_function("probe.map().picture.clusters?.some(({ listed }) => listed)")
-    assert {point: page.evaluate(painted, ["map", point]) for point in chips} == chips
+    assert colors("map") == here

@@ -26,7 +26,7 @@ SPACE = reseed.Space(
     pd.DataFrame({"intent": CLASSES}),
     genes=Genes(COUNTS, tuple(f"G{i}" for i in range(20)), "X"),
 )
-SWEEP = "#v=1&perplexities=[8,20]&seeds=[0,1,2]"
+SWEEP = "#v=2&perplexities=[8,20]&seeds=[0,1,2]"
 SELECTION = "[...probe.view.get().selection]"
 
 
@@ -45,8 +45,8 @@ def describe_the_first_group(page):
     )
 
 
-def test_a_cluster_is_described_and_any_gene_colours_the_map(visit, own):
-    page = visit(SWEEP, at=own, viewport={"width": 1280, "height": 800})
+def test_a_cluster_is_described_and_any_gene_colours_the_map(revisit, own):
+    page = revisit(SWEEP, at=own, viewport={"width": 1280, "height": 800})
     describe_the_first_group(page)
     assert page.locator("#evidence .tabs").evaluate("tabs => tabs.scrollWidth <= tabs.clientWidth")
     page.get_by_role("button", name="G0", exact=True).click()
@@ -66,8 +66,8 @@ def test_a_report_carries_the_descriptions_and_a_genes_colours(offline):
     assert page.evaluate("probe.map().picture.paint.title") == "G1"
 
 
-def test_a_wrong_label_and_a_copy_are_listed_and_selected(visit, own):
-    page = visit(SWEEP, at=own)
+def test_a_wrong_label_and_a_copy_are_listed_and_selected(revisit, own):
+    page = revisit(SWEEP, at=own)
     page.locator("#data-menu summary").click()
     page.get_by_role("button", name="Wrong labels and copies…").click()
     expect(page.locator(".review tbody td")).to_have_text(

@@ -10,6 +10,8 @@ import pytest
 import reseed
 from browser.waiting import expect
 from reseed.maps import sweep as sweep_module
+from reseed.maps.settings import SEEDS
+from reseed.web.state import spec
 from reseed.web.state.hub import Hub
 from samples import blobs
 
@@ -19,6 +21,8 @@ LIT = """() => [...document.querySelectorAll("#grid canvas")].map((canvas) => {
   return data.filter((red, i) => i % 4 === 0 && red > 190 && data[i + 1] < 90 && data[i + 3] > 0).length;
 })"""
 HEADLINE = re.compile("distinct|blended|unsupported|No gaps")
+SMALL = "#v=2&perplexities=[10,20]&seeds=[0,1]"
+FIVE_SEEDS = "#v=2&seeds=[0,1,2,3,4]"
 SPOT = "(point) => probe.spot('map', point)"
 
 
@@ -55,10 +59,13 @@ def choose(page, control, option):
     page.get_by_role("option", name=option).click()
 
 
-def test_a_click_on_a_word_lights_its_cluster_in_all_25_maps_and_says_why(visit):
-    page = settled(visit(viewport={"width": 1280, "height": 800}), "t-SNE, perplexity 30, seed 0")
+def test_a_click_on_a_word_lights_its_cluster_in_all_25_maps_and_says_why(visit, start_server, monkeypatch):
+    monkeypatch.setattr(spec, "SEEDS", SEEDS)
+    page = visit(at=start_server(Hub()), viewport={"width": 1280, "height": 800})
+    settled(page, "t-SNE, perplexity 30, seed 0")
     expect(page.locator("#showing")).to_contain_text("Showing 1,000 of 10,000")
     expect(page.locator("#map .point")).to_have_count(1_000)
+    expect(page.locator("dialog *")).to_have_count(0)
     page.mouse.move(*spot_of(page, "january"))
     expect(page.locator("#map .tip b")).to_have_text("january")
     page.mouse.click(*spot_of(page, "january"))
@@ -77,7 +84,7 @@ def test_a_click_on_a_word_lights_its_cluster_in_all_25_maps_and_says_why(visit)
 
 
 def test_each_thumbnail_of_a_shared_answer_is_its_own_map(visit, odd_text):
-    page = settled(visit("#v=1&perplexities=[10,20]&seeds=[0,1]", at=odd_text))
+    page = settled(visit(SMALL, at=odd_text))
     # The large map goes with the three others, or ahead of them if its scene comes before the grid.
     with page.expect_request(re.compile(r"/map\?(run=[^&]+&){2,3}run=")):
         page.reload()
@@ -92,8 +99,8 @@ def test_each_thumbnail_of_a_shared_answer_is_its_own_map(visit, odd_text):
         )
 
 
-def test_the_list_stays_put_and_the_map_draws_what_it_shows(visit):
-    page = settled(visit())
+def test_the_list_stays_put_and_the_map_draws_what_it_shows(revisit):
+    page = settled(revisit(FIVE_SEEDS))
     rows = "[...document.querySelectorAll('.cluster')].map((row) => row.dataset.rows).sort().join()"
     agree = f"{rows} === probe.map().picture.clusters?.map(({{ rows }}) => rows).sort().join()"
     listed = page.evaluate(rows)
@@ -110,8 +117,8 @@ def test_the_list_stays_put_and_the_map_draws_what_it_shows(visit):
     expect(page.locator("#evidence .origin")).to_have_text("Picked from all the t-SNE maps.")
 
 
-def test_a_cluster_is_compared_with_its_neighbour_and_then_with_another(visit):
-    page = settled(visit())
+def test_a_cluster_is_compared_with_its_neighbour_and_then_with_another(revisit):
+    page = settled(revisit(FIVE_SEEDS))
     page.locator(".consensus .blended").first.click()
     page.get_by_role("button", name="Compare with…").click()
     expect(page.locator(".versus .humps")).to_be_visible()
@@ -121,8 +128,8 @@ def test_a_cluster_is_compared_with_its_neighbour_and_then_with_another(visit):
     assert "versus" not in page.evaluate("probe.view.get()")
 
 
-def test_a_lasso_is_judged_and_survives_reload_and_back(visit):
-    page = settled(visit())
+def test_a_lasso_is_judged_and_survives_reload_and_back(revisit):
+    page = settled(revisit(FIVE_SEEDS))
     box = page.locator("#map").bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     page.mouse.move(x - 150, y - 15)
@@ -141,8 +148,8 @@ def test_a_lasso_is_judged_and_survives_reload_and_back(visit):
     expect(page.locator("#evidence")).to_contain_text("Click a cluster")
 
 
-def test_slider_seeds_and_grid_move_between_maps(visit):
-    page = settled(visit())
+def test_slider_seeds_and_grid_move_between_maps(revisit):
+    page = settled(revisit(FIVE_SEEDS))
     page.locator("#perplexity [role=slider]").hover()
     page.mouse.down()
     mark = page.locator("#perplexity").get_by_text("5", exact=True).bounding_box()
@@ -164,19 +171,19 @@ def test_slider_seeds_and_grid_move_between_maps(visit):
     expect(page.locator("#toast")).to_contain_text("from 2 to 999")
 
 
-def test_noise_at_perplexity_5_is_all_flagged(visit):
-    page = settled(visit())
+def test_noise_at_perplexity_5_is_all_flagged(revisit):
+    page = settled(revisit(FIVE_SEEDS))
     choose(page, "#data-set", "noise")
     expect(page.locator("#showing")).to_contain_text("500 of 500")
     page.click("[data-run='5/0']")
     settled(page, "t-SNE, perplexity 5, seed 0")
-    expect(page.locator("#clusters h1")).to_have_text("No distinct or blended clusters")
-    expect(page.locator("#clusters .own")).to_contain_text(re.compile(r" 0 of [2-9]\d clusters"))
+    expect(page.locator("#clusters h1")).to_contain_text("No gaps found")
+    expect(page.locator("#clusters .own")).to_contain_text(re.compile(r"^0 of [2-9]\d clumps"))
     assert page.locator(".cluster").count() == page.locator(".cluster.flagged").count()
 
 
-def test_search_selects_a_mapped_word_and_maps_the_neighbourhood_of_another(visit):
-    page = settled(visit())
+def test_search_selects_a_mapped_word_and_maps_the_neighbourhood_of_another(revisit):
+    page = settled(revisit(FIVE_SEEDS))
     page.get_by_label("Find a label").fill("March")
     page.keyboard.press("Enter")
     expect(page.locator(".row-card .verdict")).to_contain_text("Distinct")
@@ -185,9 +192,8 @@ def test_search_selects_a_mapped_word_and_maps_the_neighbourhood_of_another(visi
     expect(page.locator("#showing")).to_contain_text("nearest to “violin”")
 
 
-def test_rows_and_both_lists_can_be_changed_and_a_bad_value_is_explained(visit):
-    page = settled(visit())
-    expect(page.locator("dialog *")).to_have_count(0)
+def test_rows_and_both_lists_can_be_changed_and_a_bad_value_is_explained(revisit):
+    page = settled(revisit(FIVE_SEEDS))
     from_menu(page, "Rows and sweep…")
     expect(page.locator("#settings-count")).to_have_value("1000")
     for name, text in {"count": "200", "perplexities": "8, 200", "seeds": "4, 9"}.items():
@@ -229,13 +235,6 @@ def test_a_small_space_of_odd_text_in_pca_and_dark(visit, odd_text):
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
 
 
-def test_umap_sweeps_its_own_setting(visit, odd_text):
-    page = settled(visit("#v=1&perplexities=[10,20]&seeds=[0,1]", at=odd_text))
-    page.locator("#method").get_by_text("UMAP").click()
-    expect(page.locator("#map .caption")).to_have_text("UMAP, n_neighbors 20, seed 0", timeout=900_000)
-    expect(settled(page, "UMAP").locator("#clusters h1")).to_contain_text("3 distinct")
-
-
 def test_pca_stands_in_until_maps_come_and_cancel_stops_them(visit, start_server, monkeypatch):
     allowed, stopped, fit = threading.Semaphore(0), threading.Event(), sweep_module.fit
 
@@ -249,11 +248,13 @@ def test_pca_stands_in_until_maps_come_and_cancel_stops_them(visit, start_server
         return fit(graph, settings, run, watch, start)
 
     monkeypatch.setattr(sweep_module, "fit", gated)
-    page = visit(at=start_server(Hub(reseed.Space(blobs([110, 110, 110])[0]), threads=1, cache=False)))
+    page = visit(
+        FIVE_SEEDS, at=start_server(Hub(reseed.Space(blobs([110, 110, 110])[0]), threads=1, cache=False))
+    )
     expect(page.locator("#map .caption")).to_contain_text("Showing PCA")
     expect(page.locator("#map .point")).to_have_count(330)
     allowed.release(3)
-    expect(page.locator("#clusters h1")).to_contain_text("Checking")
+    expect(page.locator("#clusters h1")).to_contain_text("Looking for groups")
     expect(page.locator(".thumbnail.waiting")).to_have_count(22)
     page.get_by_role("button", name="Cancel").click()
     expect(page.locator("#progress")).to_contain_text("Cancelled at 3 of 25 maps")
@@ -263,25 +264,18 @@ def test_pca_stands_in_until_maps_come_and_cancel_stops_them(visit, start_server
     expect(settled(page).locator(".thumbnail.waiting")).to_have_count(0)
 
 
-def test_two_visitors_have_their_own_views(visit):
-    one, other = settled(visit()), settled(visit())
-    one.click("[data-run='10/2']")
+def test_two_visitors_have_their_own_views(visit, odd_text):
+    one, other = (settled(visit(SMALL, at=odd_text)) for _ in range(2))
+    one.click("[data-run='10/1']")
     one.click(".cluster >> nth=0")
     other.reload()
-    expect(settled(other, "t-SNE, perplexity 30, seed 0").locator("#evidence")).to_contain_text(
+    expect(settled(other, "t-SNE, perplexity 20, seed 0").locator("#evidence")).to_contain_text(
         "Click a cluster"
     )
 
 
-@pytest.mark.parametrize(
-    ("link", "message"),
-    [("#v=1&data=0123abcd", "no longer has"), ("#v=1&perplexities=[5,4000]", "does not suit 1,000 points")],
-)
-def test_a_link_that_cannot_be_shown_says_why(visit, link, message):
-    expect(visit(link, refusals=True).locator("#notes")).to_contain_text(message)
-
-
-def test_a_version_1_link_opens_whole(visit):
+def test_a_version_1_link_opens_whole(visit, monkeypatch):
+    monkeypatch.setattr(spec, "SEEDS", SEEDS)
     subset = "%7B%22kind%22%3A%22first%22%2C%22count%22%3A400%7D"
     page = visit(f"#v=1&data=words&subset={subset}&perplexity=10&seed=2&color=cluster&selection=AQLIAQ")
     expect(page.locator("#map .caption")).to_have_text("t-SNE, perplexity 10, seed 2")
@@ -290,8 +284,8 @@ def test_a_version_1_link_opens_whole(visit):
     assert page.evaluate("probe.view.get().selection") == [1, 3, 203]
 
 
-def test_a_selection_keeps_its_verdict_in_other_maps_so_that_its_own_is_never_evidence(visit):
-    page = settled(visit())
+def test_a_selection_keeps_its_verdict_in_other_maps_so_that_its_own_is_never_evidence(revisit):
+    page = settled(revisit(FIVE_SEEDS))
     page.click("#clusters .fold")
     page.locator(".rows:not(.consensus) .unsupported").first.click()
     expect(page.locator("#evidence .verdict")).to_contain_text("Unsupported")

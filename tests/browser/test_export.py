@@ -25,7 +25,7 @@ from samples import blobs
 VECTORS, GROUPS = blobs([50, 40, 30])
 LABELS = [f"{HOSTILE[i % 6]} {i}" for i in range(120)]
 SPACE = reseed.Space(VECTORS, LABELS, pd.DataFrame({"group": GROUPS}), name=HOSTILE[0])
-SWEEP = "#v=1&perplexities=[8,20]&seeds=[0,1,2]"
+SWEEP = "#v=2&perplexities=[8,20]&seeds=[0,1,2]"
 
 
 @pytest.fixture(scope="module")
@@ -56,8 +56,8 @@ def lasso(page, points):
     page.mouse.up()
 
 
-def test_the_dialog_exports_what_is_in_view(visit, own, offline):
-    page = settled(visit(f"{SWEEP}&seed=1&color=column:group", at=own[1]))
+def test_the_dialog_exports_what_is_in_view(revisit, own, offline):
+    page = settled(revisit(f"{SWEEP}&seed=1&color=column:group", at=own[1]))
     page.click("#export-button")
     expect(page.get_by_role("button", name="Selection as CSV")).to_be_disabled()
     page.keyboard.press("Escape")
@@ -87,8 +87,8 @@ def test_the_dialog_exports_a_map_made_elsewhere(visit, start_server):
     assert "A map made elsewhere" in download(page, "Map as SVG").decode()
 
 
-def test_a_report_holds_a_column_only_once_it_is_ticked(visit, own):
-    page = settled(visit(SWEEP, at=own[1]))
+def test_a_report_holds_a_column_only_once_it_is_ticked(revisit, own):
+    page = settled(revisit(SWEEP, at=own[1]))
     page.click("#export-button")
     expect(page.locator("#report-contents")).to_contain_text("the groups' names and every mapped row's label")
     assert data_of(download(page, "Report as HTML").decode())["columns"] == {}
@@ -96,9 +96,9 @@ def test_a_report_holds_a_column_only_once_it_is_ticked(visit, own):
     assert list(data_of(download(page, "Report as HTML").decode())["columns"]) == ["group"]
 
 
-def test_an_export_brings_back_a_study_that_the_server_forgot(visit, own, monkeypatch):
+def test_an_export_brings_back_a_study_that_the_server_forgot(revisit, own, monkeypatch):
     hub, server = own
-    page = settled(visit(SWEEP, at=server, refusals=True))
+    page = settled(revisit(SWEEP, at=server, refusals=True))
     monkeypatch.setattr(hub, "_studies", Hub(SPACE)._studies)
     page.click("#export-button")
     assert len(json.loads(download(page, "Verdicts as JSON"))["clusters"]) >= 3

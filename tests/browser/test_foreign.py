@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import reseed
+from browser.test_explore import from_menu
 from browser.waiting import expect
 from reseed.web.state.hub import Hub
 from samples import blobs, figure_of
@@ -16,7 +17,7 @@ VECTORS, GROUPS = blobs([110, 110, 110])
 WORDS = [f"word{row}" for row in range(len(VECTORS))]
 XY = figure_of(GROUPS)
 SPACE = reseed.Space(VECTORS, WORDS, pd.DataFrame(XY, columns=["umap_1", "umap_2"]))
-QUICK = "#v=1&perplexities=[10,30]&seeds=[0,1,2]"
+QUICK = "#v=2&perplexities=[10,30]&seeds=[0,1,2]"
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +27,7 @@ def own(start_server):
 
 def send(page, name, table):
     if not page.locator("#foreign").is_visible():
-        page.get_by_role("button", name="Judge a map made elsewhere").click()
+        from_menu(page, "Judge a map made elsewhere")
     with page.expect_file_chooser() as chooser:
         page.click("#foreign-choose")
     chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": table.to_csv().encode()})
@@ -34,11 +35,11 @@ def send(page, name, table):
 
 def showing(page, caption, trusted):
     expect(page.locator("#map .caption")).to_have_text(re.compile(f"^{caption}"))
-    expect(page.locator("#clusters h1")).to_have_text("3 distinct, 0 blended")
+    expect(page.locator("#clusters h1")).to_have_text("3 distinct")
     if caption.startswith("t-SNE"):
         expect(page.locator(".cluster.trusted")).to_have_count(trusted)
     else:
-        expect(page.locator("#clusters .own")).to_contain_text(f"In this map, {trusted} of")
+        expect(page.locator("#clusters .own")).to_contain_text(re.compile(f"^{trusted} of"))
 
 
 def test_an_uploaded_map_is_judged_linked_to_the_grid_and_kept_in_the_address(visit, own, start_server):
@@ -80,12 +81,12 @@ def test_a_wrongly_ordered_map_carries_a_warning(visit, own):
 
 def test_without_uploads_only_the_datas_own_maps_open(visit, start_server):
     page = visit(QUICK, at=start_server(Hub(SPACE, uploads=False)))
-    page.get_by_role("button", name="Judge a map made elsewhere").click()
+    from_menu(page, "Judge a map made elsewhere")
     expect(page.locator("#foreign")).to_contain_text("takes no uploads")
     expect(page.locator("#foreign-choose")).to_be_hidden()
     page.get_by_role("button", name="umap_1,umap_2").click()
     showing(page, "umap_1, umap_2", 2)
-    page.get_by_role("button", name="Judge a map made elsewhere").click()
+    from_menu(page, "Judge a map made elsewhere")
     page.get_by_role("button", name="Close the open map").click()
     showing(page, "t-SNE", 3)
     assert "map=" not in page.url

@@ -29,7 +29,7 @@ CENTRES = """async () => {
 
 def test_the_dots_follow_a_pan_and_a_zoom_and_can_be_hovered_and_selected(visit, start_server):
     vectors = 10 * np.eye(20)[GROUPS] + np.random.default_rng(0).normal(size=(len(GROUPS), 20))
-    page = settled(visit("#v=1&perplexities=[20,30]&seeds=[0,1]", at=start_server(Hub(reseed.load(vectors)))))
+    page = settled(visit("#v=2&perplexities=[20,30]&seeds=[0,1]", at=start_server(Hub(reseed.load(vectors)))))
     expect(page.locator("#clusters h1")).to_contain_text("3 distinct")
     page.get_by_role("button", name="Zoom out").click()
     drawn, placed = page.evaluate(CENTRES)
@@ -68,7 +68,7 @@ def test_a_table_too_long_to_sweep_is_mapped_whole_and_a_vast_selection_survives
     monkeypatch.setattr(subset, "SWEPT_SAMPLE", 600)
     groups = (np.arange(240_000) % 10 == 0).astype(int)
     vectors = 12 * np.eye(8)[groups] + np.random.default_rng(0).normal(size=(len(groups), 8))
-    page = visit("#v=1&perplexities=[20,30]&seeds=[0,1]", at=start_server(Hub(reseed.load(vectors))))
+    page = visit("#v=2&perplexities=[20,30]&seeds=[0,1]", at=start_server(Hub(reseed.load(vectors))))
     page.get_by_role("button", name="Map all 240,000 rows").click()
     expect(page.locator("#showing")).to_contain_text("600 are swept")
     expect(settled(page).locator("#clusters h1")).to_contain_text("2 distinct")

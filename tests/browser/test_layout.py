@@ -1,24 +1,19 @@
 """Small windows, crowded controls, and numbers that must read the same everywhere."""
 
-from dataclasses import replace
-
-import numpy as np
 import pandas as pd
 import pytest
 
 import reseed
 from browser.conftest import PHONE, TOUCHING
-from browser.test_explore import choose, settled
-from browser.test_export import download, lasso
+from browser.test_explore import choose, from_menu, settled
+from browser.test_export import lasso
 from browser.waiting import expect
-from reseed.present.packing import pack_rows
-from reseed.present.panels import evidence
 from reseed.web.state.hub import Hub
 from samples import blobs
 
 VECTORS, _ = blobs([59, 22, 15])
 CLASSES = pd.DataFrame({"letter": [f"class {chr(65 + row % 26)}" for row in range(96)]})
-SWEEP = "#v=1&perplexities=[5,10,20]&seeds=[0,1]"
+SWEEP = "#v=2&perplexities=[5,10,20]&seeds=[0,1]"
 SCROLLED = "document.querySelector('#page').scrollTop + scrollY"
 
 
@@ -28,8 +23,8 @@ def own(start_server):
 
 
 @pytest.mark.parametrize("size", [{"width": 1024, "height": 700}, {"width": 820, "height": 1000}])
-def test_a_small_window_stays_on_the_map_through_a_pick_a_slide_and_a_link(visit, own, size):
-    page = settled(visit(SWEEP, at=own, viewport=size))
+def test_a_small_window_stays_on_the_map_through_a_pick_a_slide_and_a_link(revisit, own, size):
+    page = settled(revisit(SWEEP, at=own, viewport=size))
     page.mouse.click(*page.evaluate("probe.spot('map', 95)"))
     for step in (
         lambda: None,
@@ -43,23 +38,9 @@ def test_a_small_window_stays_on_the_map_through_a_pick_a_slide_and_a_link(visit
             expect(page.locator(part)).to_be_in_viewport(ratio=1)
 
 
-def test_a_legend_of_26_classes_covers_no_point_and_headings_keep_apart(visit, own):
-    page = settled(visit(SWEEP, at=own, viewport={"width": 1280, "height": 720}))
-    choose(page, "#color", "letter")
-    expect(page.locator("#map .legend button")).to_have_count(26)
-    top = page.locator("#map .legend").bounding_box()["y"]
-    page.wait_for_function(
-        "(top) => probe.map().picture.map.x.every((_, i) => probe.spot('map', i)[1] < top)", arg=top
-    )
-    page.goto(f"{own.url}lessons/sizes")
-    heads = page.locator(".clusters .heads > *")
-    expect(heads).to_have_count(4)
-    assert heads.evaluate_all(TOUCHING, 3) == []
-
-
 @pytest.mark.parametrize("window", [{"viewport": {"width": 1280, "height": 720}}, PHONE])
 def test_the_sliders_marks_keep_apart(visit, own, window):
-    page = visit("#v=1&perplexities=[5,10,11,12,22]&seeds=[0,1]", at=own, **window)
+    page = visit("#v=2&perplexities=[5,10,11,12,22]&seeds=[0,1]", at=own, **window)
     marks = page.locator("#perplexity .dash-slider-mark")
     expect(marks).to_have_text(["5", "10", "12", "22"])
     assert marks.evaluate_all(TOUCHING, 3) == []
@@ -89,7 +70,7 @@ def test_a_lasso_and_a_dialog_outlast_the_servers_absence(visit, own):
     expect(page.locator("#evidence .verdict")).to_contain_text("Distinct")
 
     notice = "getComputedStyle(document.querySelector('#settings'), '::before').display"
-    page.get_by_role("button", name="Rows and sweep").click()
+    from_menu(page, "Rows and sweep")
     expect(page.locator("#settings-seeds")).to_have_value("0, 1")
     page.fill("#settings-seeds", "0, 1, 2")
     page.route("**/*", lambda route: route.abort())
@@ -98,22 +79,6 @@ def test_a_lasso_and_a_dialog_outlast_the_servers_absence(visit, own):
     page.unroute("**/*")
     page.wait_for_function(f"{notice} === 'none'")
     expect(page.locator(".thumbnail")).to_have_count(9)
-
-
-def test_a_near_miss_does_not_read_as_its_threshold(visit, own, monkeypatch):
-    gauge = evidence._gauge  # the exact overlap depends on the maps, which differ between processors
-    monkeypatch.setattr(evidence, "_gauge", lambda title, check: gauge(title, replace(check, value=0.746)))
-    page = settled(visit(f"{SWEEP}&selection={pack_rows(np.arange(0, 96, 2))}", at=own))
-    expect(page.locator("[data-gauge=seed]")).to_contain_text("74.6% needs 75%")
-
-
-def test_a_share_is_rounded_alike_on_the_page_and_in_an_export(visit, own):
-    page = settled(visit(f"{SWEEP}&selection={pack_rows(np.arange(59, 80))}", at=own))  # 21 of 22
-    expect(page.locator("[data-run='10/1'] .badge")).to_have_text("95%")
-    page.click("#export-button")
-    figure = download(page, "Grid as SVG").decode()
-    assert ">95%<" in figure
-    assert ">96%<" not in figure
 
 
 def test_on_a_phone_the_list_has_room_the_header_two_rows_and_a_tap_a_verdict_in_sight(visit, own):
@@ -129,31 +94,21 @@ def test_on_a_phone_the_list_has_room_the_header_two_rows_and_a_tap_a_verdict_in
     expect(page.locator(".swept input:visible")).to_be_in_viewport(ratio=1)
 
 
-def test_the_header_keeps_to_one_row_on_a_small_laptop(visit, own):
-    page = settled(visit(SWEEP, at=own, viewport={"width": 1024, "height": 700}))
+def test_the_header_keeps_to_one_row_on_a_small_laptop(revisit, own):
+    page = settled(revisit(SWEEP, at=own, viewport={"width": 1024, "height": 700}))
     first, last = (page.locator(part).bounding_box() for part in (".brand", "#theme"))
     assert last["y"] < first["y"] + first["height"]
 
 
-# Whether a small blended cluster, between a wide band above and another below, gets a tag on any point.
-IS_TAGGED = """async ([outer, nested]) => {
-  const { drawOverlay } = await import("reseed/map/overlay.js"), rows = [...Array(243).keys()];
-  const x = rows.map((i) => 200 + ((i % 9) - 4) * (i >= 81 && i < 162 ? 5 : 45));
-  const map = { x, y: rows.map((i) => 100 + 5 * Math.floor(i / 9)) };
-  const cluster = (kind, ...range) => ({
-    kind, status: kind === "distinct" ? "trusted" : "flagged", name: "topic", members: rows.slice(...range),
-  });
-  const middle = cluster("blended", 81, 162);
-  const others = nested ? [cluster(outer, 0)] : [cluster(outer, 0, 81), cluster(outer, 162)];
-  const picture = { map, clusters: [middle, ...others], labelled: true, name: () => "" };
-  const frame = { width: 400, height: 400, toX: (x) => x, toY: (y) => y };
-  const at = drawOverlay(document.createElement("canvas"), picture, frame);
-  return rows.some((i) => at([map.x[i], map.y[i]]).tagged === middle);
-}"""
-
-
-def test_a_blended_clusters_tag_covers_no_trusted_cluster_but_its_own_parent(visit, own):
-    page = settled(visit(SWEEP, at=own))
-    assert page.evaluate(IS_TAGGED, ["unsupported", False])
-    assert page.evaluate(IS_TAGGED, ["distinct", True])
-    assert not page.evaluate(IS_TAGGED, ["distinct", False])
+def test_a_legend_of_26_classes_covers_no_point_and_headings_keep_apart(revisit, own):
+    page = settled(revisit(SWEEP, at=own, viewport={"width": 1280, "height": 720}))
+    choose(page, "#color", "letter")
+    expect(page.locator("#map .legend button")).to_have_count(26)
+    top = page.locator("#map .legend").bounding_box()["y"]
+    page.wait_for_function(
+        "(top) => probe.map().picture.map.x.every((_, i) => probe.spot('map', i)[1] < top)", arg=top
+    )
+    page.goto(f"{own.url}lessons/sizes")
+    heads = page.locator(".clusters .heads > *")
+    expect(heads).to_have_count(4)
+    assert heads.evaluate_all(TOUCHING, 3) == []

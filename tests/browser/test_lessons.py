@@ -195,7 +195,7 @@ def test_on_a_phone_a_swipe_over_a_map_scrolls_the_lesson_and_its_small_header(v
 
 
 def test_a_bad_link_says_so_and_offers_a_way_on(visit):
-    page = visit("lessons/sizes#v=1&ratio=7", refusals=True)
+    page = visit("lessons/sizes#v=2&ratio=7", refusals=True)
     expect(page.locator(".lesson-problem")).to_contain_text("but not 7")
     page.get_by_role("button", name="Start again").click()
     expect(page.locator(DRAWN)).to_have_count(2)

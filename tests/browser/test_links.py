@@ -53,8 +53,8 @@ def seen(page):
         ("map=x%2Cy", "x, y, paired by order", "180 of 180", "Verdict"),
     ],
 )
-def test_version_1_links_open_whole(visit, own, link, caption, showing, color):
-    page = visit(f"#v=1&{SWEEP}&{link}&selection=AQKCAQ", at=own)
+def test_version_1_links_open_whole(revisit, own, link, caption, showing, color):
+    page = revisit(f"#v=1&{SWEEP}&{link}&selection=AQKCAQ", at=own)
     for part, text in {"#map .caption": caption, "#showing": showing, "#color": color}.items():
         expect(page.locator(part)).to_contain_text(text)
     assert seen(page)[-2:] == [4, "1,3,133"]

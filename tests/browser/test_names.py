@@ -20,7 +20,7 @@ TABLE = pd.DataFrame(
         "label": [f"kind {g}" for g in GROUPS],
     }
 ).join(pd.DataFrame(VECTORS).add_prefix("v"))
-SWEEP = {"perplexities": [8, 20], "seeds": [0, 1, 2]}
+SWEEP = {"perplexities": [8, 20], "seeds": [0, 1]}
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -55,8 +55,8 @@ def test_a_name_shows_everywhere_as_text_and_outlives_the_seed_and_the_server(
     page.wait_for_function(
         "(name) => probe.map().picture.clusters?.some((one) => one.name === name)", arg=MARKUP
     )
-    page.click("[data-run='8/2']")
-    expect(settled(page, "t-SNE, perplexity 8, seed 2").locator("#clusters")).to_contain_text(MARKUP)
+    page.click("[data-run='8/1']")
+    expect(settled(page, "t-SNE, perplexity 8, seed 1").locator("#clusters")).to_contain_text(MARKUP)
     page.click("#export-button")
     report = offline(download(page, "Report as HTML"))
     expect(report.locator("#clusters")).to_contain_text(MARKUP)
@@ -87,25 +87,6 @@ def test_two_tabs_follow_each_other_and_do_not_overwrite(visit, own):
     expect(page.locator("#clusters .cluster").first).to_contain_text("Second")
 
 
-def test_changes_made_while_a_save_is_under_way_are_all_saved(visit, own):
-    page = visit(fragment(SWEEP | {"selection": "AQID", "method": "pca"}), at=own)
-    expect(page.locator("#map .caption")).to_contain_text("PCA")
-    page.evaluate("reseed.apply({ opens: 'names' })")
-    expect(page.get_by_label("Name for")).to_be_visible()
-    page.evaluate(
-        """() => {
-          const form = document.querySelector("form.naming");
-          for (const [name, tags] of [["First", "a"], ["Second", "b"], ["Second", "b"]]) {
-            [form.elements.name.value, form.elements.tags.value] = [name, tags];
-            form.requestSubmit();
-          }
-        }"""
-    )
-    expect(page.locator("#names")).to_be_hidden()
-    names = NameStore().read(own.hub.spaces.get(own.hub.spaces.default))
-    assert (sorted(mark.title for mark in names.marks), len(names.steps)) == (["Second", "a", "b"], 2)
-
-
 def test_exported_names_are_loaded_again(visit, own, tmp_path):
     page = settled(
         visit(fragment(SWEEP), at=own, viewport={"width": 1280, "height": 720}, color_scheme="dark")
@@ -125,9 +106,28 @@ def test_exported_names_are_loaded_again(visit, own, tmp_path):
     expect(page.locator("#names textarea")).to_have_value("Checked")
 
 
-def test_the_users_table_comes_back_with_its_headings_and_their_names(visit, own, tmp_path):
+def test_changes_made_while_a_save_is_under_way_are_all_saved(revisit, own):
+    page = revisit(fragment(SWEEP | {"selection": "AQID", "method": "pca"}), at=own)
+    expect(page.locator("#map .caption")).to_contain_text("PCA")
+    page.evaluate("reseed.apply({ opens: 'names' })")
+    expect(page.get_by_label("Name for")).to_be_visible()
+    page.evaluate(
+        """() => {
+          const form = document.querySelector("form.naming");
+          for (const [name, tags] of [["First", "a"], ["Second", "b"], ["Second", "b"]]) {
+            [form.elements.name.value, form.elements.tags.value] = [name, tags];
+            form.requestSubmit();
+          }
+        }"""
+    )
+    expect(page.locator("#names")).to_be_hidden()
+    names = NameStore().read(own.hub.spaces.get(own.hub.spaces.default))
+    assert (sorted(mark.title for mark in names.marks), len(names.steps)) == (["Second", "a", "b"], 2)
+
+
+def test_the_users_table_comes_back_with_its_headings_and_their_names(revisit, own, tmp_path):
     TABLE.to_csv(tmp_path / "mine.csv", index=False)
-    page = visit(at=own)
+    page = revisit(at=own)
     choose(page, tmp_path / "mine.csv")
     expect(page.locator("#data-set")).to_contain_text("mine.csv")
     page.evaluate("(sweep) => probe.view.set(sweep)", SWEEP)

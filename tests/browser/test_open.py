@@ -28,8 +28,8 @@ def small(start_server, tmp_path_factory):
 
 
 @pytest.fixture
-def page(visit, small):
-    page = visit(at=small, refusals=True)
+def page(revisit, small):
+    page = revisit(at=small, refusals=True)
     expect(page.locator("#showing")).to_contain_text("12 of 12")
     return page
 

@@ -13,7 +13,7 @@ from browser.waiting import expect
 from pictured import color, png, row_in, with_files, with_sprite
 from reseed.web.state.hub import Hub
 
-SWEEP = "#v=1&perplexities=[8,20]&seeds=[0,1,2]"
+SWEEP = "#v=2&perplexities=[8,20]&seeds=[0,1,2]"
 PLACED = """async () => {
   const { lastDrawn } = await import("reseed/map/pictures.js");
   return lastDrawn.get(probe.map().parts.overlay.getContext("2d"))?.placed ?? [];
@@ -67,8 +67,8 @@ def test_a_zoomed_map_shows_each_points_own_picture_without_overlap(visit, own):
     assert page.evaluate(PLACED) == []
 
 
-def test_damage_that_is_found_late_joins_the_notes(visit, own):
-    page = settled(visit(SWEEP, at=own))
+def test_damage_that_is_found_late_joins_the_notes(revisit, own):
+    page = settled(revisit(SWEEP, at=own))
     page.evaluate("(point) => probe.view.set({ selection: [point] })", CUT_SHORT)
     assert zoom_to(page, CUT_SHORT)[0]["point"] == CUT_SHORT
     expect(page.locator("#notes")).to_contain_text(
@@ -76,8 +76,8 @@ def test_damage_that_is_found_late_joins_the_notes(visit, own):
     )
 
 
-def test_the_table_the_card_and_the_members_show_them(visit, own):
-    page = settled(visit(f"{SWEEP}&table=true", at=own))
+def test_the_table_the_card_and_the_members_show_them(revisit, own):
+    page = settled(revisit(f"{SWEEP}&table=true", at=own))
     cell = page.locator("#rows .ag-row[row-id='2'] img")
     assert row_of(cell) == 2
     cell.click()
@@ -93,8 +93,8 @@ def test_the_table_the_card_and_the_members_show_them(visit, own):
     expect(page.locator(".members tr").first.locator("img")).to_have_count(6)
 
 
-def test_the_report_holds_each_clusters_typical_pictures(visit, own, offline):
-    page = settled(visit(SWEEP, at=own))
+def test_the_report_holds_each_clusters_typical_pictures(revisit, own, offline):
+    page = settled(revisit(SWEEP, at=own))
     page.get_by_role("button", name="Export").click()
     saved = offline(download(page, "Report as HTML"))
     shown = [
@@ -112,8 +112,8 @@ def _middle(image):
     return data.getvalue()
 
 
-def test_an_uploaded_projector_folder_brings_its_sprite(visit, own, tmp_path):
-    page = visit(SWEEP, at=own)
+def test_an_uploaded_projector_folder_brings_its_sprite(revisit, own, tmp_path):
+    page = revisit(SWEEP, at=own)
     page.get_by_role("button", name="Open file").click()
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Choose a folder…").click()

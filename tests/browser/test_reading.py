@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import reseed
-from browser.test_explore import labels_of, settled
+from browser.test_explore import from_menu, labels_of, settled
 from browser.test_names import SWEEP, TABLE, VECTORS
 from browser.test_open import choose
 from browser.waiting import expect
@@ -25,8 +25,8 @@ def small(start_server):
 
 
 @pytest.fixture
-def page(visit, small):
-    page = visit(at=small, refusals=True)
+def page(revisit, small):
+    page = revisit(at=small, refusals=True)
     expect(page.locator("#showing")).to_contain_text("12 of 12")
     return page
 
@@ -108,7 +108,7 @@ def test_a_choice_of_columns_stays_or_its_loss_is_told(opened):
 
 
 def test_reading_again_keeps_the_rows_the_colour_the_selection_and_the_map(opened, restarted):
-    opened.get_by_role("button", name="Judge a map made elsewhere").click()
+    from_menu(opened, "Judge a map made elsewhere")
     with opened.expect_file_chooser() as chooser:
         opened.click("#foreign-choose")
     figure = pd.DataFrame(VECTORS[:, :2], columns=["x", "y"]).to_csv(index=False).encode()

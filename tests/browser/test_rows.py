@@ -32,7 +32,7 @@ COLUMNS = pd.DataFrame(
     }
 )
 SPACE = reseed.Space(VECTORS, TEXTS, COLUMNS)
-SWEEP = "#v=1&perplexities=[8,20]&seeds=[0,1,2]"
+SWEEP = "#v=2&perplexities=[8,20]&seeds=[0,1,2]"
 SELECTION = "probe.view.get().selection"
 MIDDLE = """(point) => {
   const { plot: { frame }, picture: { map } = {} } = probe.map();
@@ -156,8 +156,8 @@ def test_a_filter_that_cannot_be_selected_says_so_and_stays(visit, own):
     page.wait_for_function(f"{SELECTION}?.length === 60")
 
 
-def test_a_match_is_zoomed_to_and_shown_with_its_neighbours(visit):
-    page = settled(visit())
+def test_a_match_is_zoomed_to_and_shown_with_its_neighbours(revisit):
+    page = settled(revisit())
     whole, river = page.evaluate(SCALE), reseed.load("words").labels.index("river")
     find(page, "River")
     expect(page.locator(".row-card h2")).to_have_text("river")
@@ -165,12 +165,12 @@ def test_a_match_is_zoomed_to_and_shown_with_its_neighbours(visit):
     expect(page.locator("#evidence .verdict")).to_be_hidden()
     page.wait_for_function(MIDDLE, arg=river)
     assert page.evaluate(SCALE) > 2 * whole
-    page.click("[data-run='5/2']")
-    settled(page, "t-SNE, perplexity 5, seed 2").wait_for_function(MIDDLE, arg=river)
+    page.click("[data-run='5/1']")
+    settled(page, "t-SNE, perplexity 5, seed 1").wait_for_function(MIDDLE, arg=river)
 
 
-def test_enter_after_back_finds_the_word_and_not_an_old_row_number(visit):
-    page = settled(visit("#v=1&perplexities=[8,20]&seeds=[0,1]"))
+def test_enter_after_back_finds_the_word_and_not_an_old_row_number(revisit):
+    page = settled(revisit("#v=2&perplexities=[8,20]&seeds=[0,1]"))
     find(page, "piano")
     expect(page.locator("#showing")).to_contain_text("nearest to “piano”")
     expect(page.locator(".row-card h2")).to_have_text("piano")
@@ -224,8 +224,8 @@ def test_a_link_keeps_the_zoom_and_the_open_tab(visit, own):
     other.wait_for_function(f"{SCALE} === {whole} && !location.hash.includes('zoom')")
 
 
-def test_a_move_is_not_undone_when_the_one_before_it_reaches_the_link(visit, own):
-    moved, later = settled(visit(SWEEP, at=own)).evaluate("""() => new Promise((done) => {
+def test_a_move_is_not_undone_when_the_one_before_it_reaches_the_link(revisit, own):
+    moved, later = settled(revisit(SWEEP, at=own)).evaluate("""() => new Promise((done) => {
       const { plot } = probe.map();
       const stop = probe.view.changed.on(() => {
         stop();
@@ -255,23 +255,8 @@ def color_of(chip):
     return chip.evaluate("(chip) => getComputedStyle(chip).backgroundColor")
 
 
-def test_a_label_has_one_colour_and_blank_cells_are_no_label(visit, own):
-    page = settled(visit(f"{SWEEP}&color=column:team", at=own))
-    legend = page.locator("#map .legend button")
-    expect(legend).to_have_text(["amy", "zed", "missing"])
-    amy = color_of(legend.first.locator(".chip"))
-    expect(page.locator(".cluster", has_text="refund").locator(".chip").first).to_have_css(
-        "background-color", amy
-    )
-    points, strip = (page.locator(f"#map > {part}").bounding_box() for part in (".points", ".legend"))
-    assert points["y"] + points["height"] <= strip["y"] + 1
-    page.goto(f'{own.url}compare{SWEEP}&tab="labels"&column="team"&color=column:team')
-    expect(page.locator(".labels")).to_contain_text("Left out for having no value: 80 rows")
-    expect(page.locator(".labels li > button")).to_have_text(["amy", "zed"])
-
-
-def test_labels_to_merge_are_listed_and_compared(visit, own):
-    page = settled(visit(SWEEP, at=own))
+def test_labels_to_merge_are_listed_and_compared(revisit, own):
+    page = settled(revisit(SWEEP, at=own))
     page.click("#data-menu summary")
     page.get_by_role("button", name="Judge my labels…").click()
     page.get_by_label("Column to judge").select_option("intent")
@@ -286,8 +271,8 @@ def test_labels_to_merge_are_listed_and_compared(visit, own):
     expect(cell(page, 0, "suggested")).to_have_count(0)
 
 
-def test_the_dialog_shows_a_shrunk_sweep_and_reads_only_what_it_shows(visit, own):
-    page = settled(visit('#v=1&seeds=[0,1]&subset={"count":30}', at=own))
+def test_the_dialog_shows_a_shrunk_sweep_and_reads_only_what_it_shows(revisit, own):
+    page = settled(revisit('#v=2&seeds=[0,1]&subset={"count":30}', at=own))
     settings(page)
     expect(page.locator("#settings-perplexities")).to_have_value(re.compile(r" 9$"))
     page.fill("#settings-count", "many")
@@ -304,8 +289,8 @@ def test_the_dialog_shows_a_shrunk_sweep_and_reads_only_what_it_shows(visit, own
     expect(page.locator(".thumbnail")).to_have_count(10)
 
 
-def test_a_filter_lists_whole_numbers_and_forgets_the_last_column(visit, own):
-    page = settled(visit(SWEEP, at=own))
+def test_a_filter_lists_whole_numbers_and_forgets_the_last_column(revisit, own):
+    page = settled(revisit(SWEEP, at=own))
     settings(page, "A filter")
     page.locator("#settings-values").get_by_text("pin").click()
     choose(page, "#settings-column", "class")
@@ -315,9 +300,24 @@ def test_a_filter_lists_whole_numbers_and_forgets_the_last_column(visit, own):
     expect(page.locator("#showing")).to_contain_text("99 of 240 rowsclass = 1 ·")
 
 
-def test_listed_labels_that_an_opened_map_lacks_are_named(visit, own):
-    page = settled(visit(f"{SWEEP}&map=x,y", at=own), "x, y")
+def test_listed_labels_that_an_opened_map_lacks_are_named(revisit, own):
+    page = settled(revisit(f"{SWEEP}&map=x,y", at=own), "x, y")
     settings(page, "A list of labels")
     page.fill("#settings-words", "\n".join(TEXTS[100:201]))
     page.click("#settings-apply")
     expect(page.locator("#notes")).to_contain_text(f"Not on the opened map, and left out: {TEXTS[200]}.")
+
+
+def test_a_label_has_one_colour_and_blank_cells_are_no_label(revisit, own):
+    page = settled(revisit(f"{SWEEP}&color=column:team", at=own))
+    legend = page.locator("#map .legend button")
+    expect(legend).to_have_text(["amy", "zed", "missing"])
+    amy = color_of(legend.first.locator(".chip"))
+    expect(page.locator(".cluster", has_text="refund").locator(".chip").first).to_have_css(
+        "background-color", amy
+    )
+    points, strip = (page.locator(f"#map > {part}").bounding_box() for part in (".points", ".legend"))
+    assert points["y"] + points["height"] <= strip["y"] + 1
+    page.goto(f'{own.url}compare{SWEEP}&tab="labels"&column="team"&color=column:team')
+    expect(page.locator(".labels")).to_contain_text("Left out for having no value: 80 rows")
+    expect(page.locator(".labels li > button")).to_have_text(["amy", "zed"])

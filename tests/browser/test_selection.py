@@ -24,6 +24,11 @@ def own(start_server):
     return start_server(Hub(reseed.Space(blobs()[0])))
 
 
+@pytest.fixture(scope="module")
+def uncached(start_server):
+    return start_server(Hub(reseed.Space(blobs()[0]), cache=False))
+
+
 def evidence(page):
     """All that the page says of the selection, numbers included."""
     expect(page.locator("#evidence .verdict")).not_to_contain_text("Checking")
@@ -48,17 +53,17 @@ def test_what_is_done_in_a_lesson_stays_there(visit, own, lesson, name, drawn):
         click_point(page, 1, 0)
     page.wait_for_url("**focus=1*")
     follow(page, name)
-    expect(page.locator(drawn)).to_contain_text("3 distinct" if name == "Explore" else "can be trusted")
+    expect(page.locator(drawn)).to_contain_text("3 distinct")
     assert "#" not in page.url
 
 
 def test_a_verdict_is_the_same_on_compare_and_explore(visit):
-    page = visit('compare#v=1&tab="selection"')
+    page = visit('compare#v=2&tab="selection"&color=clumps')
     expect(page.locator("#Map-B-foot h2")).to_contain_text("can be trusted")
-    page.wait_for_function("probe.map('Map-B').picture?.clusters?.some(({ status }) => status === 'flagged')")
-    point = page.evaluate(
-        "probe.map('Map-B').picture.clusters.findLast((c) => c.status === 'flagged').members[0]"
-    )
+    drawn = "(probe.map('Map-B').picture.clumps ?? probe.map('Map-B').picture.clusters)"
+    flagged = f"{drawn}.findLast(({{ status }}) => status === 'flagged')"
+    page.wait_for_function(flagged)
+    point = page.evaluate(f"{flagged}.members[0]")
     page.mouse.click(*page.evaluate("(point) => probe.spot('Map-B', point)", point))
     expect(page.locator("#evidence .origin")).to_have_text("Picked in t-SNE, perplexity 5, seed 0.")
     picked = evidence(page)
@@ -91,11 +96,10 @@ def test_a_cluster_from_a_typed_perplexity_keeps_its_verdict_in_the_sweeps_maps(
     ],
 )
 def test_page_and_exports_name_the_map_of_a_selection_under_another_method(
-    visit, start_server, offline, monkeypatch, link, title
+    revisit, uncached, offline, monkeypatch, link, title
 ):
     monkeypatch.setattr(fit, "fit_umap", lambda neighbors, seed, *_: FIGURE + seed)  # UMAP is slow to start
-    own = start_server(Hub(reseed.Space(blobs()[0]), cache=False))
-    page = settled(visit(f"{SWEEP}{link}&selection={pack_rows(np.arange(30))}", at=own), title)
+    page = settled(revisit(f"{SWEEP}{link}&selection={pack_rows(np.arange(30))}", at=uncached), title)
     expect(page.locator("#evidence .origin")).to_have_text(f"Picked in {title}.")
     picked = evidence(page)
     page.locator("#method").get_by_text("UMAP").click()
@@ -121,8 +125,8 @@ def test_page_and_exports_name_the_map_of_a_selection_under_another_method(
         ("lessons/perplexity#v=1&map=2&picked=[1,3,6]", "t-SNE, perplexity 30, seed 0"),
     ],
 )
-def test_version_1_links_keep_their_selections(visit, own, link, title):
-    page = visit(link, at=own)
+def test_version_1_links_keep_their_selections(revisit, own, link, title):
+    page = revisit(link, at=own)
     expect(page.locator("#evidence .origin")).to_have_text(f"Picked in {title}.")
     page.wait_for_function("probe.view.get().origin?.method")
     assert page.evaluate("probe.view.get().selection") == [1, 3, 6]

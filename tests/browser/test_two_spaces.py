@@ -20,7 +20,7 @@ RANDOM = np.random.default_rng(0)
 OLD = RANDOM.standard_normal((N, 20)) + 9 * np.eye(20)[CLASS]
 NEW = np.where((CLASS == 2)[:, None], RANDOM.normal(0, 2, (N, 20)), OLD) @ ortho_group.rvs(20, random_state=0)
 TABLE = pd.DataFrame({"text": [f"<b>p{i}" for i in range(N)], "kind": [f"<i>kind {i}" for i in CLASS]})
-SWEEP = "#v=1&perplexities=[10,30]&seeds=[0,1,2]"
+SWEEP = "#v=2&perplexities=[10,30]&seeds=[0,1,2]"
 SELECTIONS = "probe.slots().map((slot) => probe.map(slot).picture?.selection ?? null)"
 
 
@@ -52,8 +52,8 @@ def both(start_server):
 
 
 @pytest.fixture
-def page(visit, both):
-    page = visit(f"compare{SWEEP}", at=both)
+def page(revisit, both):
+    page = revisit(f"compare{SWEEP}", at=both)
     expect(page.locator(".change h3")).to_have_text("Clusters: 3 kept, 1 dissolved")
     return page
 

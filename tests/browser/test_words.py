@@ -70,8 +70,8 @@ def test_uploaded_sentences_are_searched_and_mapped(visit, tmp_path):
     expect(page.locator("#words-phrases-answer")).to_contain_text("the word vectors are the built-in ones")
 
 
-def test_questions_outlast_another_page_and_another_data_set(visit):
-    page = visit("words")
+def test_questions_outlast_another_page_and_another_data_set(revisit):
+    page = revisit("words")
     expect(first_answer(page, "phrases")).to_be_visible()
     typed = {"word": "xqzt", "x": "old - young", "plot": "cat, dog", "matrix": "red, blue"}
     for key, text in typed.items():
@@ -93,8 +93,8 @@ def test_questions_outlast_another_page_and_another_data_set(visit):
     expect_kept(5)
 
 
-def test_what_cannot_be_mapped_is_refused_on_the_spot(visit):
-    page = visit("words")
+def test_what_cannot_be_mapped_is_refused_on_the_spot(revisit):
+    page = revisit("words")
     expect(first_answer(page, "phrases")).to_be_visible()
     enter(page, "word", "dgo")
     page.get_by_role("button", name="Map its neighbourhood").click()
@@ -108,9 +108,9 @@ def test_what_cannot_be_mapped_is_refused_on_the_spot(visit):
     assert "/words" in page.url
 
 
-def test_a_text_file_dropped_on_the_box_fills_it(visit, tmp_path):
+def test_a_text_file_dropped_on_the_box_fills_it(revisit, tmp_path):
     (tmp_path / "lines.txt").write_text("the sea is blue\nwe ate pasta")
-    page = visit("words")
+    page = revisit("words")
     expect(first_answer(page, "phrases")).to_be_visible()
     page.locator("#words-sentences").scroll_into_view_if_needed()
     box, browser = page.locator("#words-sentences").bounding_box(), page.context.new_cdp_session(page)
@@ -155,8 +155,8 @@ def test_zero_has_no_sign(visit, start_server):
     assert not re.search(r"[-−]0\.00+(?!\d)", " ".join(page.locator("td, p, text").all_text_contents()))
 
 
-def test_data_without_labels_has_a_way_on(visit):
-    page = visit("words#v=1&data=noise")
+def test_data_without_labels_has_a_way_on(revisit):
+    page = revisit("words#v=2&data=noise")
     expect(page.locator("#words-about")).to_contain_text("has no labels")
     expect(page.locator("#words-panels")).to_be_hidden()
     page.get_by_role("button", name="Use the built-in words").click()

@@ -90,7 +90,7 @@ def test_a_file_is_opened_and_exported_and_its_report_works(fox, url, tmp_path):
 
 def test_a_selection_reaches_both_maps_of_compare(fox, url):
     fox.open(f"{url}compare{SWEEP}")
-    fox.see("#Map-B-foot h2", "can be trusted")
+    fox.see("#Map-B-foot h2", "3 distinct")
     fox.drag(*spots(fox, "Map-A", [0]))
     fox.until("probe.map('Map-B').picture.selection.length === 50")
 

@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 
 import reseed
+from browser.test_explore import SMALL, settled
+from browser.waiting import expect
 from reseed.errors import Cancelled, FitError
 from reseed.maps import umap_process
 from reseed.maps.neighbors import exact_neighbors
+from reseed.web.state.hub import Hub
 from samples import blobs
 
 VECTORS, GROUPS = blobs()
@@ -42,3 +45,10 @@ def test_a_fit_can_be_cancelled_and_a_dead_worker_is_an_error_that_passes(monkey
     with pytest.raises(FitError, match="stopped unexpectedly"):
         umap_process.fit_umap(neighbors, 0, 2, lambda: taken[-1].kill())
     assert umap_process.fit_umap(neighbors, 0, 2, lambda: None).shape == (120, 2)
+
+
+def test_on_the_page_umap_sweeps_its_own_setting(visit, start_server):
+    page = settled(visit(SMALL, at=start_server(Hub(reseed.Space(VECTORS)))))
+    page.locator("#method").get_by_text("UMAP").click()
+    expect(page.locator("#map .caption")).to_have_text("UMAP, n_neighbors 20, seed 0", timeout=900_000)
+    expect(settled(page, "UMAP").locator("#clusters h1")).to_contain_text("3 distinct")
