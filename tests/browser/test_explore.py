@@ -21,6 +21,7 @@ LIT = """() => [...document.querySelectorAll("#grid canvas")].map((canvas) => {
   return data.filter((red, i) => i % 4 === 0 && red > 190 && data[i + 1] < 90 && data[i + 3] > 0).length;
 })"""
 HEADLINE = re.compile("distinct|blended|unsupported|No gaps")
+MONTH = re.compile("january|june|september|october")
 SMALL = "#v=2&perplexities=[10,20]&seeds=[0,1]"
 FIVE_SEEDS = "#v=2&seeds=[0,1,2,3,4]"
 SPOT = "(point) => probe.spot('map', point)"
@@ -44,7 +45,7 @@ def spot_of(page, word):
 
 
 def expect_lit_everywhere(page):
-    expect(page.locator("#grid .badge", has_text="%")).to_have_count(25)
+    expect(page.locator("#grid .badge", has_text=re.compile(r"\d%|split"))).to_have_count(25)
     expect(page.locator(".thumbnail.waiting")).to_have_count(0)
     assert min(page.evaluate(LIT)) > 0
 
@@ -66,9 +67,9 @@ def test_a_click_on_a_word_lights_its_cluster_in_all_25_maps_and_says_why(visit,
     expect(page.locator("#showing")).to_contain_text("Showing 1,000 of 10,000")
     expect(page.locator("#map .point")).to_have_count(1_000)
     expect(page.locator("dialog *")).to_have_count(0)
-    page.mouse.move(*spot_of(page, "january"))
-    expect(page.locator("#map .tip b")).to_have_text("january")
-    page.mouse.click(*spot_of(page, "january"))
+    page.mouse.move(*spot_of(page, "france"))
+    expect(page.locator("#map .tip b")).to_have_text("france")
+    page.mouse.click(*spot_of(page, "france"))
     expect(page.locator("#evidence .verdict")).to_contain_text("Distinct")
     expect(page.locator("#evidence .sentence")).to_contain_text("cosine")
     expect_lit_everywhere(page)
@@ -78,6 +79,9 @@ def test_a_click_on_a_word_lights_its_cluster_in_all_25_maps_and_says_why(visit,
     page.get_by_text("Details").click()
     expect(page.locator("[data-check=seed]")).to_be_visible()
     page.click("[data-tab=members]")
+    months = page.locator(".consensus .distinct", has_text=MONTH).first
+    months.evaluate("(row) => row.closest('details')?.setAttribute('open', '')")
+    months.click()
     expect(page.locator(".members tr", has=page.locator("th", has_text="october"))).to_contain_text(
         "november"
     )
@@ -101,10 +105,10 @@ def test_each_thumbnail_of_a_shared_answer_is_its_own_map(visit, odd_text):
 
 def test_the_list_stays_put_and_the_map_draws_what_it_shows(revisit):
     page = settled(revisit(FIVE_SEEDS))
-    rows = "[...document.querySelectorAll('.cluster')].map((row) => row.dataset.rows).sort().join()"
+    rows = "[...document.querySelectorAll('.entry > .cluster')].map((row) => row.dataset.rows).sort().join()"
     agree = f"{rows} === probe.map().picture.clusters?.map(({{ rows }}) => rows).sort().join()"
     listed = page.evaluate(rows)
-    expect(page.locator(".cluster").nth(5)).to_be_in_viewport(ratio=1)
+    expect(page.locator(".entry > .cluster").nth(5)).to_be_in_viewport(ratio=1)
     page.click("[data-run='5/2']")
     settled(page, "t-SNE, perplexity 5, seed 2").wait_for_function(agree)
     assert page.evaluate(rows) == listed
@@ -119,12 +123,13 @@ def test_the_list_stays_put_and_the_map_draws_what_it_shows(revisit):
 
 def test_a_cluster_is_compared_with_its_neighbour_and_then_with_another(revisit):
     page = settled(revisit(FIVE_SEEDS))
-    page.locator(".consensus .blended").first.click()
+    page.locator(".entry > .cluster").last.click()
     page.get_by_role("button", name="Compare with…").click()
     expect(page.locator(".versus .humps")).to_be_visible()
-    page.select_option("#versus", page.locator("#versus option", has_text="october").first.text_content())
-    expect(page.locator(".versus > p").first).to_contain_text(re.compile("a gap separates .*october"))
-    page.locator(".consensus .blended").last.click()
+    months = page.locator("#versus option", has_text=MONTH).first.text_content()
+    page.select_option("#versus", months)
+    expect(page.locator(".versus > p").first).to_contain_text(re.compile(f"a gap separates .*({MONTH.pattern})"))
+    page.locator(".entry > .cluster").first.click()
     assert "versus" not in page.evaluate("probe.view.get()")
 
 
