@@ -23,9 +23,13 @@ let loading;
 
 const loadPlotly = () =>
   (loading ??= new Promise((onload, reject) => {
-    const onerror = () => reject(new Error("The plotting library could not be loaded."));
-    const src = facts.plotly ?? `${facts.root}_reseed/plotly.js`;
-    document.head.append(el("script", { src, onload, onerror }));
+    function onerror() {
+      script.remove();
+      loading = undefined; // the server may be back for the next drawing
+      reject(new Error("The plotting library could not be loaded."));
+    }
+    const script = el("script", { src: facts.plotly ?? `${facts.root}_reseed/plotly.js`, onload, onerror });
+    document.head.append(script);
   }));
 
 /** @param {Points} map */

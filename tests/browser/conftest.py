@@ -38,7 +38,8 @@ PROBE = """addEventListener("DOMContentLoaded", async () => {
   const map = (slot = "map") => linkedMaps.get(slot)?.view ?? {};
   const slots = () => Object.keys(local.get().scenes ?? {});
   Object.assign(probe, { view, map, slots, keys: () => slots().map((slot) => keyOf(sceneOf(slot).origin)) });
-  probe.isLinked = () => location.hash === encode(view.get());
+  const sorted = (hash) => `${hash.slice(1).split("&").sort()}`;
+  probe.isLinked = () => sorted(location.hash) === sorted(encode(view.get()));
   probe.labels = () => [...map().picture.map.x.keys()].map(namesOf(sceneOf("map")).name);
   probe.spot = (slot, point) => {
     const { element, plot: { frame }, picture } = map(slot), { x, y } = element.getBoundingClientRect();

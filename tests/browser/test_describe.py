@@ -9,6 +9,7 @@ import pytest
 import reseed
 from browser.waiting import expect
 from export.example import viewed
+from reseed.export.contents import Extras
 from reseed.export.report import report
 from reseed.space.genes import Genes
 from reseed.web.state.hub import Hub
@@ -36,7 +37,7 @@ def own(start_server):
 
 
 def describe_the_first_group(page):
-    page.locator("#clusters [data-rows]", has_text=MARKUP).first.click()
+    page.locator(":is(#clusters, .summary) [data-rows]", has_text=MARKUP).first.click()
     page.get_by_role("button", name="What it is").click()
     expect(page.locator(".about .keywords li").first).to_have_text("exchange100%")
     expect(page.locator(".about .features th").first).to_have_text("G0")
@@ -60,7 +61,8 @@ def test_a_cluster_is_described_and_any_gene_colours_the_map(revisit, own):
 
 
 def test_a_report_carries_the_descriptions_and_a_genes_colours(offline):
-    page = offline(report(replace(viewed(SPACE), color="column:G1")))
+    page = offline(report(replace(viewed(SPACE), color="column:G1"), Extras(columns=["intent"])))
+    page.click("#evidence > summary")
     describe_the_first_group(page)
     expect(page.locator("#verdicts")).to_contain_text("Keywords: exchange, rate, wrong")
     assert page.evaluate("probe.map().picture.paint.title") == "G1"

@@ -22,8 +22,11 @@ LIT = """() => [...document.querySelectorAll("#grid canvas")].map((canvas) => {
 })"""
 HEADLINE = re.compile("distinct|blended|unsupported|No gaps")
 MONTH = re.compile("january|june|september|october")
+# The rows of the list that a map draws: the groups, and the parts of those that are not distinct.
+DRAWN = ".entry > .cluster, .entry > .cluster:not(.distinct) + .parts .cluster"
 SMALL = "#v=2&perplexities=[10,20]&seeds=[0,1]"
 FIVE_SEEDS = "#v=2&seeds=[0,1,2,3,4]"
+SPOTS = "(points) => points.map((point) => probe.spot('map', point))"
 SPOT = "(point) => probe.spot('map', point)"
 
 
@@ -32,6 +35,7 @@ def settled(page, caption="t-SNE"):
     expect(page.locator("#clusters:not([aria-busy]) h1")).to_contain_text(HEADLINE)
     expect(page.locator("#progress:not([aria-busy])")).to_be_empty()
     page.wait_for_function("probe.map().picture?.clusters")
+    page.evaluate("0")  # which waits for Plotly
     return page
 
 
@@ -67,9 +71,9 @@ def test_a_click_on_a_word_lights_its_cluster_in_all_25_maps_and_says_why(visit,
     expect(page.locator("#showing")).to_contain_text("Showing 1,000 of 10,000")
     expect(page.locator("#map .point")).to_have_count(1_000)
     expect(page.locator("dialog *")).to_have_count(0)
-    page.mouse.move(*spot_of(page, "france"))
-    expect(page.locator("#map .tip b")).to_have_text("france")
-    page.mouse.click(*spot_of(page, "france"))
+    page.mouse.move(*spot_of(page, "january"))
+    expect(page.locator("#map .tip b")).to_have_text("january")
+    page.mouse.click(*spot_of(page, "january"))
     expect(page.locator("#evidence .verdict")).to_contain_text("Distinct")
     expect(page.locator("#evidence .sentence")).to_contain_text("cosine")
     expect_lit_everywhere(page)
@@ -79,9 +83,6 @@ def test_a_click_on_a_word_lights_its_cluster_in_all_25_maps_and_says_why(visit,
     page.get_by_text("Details").click()
     expect(page.locator("[data-check=seed]")).to_be_visible()
     page.click("[data-tab=members]")
-    months = page.locator(".consensus .distinct", has_text=MONTH).first
-    months.evaluate("(row) => row.closest('details')?.setAttribute('open', '')")
-    months.click()
     expect(page.locator(".members tr", has=page.locator("th", has_text="october"))).to_contain_text(
         "november"
     )
@@ -105,7 +106,7 @@ def test_each_thumbnail_of_a_shared_answer_is_its_own_map(visit, odd_text):
 
 def test_the_list_stays_put_and_the_map_draws_what_it_shows(revisit):
     page = settled(revisit(FIVE_SEEDS))
-    rows = "[...document.querySelectorAll('.entry > .cluster')].map((row) => row.dataset.rows).sort().join()"
+    rows = f"[...document.querySelectorAll('{DRAWN}')].map((row) => row.dataset.rows).sort().join()"
     agree = f"{rows} === probe.map().picture.clusters?.map(({{ rows }}) => rows).sort().join()"
     listed = page.evaluate(rows)
     expect(page.locator(".entry > .cluster").nth(5)).to_be_in_viewport(ratio=1)
@@ -128,7 +129,9 @@ def test_a_cluster_is_compared_with_its_neighbour_and_then_with_another(revisit)
     expect(page.locator(".versus .humps")).to_be_visible()
     months = page.locator("#versus option", has_text=MONTH).first.text_content()
     page.select_option("#versus", months)
-    expect(page.locator(".versus > p").first).to_contain_text(re.compile(f"a gap separates .*({MONTH.pattern})"))
+    expect(page.locator(".versus > p").first).to_contain_text(
+        re.compile(f"a gap separates .*({MONTH.pattern})")
+    )
     page.locator(".entry > .cluster").first.click()
     assert "versus" not in page.evaluate("probe.view.get()")
 
@@ -145,7 +148,7 @@ def test_a_lasso_is_judged_and_survives_reload_and_back(revisit):
     expect(page.locator("#evidence .verdict")).to_contain_text("Unsupported")
     selection = page.evaluate("probe.view.get().selection")
     assert len(selection) > 10
-    assert all(abs(page.evaluate(SPOT, point)[1] - y) < 16 for point in selection)
+    assert all(abs(down - y) < 16 for _, down in page.evaluate(SPOTS, selection))
     page.reload()
     expect(page.locator("[data-tab=members]")).to_have_text(f"{len(selection)} members")
     expect_lit_everywhere(page)
@@ -191,7 +194,7 @@ def test_search_selects_a_mapped_word_and_maps_the_neighbourhood_of_another(revi
     page = settled(revisit(FIVE_SEEDS))
     page.get_by_label("Find a label").fill("March")
     page.keyboard.press("Enter")
-    expect(page.locator(".row-card .verdict")).to_contain_text("Distinct")
+    expect(page.locator(".row-card .verdict").first).to_contain_text("Distinct")
     page.get_by_label("Find a label").fill("violin")
     page.get_by_role("option", name="not mapped").first.click()
     expect(page.locator("#showing")).to_contain_text("nearest to “violin”")
@@ -227,7 +230,7 @@ def test_a_small_space_of_odd_text_in_pca_and_dark(visit, odd_text):
     settled(page, "PCA, judged against")
     expect(page.locator("#map .axes")).to_contain_text("% of variance")
     choose(page, "#color", "<b>kind</b>")
-    expect(page.locator("#map .legend button")).to_have_text(["007", "<i>a", "nan"])
+    expect(page.locator("#map .legend button")).to_have_text(["007", "<i>a", "missing"])
     page.mouse.move(*page.evaluate(SPOT, 1))
     expect(page.locator("#map .tip b")).to_have_text("<img src=x onerror=alert(1)>")
     page.locator("#map .legend button").first.click()

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import reseed
-from browser.test_explore import LIT, SPOT, settled
+from browser.test_explore import LIT, SPOTS, settled
 from browser.waiting import expect
 from export.example import HOSTILE, viewed
 from export.test_report import data_of
@@ -47,7 +47,7 @@ def download(page, name):
 
 
 def lasso(page, points):
-    spots = np.array([page.evaluate(SPOT, point) for point in points])
+    spots = np.array(page.evaluate(SPOTS, list(points)))
     (left, top), (right, bottom) = spots.min(axis=0) - 1, spots.max(axis=0) + 1
     page.mouse.move(left, top)
     page.mouse.down()

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import reseed
-from browser.test_explore import settled
+from browser.test_explore import DRAWN, settled
 from browser.test_export import download
 from reseed.present.packing import unpack_rows
 from reseed.web.state.hub import Hub
@@ -100,7 +100,9 @@ def test_after_hasty_clicks_the_screen_its_link_and_an_export_agree(visit, start
     hurry(page, random.Random(seed))
     seen = screen(page)
     print(page.url)
-    assert seen["drawn"] == seen["listed"]
+    on_the_map = page.locator(DRAWN).evaluate_all("(rows) => rows.map((row) => row.dataset.rows)")
+    assert sorted(rows for _, rows in seen["drawn"]) == sorted(on_the_map)
+    assert seen["drawn"][: len(seen["listed"])] == seen["listed"]
     assert screen(visit(page.url.removeprefix(own.url), at=own)) == seen
 
     page.click("#export-button")

@@ -63,9 +63,9 @@ def test_a_control_changes_the_numbers_by_keyboard_and_survives_reload_and_back(
 def test_every_map_gets_its_verdict_and_a_cluster_shows_its_evidence(visit):
     page = visit("lessons/perplexity")
     verdicts = page.locator(".lesson-verdict:visible")
-    expect(verdicts).to_have_text([re.compile("can be trusted|no clusters")] * 3)
+    expect(verdicts).to_have_text([re.compile("can be trusted|no clumps")] * 3)
     verdicts.nth(1).click()
-    expect(page.locator("#lesson-side .clusters h1")).to_have_text("2 of 2 clusters can be trusted")
+    expect(page.locator("#lesson-side .clusters h1")).to_have_text("2 of 2 clumps can be trusted")
     click_point(page, 2, 0)
     expect(page.locator("#lesson-side .evidence .verdict")).to_contain_text("Distinct")
     expect(page.locator("#lesson-side .humps")).to_be_visible()

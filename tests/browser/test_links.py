@@ -1,5 +1,7 @@
 """The address holds the whole view. The literal links here were given out, and must open for ever."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -46,7 +48,7 @@ def seen(page):
             "subset=%7B%22kind%22%3A%22sample%22%2C%22count%22%3A150%2C%22seed%22%3A2%7D&metric=euclidean"
             "&method=tsne&perplexity=12.5&seed=7&color=column%3Aa+%26+b%3D%C3%A9%23",
             "t-SNE, perplexity 12.5, seed 7",
-            "150 of 180 rowsa sample, seed 2 · 12-d · Euclidean",
+            re.compile("150 of 180 rows.*a sample, seed 2 · 12-d · Euclidean"),
             "a & b=é#",
         ),
         ("data=noise&method=pca&color=cluster", "PCA", "500 of 500", "Cluster"),

@@ -99,16 +99,19 @@ def test_the_report_holds_each_clusters_typical_pictures(revisit, own, offline):
     saved = offline(download(page, "Report as HTML"))
     shown = [
         [row_in(_middle(image)) for image in gallery.locator("img").all()[:1]]
-        for gallery in saved.locator("#verdicts .gallery").all()
+        for gallery in saved.locator(".summary .gallery").all()
     ]
     assert sorted((row >= 50) + (row >= 90) for [row] in shown) == [0, 1, 2]
-    saved.locator(".cluster").first.click()
+    saved.locator(".summary button").first.click()
+    saved.click("#evidence > summary")
     saved.get_by_text("What it is").click()
     expect(saved.locator(".about .gallery img")).to_have_count(10)
 
 
 def _middle(image):
-    Image.open(io.BytesIO(image.screenshot())).crop((26, 26, 30, 30)).save(data := io.BytesIO(), "PNG")
+    shot = Image.open(io.BytesIO(image.screenshot()))
+    x, y = shot.width // 2, shot.height // 2
+    shot.crop((x - 2, y - 2, x + 2, y + 2)).save(data := io.BytesIO(), "PNG")
     return data.getvalue()
 
 

@@ -85,7 +85,7 @@ def test_the_table_pages_sorts_filters_and_selects_on_the_map(visit, own):
     page.locator(".ag-filter input").first.fill("REF")  # which the next selection must not inherit
     expect(page.locator("#rows-status")).to_have_text("Passing the filters: 60")
     page.locator(".entry > .cluster", has_text="pin").first.click()
-    expect(page.locator("#rows .fold")).to_have_text("Rows (80 selected)")
+    expect(page.locator("#rows-tab")).to_have_text("Rows (80 selected)")
     expect(cell(page, 0)).to_have_text(TEXTS[100])
 
 
@@ -297,7 +297,7 @@ def test_a_filter_lists_whole_numbers_and_forgets_the_last_column(revisit, own):
     expect(page.locator("#settings-values label")).to_have_text(["1", "2", "3"])
     page.locator("#settings-values").get_by_text("1").click()
     page.click("#settings-apply")
-    expect(page.locator("#showing")).to_contain_text("99 of 240 rowsclass = 1 ·")
+    expect(page.locator("#showing")).to_contain_text(re.compile("99 of 240 rows.*class = 1 ·"))
 
 
 def test_listed_labels_that_an_opened_map_lacks_are_named(revisit, own):

@@ -110,7 +110,7 @@ def test_page_and_exports_name_the_map_of_a_selection_under_another_method(
     assert json.loads(download(page, "Selection as JSON"))["picked_in"]["method"] == "tsne"
     words = " ".join(text.split(">")[-1] for text in download(page, "Grid as SVG").decode().split("</text>"))
     assert f"Picked in {title}." in words
-    expect(offline(download(page, "Report as HTML")).locator("#evidence .origin")).to_have_text(
+    expect(offline(download(page, "Report as HTML")).locator("#verdict .origin")).to_have_text(
         f"Picked in {title}."
     )
 

@@ -6,6 +6,7 @@ import webbrowser
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
+import numpy as np
 import pytest
 from werkzeug.exceptions import NotFound
 from werkzeug.middleware.http_proxy import ProxyMiddleware
@@ -14,6 +15,7 @@ from werkzeug.serving import make_server
 import reseed
 from browser.waiting import expect
 from reseed.maps import sweep as sweep_module
+from reseed.present.packing import pack_rows
 from reseed.web.server.serve import listen
 from samples import blobs, figure_of
 
@@ -40,7 +42,7 @@ def test_an_audit_is_shown_without_a_new_fit_and_only_its_own_page_is_read_back(
         page = visit(dashboard.url.removeprefix(at.url), at=at)
         expect(page.locator("#map .caption")).to_contain_text("the given map")
         expect(page.locator("#clusters .own")).to_contain_text("2 of")
-        page.locator(".cluster.trusted").first.click()
+        page.click(f".consensus .trusted[data-rows='{pack_rows(np.arange(110))}']")
         assert selected(dashboard, page, 110) == list(range(110))
 
         friend = visit(

@@ -65,7 +65,7 @@ def test_a_cluster_is_clicked_and_lassoed_and_kept_in_the_link(fox, url):
 def test_a_row_is_found_and_the_table_lists_the_rows(fox, url):
     fox.open(url + SWEEP)
     fox.see("#clusters h1", "3 distinct")
-    fox.click("#rows .fold")
+    fox.click("#rows-tab")
     fox.see("#rows .ag-row[row-index='1']", "item 1")
     fox.type("#search input", "item 95" + Keys.ENTER)
     fox.see(".row-card h2", "item 95")

@@ -14,6 +14,7 @@ from reseed.present.packing import pack_rows
 from reseed.present.panels.gallery import picture
 from reseed.present.panels.markup import badge, does, metric_name, shorten
 from reseed.trust.owners import LOOSE, owners
+from reseed.trust.verdict import Cluster
 from reseed.web.layout.panel import Reply, panel, say_nothing
 from reseed.web.layout.search import neighborhood_of
 from reseed.web.pages.explore.review_dialog import choices
@@ -113,11 +114,15 @@ def _cluster(visit: Visit, point: int) -> h.Node:
         return "Its cluster is known when all the maps are."
     if (owner := owners(listed, len(visit.main.study.space))[point]) == LOOSE:
         return "It is novel: it fits none of the groups."
-    cluster = naming_of(visit, visit.main.live).renamed(listed)[owner]
-    button = h.button(".quiet", data_rows=pack_rows(cluster.members))[
-        f"{shorten(cluster.name, 40)} ({len(cluster.members):,})"
-    ]
-    return h.span(data_origin=json.dumps(visit.main.all_maps))["In ", button, " ", badge(cluster)]
+    level = visit.main.live.level(visit.count, naming_of(visit, visit.main.live))
+
+    def told(cluster: Cluster) -> h.Node:
+        text = f"{shorten(cluster.name, 40)} ({len(cluster.members):,})"
+        return [h.button(".quiet", data_rows=pack_rows(cluster.members))[text], " ", badge(cluster)]
+
+    group = level.groups[owner]
+    parts = [[told(part), ", a part of "] for part in level.parts[group] if point in part.members]
+    return h.span(data_origin=json.dumps(visit.main.all_maps))["In ", parts[:1], told(group)]
 
 
 def _neighbors(visit: Visit, point: int, near: Ints, values: Any) -> list[h.Element]:
