@@ -243,8 +243,6 @@ def test_the_flow_diagram_is_whole_on_the_first_screen_beside_many_maps(compare,
     page = compare(count, maps=[{}] * count)
     page.set_viewport_size({"width": 1280, "height": 720})
     expect(page.locator(".compare-flow .diagram")).to_be_in_viewport(ratio=1)
-    print(page.locator(".compare-advice").inner_text())
-    page.screenshot(path="/tmp/mend/flow.png")
     assert page.locator(".compare-flow .diagram").bounding_box()["height"] > 350
     for card in page.locator(".compare-card:visible").all():
         expect(card).to_be_in_viewport(ratio=1)

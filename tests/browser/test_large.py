@@ -10,7 +10,7 @@ from browser.waiting import expect
 from reseed.space import subset
 from reseed.web.state.hub import Hub
 
-from .test_explore import SPOT, settled
+from .test_explore import SPOT, from_menu, settled
 
 GROUPS = np.repeat(np.arange(3), 900)
 # The mean place of the drawn pixels, beside that of the points.
@@ -69,7 +69,7 @@ def test_a_table_too_long_to_sweep_is_mapped_whole_and_a_vast_selection_survives
     groups = (np.arange(240_000) % 10 == 0).astype(int)
     vectors = 12 * np.eye(8)[groups] + np.random.default_rng(0).normal(size=(len(groups), 8))
     page = visit("#v=2&perplexities=[20,30]&seeds=[0,1]", at=start_server(Hub(reseed.load(vectors))))
-    page.get_by_role("button", name="Map all 240,000 rows").click()
+    from_menu(page, "Map all 240,000 rows")
     expect(page.locator("#showing")).to_contain_text("600 are swept")
     expect(settled(page).locator("#clusters h1")).to_contain_text("2 distinct")
     page.wait_for_function(INKED, arg=".thumbnail canvas")
