@@ -24,8 +24,10 @@ def draw_curves(rule: Rule, path: Path) -> None:
         panel.set(title=name.replace("_", " "), ylim=(-0.2, top), ylabel="" if place % COLUMNS else "points")
         if values[-1] >= 20 * values[0] > 0 and values[-1] >= 20:
             panel.set_xscale("log")
-            panel.set_xticks(values, [f"{value:g}" for value in values])
+            panel.set_xticks(values[::2], [f"{value:g}" for value in values[::2]])
             panel.minorticks_off()
+    for spare in panels[len(rule.curves) :]:
+        spare.remove()
     last.semilogx(np.exp(rule.needed[0]), rule.needed[1], "o-", color="#444", markersize=3)
     middle = np.mean(rule.needed[1])
     last.set(title="score needed, by rows", ylim=(middle - top / 2, middle + top / 2))

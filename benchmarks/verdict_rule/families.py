@@ -287,6 +287,26 @@ def faint_groups(rng: Generator, n: int) -> Made:
     return Made(points, str(rng.choice(["cosine", "euclidean"])), classes)
 
 
+def cell_groups(rng: Generator, n: int) -> Made:
+    """A few large kinds of cell, as principal components. Each varies in a few ways, and some cells are two."""
+    sizes, genes = sizes_of(rng, min(max(n, 400), 1_000), 7), whole(rng, 150, 500)
+    classes, ways = np.repeat(np.arange(len(sizes)), sizes), whole(rng, 2, 8)
+    signal = between(rng, 0.5, 1.2) * rng.normal(size=(len(sizes), genes))[classes]
+    own = [unit(cloud(rng, size, ways)) @ rng.normal(size=(ways, genes)) for size in sizes]
+    signal += between(rng, 0.25, 0.6) * np.vstack(own)
+    doubled = rng.random((len(signal), 1)) < rng.uniform(0, 0.04)
+    signal += doubled * rng.uniform(0.1, 0.5, doubled.shape) * (rng.permutation(signal) - signal)
+    return Made(shapes.components(shapes.as_cells(rng, signal), 50), "euclidean", classes)
+
+
+def padded_groups(rng: Generator, n: int) -> Made:
+    """Lumps in a few columns, beside many columns of faint noise."""
+    points, classes = mixture(rng, min(n, 500), whole(rng, 2, 5), 6, between(rng, 6, 14))
+    columns = whole(rng, 30, 300)
+    padding = between(rng, 0.1, 0.8) / columns**0.5 * rng.normal(size=(len(points), columns))
+    return either_metric(rng, np.c_[points, padding])._replace(classes=classes)
+
+
 def topic_groups(rng: Generator, n: int) -> Made:
     """Texts that are each mostly about one topic."""
     sizes = sizes_of(rng, n, 25)
@@ -428,6 +448,8 @@ WITH_GROUPS: dict[str, Family] = {
     "embedded groups": embedded_groups,
     "round groups": round_groups,
     "faint groups": faint_groups,
+    "cell groups": cell_groups,
+    "padded groups": padded_groups,
     "topic groups": topic_groups,
     "phrase groups": phrase_groups,
     "thin groups": thin_groups,

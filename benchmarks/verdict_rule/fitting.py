@@ -49,6 +49,9 @@ KNOTS = {
 """Where each curve may bend, from the worst value to the best. Each step earns some points, or none."""
 USUAL_STEP = {"valley": 1, "near_valley": 1, "bottleneck": 1, "outlet": 1, "clearance": 1, "isolation": 2}
 """These measure the gap itself, so their steps are pulled towards so many points, and the others' to none."""
+ACCORD = [[45, 120], [0, 7]]
+"""The one curve that is set by hand: where every witness is overwhelming, the data's shape counts for less.
+Fitted with the others, it takes points from the measures that borderline groups need."""
 CLEAN = (0.004, 0.008)
 """Up to this noise data are like a drawing, where chance scores less. A last curve evens that out."""
 WEIGHTS = {"words": 10, "touching": 3, "bands": 3, "measured groups": 2, "flat groups": 1.5}
@@ -246,7 +249,8 @@ def fit(keep: Path | None) -> Rule:
     sets = [table for each in sources for table in tables(each, keep)]
     others = tables(generated("threshold"), keep)
     return with_threshold(
-        by_size(evened(replace(RULE, curves=fit_curves(sets)), sets), sets + others), others
+        by_size(evened(replace(RULE, curves=fit_curves(sets) | {"accord": ACCORD}), sets), sets + others),
+        others,
     )
 
 

@@ -222,7 +222,8 @@ def test_no_length_of_a_random_walk_passes_however_well_the_maps_agree(rng):
 
 def test_no_better_measure_lowers_the_score_or_raises_the_risk(rng):
     measures = measured(blobs(rng, [200, 200], 20, 0.8), range(200))
-    for name, (values, points) in RULE.curves.items():
+    for name in RULE.curves.keys() - {"accord"}:  # that one follows from four of the others
+        values, points = RULE.curves[name]
         best_last = values if points[-1] > points[0] else values[::-1]
         decisions = [
             decide(measures, value)

@@ -20,7 +20,7 @@ from reseed.maps.run import Run
 from reseed.trust.judge import Judge
 from reseed.trust.rule import RULE
 
-KNOWN = {3: ("6911a59aebc48173", [34.14, 36.3, 34.26, 37.77, 35.2])}
+KNOWN = {3: ("b3d349b2d957268a", [37.52, 39.32, 38.9, 46.19, 42.46])}
 """For each version, a digest of its numbers, and the scores that its code gives to the groups below."""
 ONLY_WORDS = ("sentences.py", "evidence.py", "owners.py", "saved.py")
 

@@ -152,7 +152,7 @@ def test_a_selection_is_compared_with_its_neighbour_or_a_chosen_cluster(tab):
 
 def test_the_picture_dips_at_a_gap_and_not_in_one_cloud():
     def middle(own, other):
-        heights = sum(bar_heights(Profile(own, other, None, np.arange(0))))
+        heights = sum(bar_heights(Profile(own, other, np.arange(0))))
         return heights[len(heights) // 2]
 
     noise = np.random.default_rng(0).normal(size=2_000)

@@ -123,11 +123,11 @@ def counted(basis: Basis) -> str:
     )
 
 
-def beside_phrase(neighbor: Neighbor | None) -> str:
+def beside_phrase(neighbor: Neighbor | None, quoted: str = "“{}”") -> str:
     """How a sentence refers to the points beyond a group's weakest border."""
     if neighbor is None or neighbor.name is None:
         return "the points next to it"
-    return f"the rest of “{neighbor.name}”" if neighbor.surrounds else f"“{neighbor.name}”"
+    return "the rest of " * neighbor.surrounds + quoted.format(neighbor.name)
 
 
 def as_sentence(clause: str) -> str:

@@ -35,10 +35,8 @@ class Profile:
     """The members' places. 0 is the middle of those near the border, and 1 that of the points beyond it."""
     other: Floats
     """The places of the other points along the way."""
-    neighbor: str | None
-    """The name of the points beyond the border, if labels or metadata give one."""
     beside: Ints
-    """Their rows."""
+    """The rows just beyond the border."""
     straight: bool = True
     """False if the way follows the links between neighbours instead, round any bend."""
 

@@ -15,7 +15,7 @@ from reseed.present.panels.markup import badge, does, flag, mark, metric_name
 from reseed.present.scenes import run_key
 from reseed.study import Study
 from reseed.trust.rule.evidence import terms_of
-from reseed.trust.sentences import RISK_MEASURED
+from reseed.trust.sentences import RISK_MEASURED, beside_phrase
 from reseed.trust.verdict import Check, Cluster
 
 _WIDTH, _HEIGHT = 120, 46
@@ -111,9 +111,7 @@ def _picture(cluster: Cluster) -> h.Node:
     """Its weakest border."""
     if (profile := cluster.profile) is None:
         return None
-    neighbor = profile.neighbor or "the points next to it"
-    other = f"the rest of {neighbor}" if neighbor == cluster.name else neighbor
-    return humps(profile, cluster.name, other)
+    return humps(profile, cluster.name, beside_phrase(cluster.neighbor, "{}"))
 
 
 def as_measured(value: float, check: Check) -> str:

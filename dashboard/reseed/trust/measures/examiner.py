@@ -131,5 +131,5 @@ class Examiner:
         return Examined(
             len(group),
             finding,
-            Profile(weakest.own, weakest.other, None, self.space.first_row[weakest.beside]),
+            Profile(weakest.own, weakest.other, self.space.first_row[weakest.beside]),
         )

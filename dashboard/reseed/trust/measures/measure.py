@@ -79,6 +79,8 @@ def _finding(
         shape.dimension(cloud.gram, side) for side in (slice(cloud.size), slice(cloud.size, None))
     )
     noise, held = shape.residual(cloud.gram), cohesion(space, group)
+    # Noise makes lumps, but none whose edge stands well clear of everything else.
+    felt = noise * float(np.interp(outline.edge, [0.3, 0.6], [1, 0]))
     measures = Measures(
         size=len(group),
         points=len(space.points),
@@ -96,10 +98,10 @@ def _finding(
         alignment=outline.alignment,
         dimension=dimension,
         noise=noise,
-        blur=noise / branching,
-        streak=noise * outline.length,
-        spike=noise * shape.column_share(cloud),
-        bulk=noise * len(group) * min(2 * (outline.length - 1), 1),
+        blur=felt / branching,
+        streak=felt * outline.length,
+        spike=felt * shape.column_share(cloud),
+        bulk=felt * len(group) * min(2 * (outline.length - 1), 1),
         huddle=(held - 0.5) * branching,
         room=_room(space, cloud),
         piece=not facing and flow.is_piece(len(group)),

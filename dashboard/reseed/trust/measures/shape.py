@@ -1,13 +1,11 @@
 """The shape of a group and its surroundings, from the dot products of a sample of both."""
 
 from math import log1p
-from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 
 from reseed._util.arrays import Floats, Ints
-from reseed._util.compiled import kernel
 from reseed.trust.measures.region import Cloud
 from reseed.trust.rule import RULE
 
@@ -76,28 +74,12 @@ def dimension(gram: Floats, side: slice = slice(None)) -> float:
     """
     within = gram[side, side]
     probes = PROBES if len(within) > BALL_POINTS else 1
-    balls = (within.diagonal() - 2 * within[:probes]).argsort(axis=1)[:, :BALL_POINTS] + (side.start or 0)
-    local = np.empty((*balls.shape, balls.shape[1]))
-    _centre_balls(gram, balls, np.zeros(balls.shape), local)
-    flat = local.reshape(probes, -1)
-    second, third = np.vecdot(flat, flat), np.vecdot((local @ local).reshape(probes, -1), flat)
-    return max(1.0, sorted((second**3 / np.maximum(third**2, 1e-300)).tolist())[probes // 2])
-
-
-@kernel
-def _centre_balls(gram: Floats, balls: Ints, means: Floats, local: Floats) -> None:
-    """The dot products within each ball, around its own mean."""
-    size = balls.shape[1]
-    for ball in range(len(balls)):
-        overall = 0.0
-        for i in range(size):
-            for j in range(size):
-                local[ball, i, j] = gram[balls[ball, i], balls[ball, j]]
-                means[ball, i] += local[ball, i, j] / size
-            overall += means[ball, i] / size
-        for i in range(size):
-            for j in range(size):
-                local[ball, i, j] += overall - means[ball, i] - means[ball, j]
+    balls = (within.diagonal() - 2 * within[:probes]).argsort(axis=1)[:, :BALL_POINTS]
+    local = within[balls[:, :, None], balls[:, None, :]]
+    local -= local.mean(axis=1, keepdims=True)
+    local -= local.mean(axis=2, keepdims=True)
+    second, third = np.square(local).sum(axis=(1, 2)), (local @ local * local).sum(axis=(1, 2))
+    return max(1.0, float(np.median(second**3 / np.maximum(third**2, 1e-300))))
 
 
 def residual(gram: Floats) -> float:
@@ -107,35 +89,11 @@ def residual(gram: Floats) -> float:
     """
     probes = (np.arange(FITTED_POINTS) * ((len(gram) - 1) / (FITTED_POINTS - 1))).astype(np.intp)
     probes[-1], k = len(gram) - 1, min(RULE.neighbors, len(gram) - 1)
-    ranked, local = (
-        (gram.diagonal() - 2 * gram[probes]).argsort(axis=1),
-        np.empty((FITTED_POINTS, k + 1, k + 1)),
-    )
-    _fit_from_neighbors(gram, probes, ranked, local)
-    return median((-1 / local[:, k, k]).tolist())
-
-
-@kernel
-def _fit_from_neighbors(gram: Floats, probes: Ints, ranked: Ints, local: Floats) -> None:
-    """With C the dot products of the steps from a probe to its neighbours, scaled and with a ridge, the
-    residual is 1 / (1' C^-1 1). Eliminating C from [[C, 1], [1', 0]] leaves minus that sum in the corner."""
-    k = local.shape[1] - 1
-    for at in range(len(probes)):
-        probe, scale = probes[at], 1e-30
-        for i in range(k):
-            a = ranked[at, i + 1]
-            for j in range(i + 1):
-                b = ranked[at, j + 1]
-                local[at, i, j] = gram[a, b] - gram[probe, a] - gram[probe, b] + gram[probe, probe]
-            scale += local[at, i, i] / k
-            local[at, k, i] = 1
-        local[at, k, k], scale = 0, max(scale, 1e-30)
-        for pivot in range(k):
-            for i in range(pivot + 1, k + 1):
-                factor = local[at, i, pivot] / (local[at, pivot, pivot] + RIDGE * scale)
-                for j in range(pivot + 1, i + 1):
-                    local[at, i, j] -= factor * local[at, j, pivot]
-        local[at, k, k] *= scale
+    near = (gram.diagonal() - 2 * gram[probes]).argsort(axis=1)[:, 1 : k + 1]
+    shift = gram[probes[:, None], near] - gram[probes, probes][:, None] / 2
+    steps = gram[near[:, :, None], near[:, None, :]] - shift[:, :, None] - shift[:, None, :]
+    steps /= np.maximum(np.trace(steps, axis1=1, axis2=2) / k, 1e-30)[:, None, None]
+    return float(np.median(1 / np.linalg.solve(steps + RIDGE * np.eye(k), np.ones(k)).sum(axis=1)))
 
 
 def branching(neighbors: Ints, probes: Ints) -> float:

@@ -9,7 +9,7 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
-from math import log
+from math import log, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +25,7 @@ class Rule:
     """tests/trust/test_version.py fails unless `version` rises with all that can change a verdict."""
 
     curves: Mapping[str, Curve]
-    """For the agreement and for some `Measures`."""
+    """For some `Measures`, the agreement, and the accord between that, the valley and the links."""
     needed: Curve
     """The score that is enough, by the logarithm of the number of points. More points offer more groups."""
     chance: Sequence[float]
@@ -88,7 +88,7 @@ class Measures(NamedTuple):
     noise: float
     """The share of a point's distance to its neighbours that no blend of them explains."""
     blur: float
-    """The noise, over how widely the neighbour graph branches."""
+    """The noise over how widely the graph branches. From here on, noise fades out as the edge clears."""
     streak: float
     """The noise times the length."""
     spike: float
@@ -149,7 +149,9 @@ def fault(measures: Measures, agreement: float, rule: Rule = RULE) -> str | None
 
 def terms(measures: Measures, agreement: float, rule: Rule = RULE) -> dict[str, tuple[float, float]]:
     """For each curve, the group's value and the points that it earns."""
-    values = measures._asdict() | {"agreement": agreement}
+    sure = max((agreement - 0.8) / 0.2, 0) ** 2
+    accord = sure * measures.valley * sqrt(measures.bottleneck * measures.outlet)
+    values = measures._asdict() | {"agreement": agreement, "accord": accord}
     return {name: (values[name], _at(curve, values[name])) for name, curve in rule.curves.items()}
 
 

@@ -23,6 +23,7 @@ _MEANINGS = {
     "dimension": "The data here have about {:.1f} dimensions. Along a line, chance alone makes gaps.",
     "bulk": "A large, oblong group in noise is often an arm of something. Here that measures {:.0f}.",
     "huddle": "Its points keep to themselves by {:.1f}, allowing for how many others are near.",
+    "accord": "The maps, the valley and the links together speak for a gap by {:.0f}.",
     "noise": "Gaps show best in data with no noise, such as a drawing. Here noise measures {:.3f}.",
     "blur": "Noise on a thin shape makes lumps. Here that measures {:.2f}.",
     "streak": "A long group in noise is often a stretch of a trend. Here that measures {:.2f}.",
