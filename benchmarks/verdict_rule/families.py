@@ -288,7 +288,7 @@ def faint_groups(rng: Generator, n: int) -> Made:
 
 
 def cell_groups(rng: Generator, n: int) -> Made:
-    """A few large kinds of cell, as principal components. Each varies in a few ways, and some cells are two."""
+    """A few large kinds of cell, as principal components. Each varies in a few ways. Some are doublets."""
     sizes, genes = sizes_of(rng, min(max(n, 400), 1_000), 7), whole(rng, 150, 500)
     classes, ways = np.repeat(np.arange(len(sizes)), sizes), whole(rng, 2, 8)
     signal = between(rng, 0.5, 1.2) * rng.normal(size=(len(sizes), genes))[classes]
