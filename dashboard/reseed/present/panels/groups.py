@@ -32,7 +32,7 @@ def group_list(level: Level, origin: Mapping[str, Any], *, detail: bool = True) 
         origin: What the view is told of where a clicked group was picked.
         detail: Whether to offer other levels, which needs a server.
     """
-    largest = max(len(group.members) for group in level.groups)
+    largest, drawn = max(len(group.members) for group in level.groups), set(level.drawn)
 
     def row(cluster: Cluster) -> h.Element:
         return _button(cluster, style=f"--share:{len(cluster.members) / largest:.3f}")[
@@ -47,7 +47,9 @@ def group_list(level: Level, origin: Mapping[str, Any], *, detail: bool = True) 
         return h.div(".entry", data_key=f"{group.members[0]} {len(group.members)}")[
             row(group),
             bool(parts)
-            and h.details(".parts")[h.summary[plural(len(parts), "distinct part")], map(row, parts)],
+            and h.details(".parts", open=parts[0] in drawn)[
+                h.summary[plural(len(parts), "distinct part")], map(row, parts)
+            ],
         ]
 
     kinds = {cluster.kind for cluster in level.listed}
