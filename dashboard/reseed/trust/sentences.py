@@ -18,7 +18,6 @@ _FAULTS = {
     "parts": "it is in separate parts that are hardly closer to each other than to the rest",
     "loose": "too many of its members' nearest neighbours lie outside it",
     "copies": "its rows are near copies of one row, so they count as one point",
-    "piece": "it is only part of a larger group, whose border lies a little further out",
     "path": "its rows are a stretch of one path, which runs on in ordinary steps, in the order of the rows",
 }
 
@@ -74,6 +73,8 @@ def full_space_clause(decision: Decision | None, basis: Basis, neighbor: Neighbo
     beside = "the rows that were left out of this map" if basis.cut else beside_phrase(neighbor)
     if decision.apart:
         reason = f"a gap sets it apart, even from {beside}"
+    elif decision.reason == "piece":
+        reason = f"it is only part of a larger group, with no clear gap between this and {beside}"
     elif decision.reason in _FAULTS:
         reason = _FAULTS[decision.reason]
     elif neighbor and neighbor.distinct:
