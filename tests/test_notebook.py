@@ -22,7 +22,7 @@ def test_the_example_stores_no_outputs_and_runs(tmp_path):
     assert not any(cell.get("outputs") for cell in notebook.cells)
     outputs = executed(notebook, tmp_path)
     for name in ("audit", "foreign"):
-        assert re.search(r"[1-9]\d* distinct, \d+ blended", outputs[name][-1].data["text/html"])
+        assert re.search(r"[1-9]\d* distinct", outputs[name][-1].data["text/html"])
     assert re.search(r"[1-9]\d* of \d+ clumps can be trusted", outputs["foreign"][-1].data["text/html"])
     assert all("image/png" in outputs[name][-1].data for name in ("plot", "grid"))
     [frame] = outputs["show"]

@@ -201,4 +201,7 @@ def test_borders_are_those_of_the_dense_points():
         distinct_points(points.toarray(), graph),
     )
     ours, theirs = (examine(space, group).measures for space in spaces)
-    assert ours._asdict() == pytest.approx(theirs._asdict(), rel=1e-3)
+    assert ours._asdict() == {
+        name: value if value is None else pytest.approx(value, rel=1e-3)
+        for name, value in theirs._asdict().items()
+    }

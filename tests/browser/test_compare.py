@@ -244,6 +244,7 @@ def test_the_flow_diagram_is_whole_on_the_first_screen_beside_many_maps(compare,
     page.set_viewport_size({"width": 1280, "height": 720})
     expect(page.locator(".compare-flow .diagram")).to_be_in_viewport(ratio=1)
     assert page.locator(".compare-flow .diagram").bounding_box()["height"] > 350
+    assert page.locator("#compare-tabs").evaluate("(tabs) => tabs.scrollWidth <= tabs.clientWidth")
     for card in page.locator(".compare-card:visible").all():
         expect(card).to_be_in_viewport(ratio=1)
     page.get_by_role("button", name="Scores").click()

@@ -243,11 +243,12 @@ class Judge:
 
         basis = Basis(self._metric, self._grid.setting, len(members), points, distant, cut)
         clause, counted = sentences.full_space_clause(decision, basis), f"It has {sentences.counted(basis)}."
+        needed = float(np.interp(np.log(len(self._points)), *RULE.needed))  # for a group with no decision
         checks = (
             *self._map_checks(overlaps, origin),
             full_space_check(decision, clause)
             if decision
-            else Check("cosine", None, RULE.needed, False, False, sentences.as_sentence(clause)),
+            else Check("cosine", None, needed, False, False, sentences.as_sentence(clause)),
             Check("size", points, RULE.smallest, points >= RULE.smallest, False, counted),
         )
         cluster = Cluster(

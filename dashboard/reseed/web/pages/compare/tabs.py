@@ -54,7 +54,11 @@ def perplexity_tab(visit: Visit) -> h.Node:
         _score_table(visit, scores, advice),
         h.p(".small")[f"Means over {starts} of map A's sweep. {measures.basis(first.live)}"],
     ]
-    told = [h.h2[title], h.ul[[h.li[reason] for reason in reasons]], not large and table]
+    told = [
+        h.h2[title],
+        h.ul[[h.li[reason] for reason in reasons[: 1 if large else None]]],
+        not large and table,
+    ]
     return [h.div(".compare-advice")[told], diagram]
 
 
