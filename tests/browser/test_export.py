@@ -49,9 +49,9 @@ def download(page, name):
 def lasso(page, points):
     spots = np.array(page.evaluate(SPOTS, list(points)))
     (left, top), (right, bottom) = spots.min(axis=0) - 1, spots.max(axis=0) + 1
-    page.mouse.move(left, top)
+    page.mouse.move(left, bottom)  # the map's tools may be at the top
     page.mouse.down()
-    for corner in ((right, top), (right, bottom), (left, bottom)):
+    for corner in ((left, top), (right, top), (right, bottom)):
         page.mouse.move(*corner)
     page.mouse.up()
 

@@ -17,7 +17,8 @@ from reseed.external import pair, read_coordinates
 from samples import blobs
 
 SAMPLES = Path(__file__).parent / "samples"
-GONE_IN_2 = r"evidence\.(support|bottleneck)\b|\b(support|bottleneck)_"  # the fitted score took their place
+# The fitted score and its risk took their place.
+GONE_IN_2 = r"evidence\.(support|bottleneck)\b|\b(support|bottleneck)_|\.chance$"
 SPACE = reseed.Space(blobs([12, 12], dimensions=4)[0], [f"mot é{i}" for i in range(24)], name="sample")
 
 
@@ -59,7 +60,7 @@ def test_version_1_coordinates_still_open_as_a_map(kind):
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("what", ["selection", "coordinates", "verdicts"])
-def test_todays_files_have_every_field_of_version_1_but_two_checks(today, what, kind):
+def test_todays_files_have_every_field_of_version_1_but_those_that_went(today, what, kind):
     promised = fields((SAMPLES / f"{what}-1.{kind}").read_bytes(), kind)
     lost = promised - fields(getattr(tables, what)(today, kind), kind)
     assert [field for field in lost if not re.search(GONE_IN_2, str(field))] == []

@@ -1,4 +1,11 @@
 """Tests that need more than Python and Chromium, or that compile from cold. `make test-all` runs them."""
 
-from browser.conftest import chromium, server, servers, start_server, visit, visitors  # noqa: F401
+import pytest
+
+from browser import conftest as browser
+from browser.conftest import server, servers, start_server, visit  # noqa: F401
 from web.test_processes import start  # noqa: F401
+
+# Dask cannot start beside the event loop that Playwright runs on this thread, so that ends with each module.
+chromium = pytest.fixture(scope="module")(browser.chromium.__wrapped__)
+visitors = pytest.fixture(scope="module")(browser.visitors.__wrapped__)

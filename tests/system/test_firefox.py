@@ -52,7 +52,7 @@ def test_a_cluster_is_clicked_and_lassoed_and_kept_in_the_link(fox, url):
     fox.until(f"({LIT})().filter(Boolean).length === 6")
     group = spots(fox, "map", range(90, 120))
     (left, top), (right, bottom) = group.min(axis=0) - 4, group.max(axis=0) + 4
-    fox.drag((left, top), (right, top), (right, bottom), (left, bottom))
+    fox.drag((left, bottom), (left, top), (right, top), (right, bottom))  # the tools may be at the top
     fox.see("[data-tab=members]", "30 members")
     fox.click("[data-run='8/2']")
     fox.see("#map .caption", "perplexity 8, seed 2")
@@ -85,7 +85,7 @@ def test_a_file_is_opened_and_exported_and_its_report_works(fox, url, tmp_path):
     assert len(pd.read_csv(fox.download("Coordinates as CSV", ".csv"))) == 90
     fox.open(fox.download("Report as HTML", ".html").as_uri())
     fox.drag(*spots(fox, "map", [0]))
-    fox.see("#evidence .verdict", "Distinct")
+    fox.see("#verdict .verdict", "Distinct")
 
 
 def test_a_selection_reaches_both_maps_of_compare(fox, url):

@@ -20,7 +20,14 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 @pytest.fixture(scope="module")
-def installed(tmp_path_factory):
+def no_checkout_on_the_path():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("PYTHONPATH", raising=False)
+        yield
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory, no_checkout_on_the_path):
     """The `reseed` command of a new environment that borrows this one's libraries, but not its checkout."""
     folder = tmp_path_factory.mktemp("installed")
     # `build` makes the wheel from a source archive, so this also shows that the archive is whole.

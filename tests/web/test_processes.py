@@ -160,7 +160,7 @@ def interrupt(server):
     children = psutil.Process(server.process.pid).children(recursive=True)
     server.process.send_signal(signal.SIGINT)
     complaints = server.process.communicate(timeout=60)[1]
-    assert (server.process.returncode, complaints) == (130, "")
+    assert (server.process.returncode, complaints) == (130, ""), complaints
     assert not any(child.is_running() for child in children)
 
 

@@ -82,7 +82,8 @@ class Server:
 
     def _prepare_first_map(self) -> None:
         """Use the moments in which the browser starts. A sweep in the cache needs no optimiser loaded."""
-        with contextlib.suppress(Cancelled, FitError, InputError, MemoryError):  # the page will show an error
+        # The page will show an error. A RuntimeError comes if Python exits meanwhile, when no pool can start.
+        with contextlib.suppress(Cancelled, FitError, InputError, MemoryError, RuntimeError):
             live = self.hub.open({})
             study, home = live.study, live.study.settings.home
             if live.lane != "quick":
