@@ -18,7 +18,7 @@ from reseed.errors import Cancelled, FitError, InputError
 
 LEASE = 150  # seconds without a word from a browser; a hidden tab's timers run once a minute
 MOST_CLAIMS, MOST_CLAIMS_EACH = 600, 24
-_NICENESS = 10
+_NICENESS = 5  # more would let other programs starve a task that holds the GIL
 
 _log = logging.getLogger(__name__)
 
