@@ -129,7 +129,7 @@ def test_saved_anchors_give_the_same_maps(result):
 
 
 def test_exports_say_which_rows_were_swept(result):
-    view = result._view(None, None)
+    view = result._snapshot(None, None)
     for export in (tables.coordinates, own_table.own_table):
         table = pd.read_parquet(io.BytesIO(export(view, "parquet")))
         assert (len(table), np.flatnonzero(table["swept"]).tolist()) == (N, result.swept.tolist())

@@ -5,7 +5,7 @@ import numpy as np
 from browser.conftest import PHONE
 from browser.waiting import expect
 from reseed.export.report import report
-from reseed.export.view import View
+from reseed.export.snapshot import Snapshot
 from reseed.maps.settings import settings_for
 from reseed.names.marks import Mark, Names
 from reseed.space import Space
@@ -22,7 +22,7 @@ def test_long_names_fit_and_a_thumbnail_changes_a_map_that_is_in_sight(offline):
     study = Study(space, settings_for(60, perplexities=(5, 10), seeds=2, metric="euclidean"))
     for run in study.settings.runs():
         study.finish(run)
-    view = View(space, Chosen(np.arange(60), "all rows"), study, study.settings.home)
+    view = Snapshot(space, Chosen(np.arange(60), "all rows"), study, study.settings.home)
     named = replace(view, names=Names((Mark(np.arange(20), name=LONG),)))
     page = offline(report(named), is_mobile=True, has_touch=True)
     page.set_viewport_size(PHONE["viewport"])

@@ -6,7 +6,7 @@ import json
 
 import pandas as pd
 
-from reseed.export.view import View
+from reseed.export.snapshot import Snapshot
 from reseed.maps.settings import settings_for
 from reseed.space.subset import choose, default_subset
 from reseed.study import Study
@@ -30,7 +30,7 @@ def viewed(space, subset=None, *, finish=None, **settings):
     study = Study(space.take(chosen.rows), settings)
     for run in settings.runs()[:finish]:
         study.finish(run)
-    return View(space, chosen, study, settings.home)
+    return Snapshot(space, chosen, study, settings.home)
 
 
 def cells(content):

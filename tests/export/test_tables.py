@@ -10,7 +10,7 @@ import pytest
 import reseed
 from export.example import FORMULAS, HOSTILE, KINDS, cells, table, viewed
 from reseed.export import tables
-from reseed.export.view import View
+from reseed.export.snapshot import Snapshot
 from reseed.export.writers import inert
 from reseed.external import pair, read_coordinates
 from reseed.maps.run import Run
@@ -66,7 +66,7 @@ def test_coordinates_of_an_unlabelled_sample_open_again_beside_another_map(space
     other = pd.DataFrame(np.random.default_rng(0).random((len(space), 2)), columns=["umap_1", "umap_2"])
     bare = reseed.Space(space.vectors, None, other)
     study = Study(bare.take(view.chosen.rows), view.study.settings)
-    exported = View(bare, view.chosen, study, None)
+    exported = Snapshot(bare, view.chosen, study, None)
     (path := tmp_path / f"map.{kind}").write_bytes(tables.coordinates(exported, kind))
     paired = pair(read_coordinates(path, bare), bare)
     np.testing.assert_array_equal(paired.rows, view.chosen.rows)

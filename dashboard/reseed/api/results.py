@@ -28,9 +28,9 @@ from reseed.export.by_column import label_table
 from reseed.export.corrections import copies_in, doubts_in
 from reseed.export.findings import findings
 from reseed.export.records import cluster_table
+from reseed.export.snapshot import Snapshot
 from reseed.export.summary import for_a_notebook
 from reseed.export.tables import free_heading
-from reseed.export.view import View
 from reseed.export.writers import as_records
 from reseed.external import ForeignMap, pair, place, read_coordinates
 from reseed.maps.cache import content_hash
@@ -147,7 +147,7 @@ class Audit(Maps):
         the source has too becomes `reseed_cluster` or the like, so that the two can be joined.
         """
         with threadpool_limits(1, user_api="blas"):
-            found = findings(self._view(None, None, count))
+            found = findings(self._snapshot(None, None, count))
         if (index := self.space.index) is not None and index.has_duplicates:
             advice = "so `join` would pair each of its repeats with all: use pd.concat([...], axis=1)"
             warnings.warn(f"The source's index is not unique, {advice}.", stacklevel=2)
@@ -172,17 +172,17 @@ class Audit(Maps):
         """
         batch, said = load_like(self.space, new), {*self.space.warnings, *self.warnings}
         with threadpool_limits(1, user_api="blas"):
-            view = with_rows(self._view(None, None, count), joined(self.space, batch), self._threads)
-            table, named = new_row_table(view), replace(view, names=saved_names(view.whole))
-            if named.naming.pairs(view.groups):
+            snapshot = with_rows(self._snapshot(None, None, count), joined(self.space, batch), self._threads)
+            table, named = new_row_table(snapshot), replace(snapshot, names=saved_names(snapshot.whole))
+            if named.naming.pairs(snapshot.groups):
                 own = {number: group.name for number, group in enumerate(named.groups)}
-                mine = {number: name for number, name in own.items() if name != view.groups[number].name}
+                mine = {number: name for number, name in own.items() if name != snapshot.groups[number].name}
                 table["my_name"] = table["cluster"].map(mine).astype("string")
-            groups = as_records(shift_table(view))
-        for text in view.warnings:
+            groups = as_records(shift_table(snapshot))
+        for text in snapshot.warnings:
             if text not in said:
                 warnings.warn(text, stacklevel=2)
-        taken = {*columns_of(view.whole), *self.space.reading.columns, *batch.reading.columns}
+        taken = {*columns_of(snapshot.whole), *self.space.reading.columns, *batch.reading.columns}
         placed = self._joinable({free_heading(str(name), taken): own for name, own in table.items()}, batch)
         placed.attrs["groups"] = groups
         return placed
@@ -353,20 +353,22 @@ class Audit(Maps):
         if not isinstance(color, str) or color not in choices:
             raise InputError(f"The color must be one of {listing(list(choices), most=12)}.")
         points = () if selection is None else self._points(selection, may_be_empty=True)
-        view = self._view(perplexity, seed, count)
-        view = replace(view, color=choices[color], selection=np.asarray(points) if len(points) else None)
-        figure = grid_picture(view) if grid else map_picture(view)
+        snapshot = self._snapshot(perplexity, seed, count)
+        snapshot = replace(
+            snapshot, color=choices[color], selection=np.asarray(points) if len(points) else None
+        )
+        figure = grid_picture(snapshot) if grid else map_picture(snapshot)
         # A notebook shows a figure by itself only once pyplot has been used.
         figure._repr_png_ = partial(_png, figure)  # type: ignore[attr-defined]
         return figure
 
     def _repr_html_(self) -> str:
-        return for_a_notebook(self._view(None, None))
+        return for_a_notebook(self._snapshot(None, None))
 
-    def _view(self, perplexity: float | None, seed: int | None, count: int | None = None) -> View:
+    def _snapshot(self, perplexity: float | None, seed: int | None, count: int | None = None) -> Snapshot:
         how = "all rows that can be mapped" if len(self.space.unmapped) else "all rows"
         shown = self._ready(perplexity, seed)
-        return View(self.space, Chosen(self._rows, how), self._study, shown, count=count)
+        return Snapshot(self.space, Chosen(self._rows, how), self._study, shown, count=count)
 
     def _finish(self, run: Run, watch: Watch) -> None:
         self._study.finish(run, watch)

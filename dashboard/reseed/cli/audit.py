@@ -13,8 +13,8 @@ from reseed.export.added import added_document, saved_names
 from reseed.export.change_tables import change_document
 from reseed.export.methods import headline
 from reseed.export.records import VERDICTS_FORMAT, rule_record, verdict_lists
+from reseed.export.snapshot import Snapshot
 from reseed.export.tables import header_of
-from reseed.export.view import View
 from reseed.external import ForeignMap
 from reseed.maps.settings import METHODS
 from reseed.present.panels.clusters import placing_note
@@ -29,41 +29,44 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    view, _, warnings, change, grown = run_sweep(arguments)
+    snapshot, _, warnings, change, grown = run_sweep(arguments)
     if grown:  # the new rows are to be found under the names that the user knows
-        view, grown = (replace(one, names=saved_names(one.whole)) for one in (view, grown))
+        snapshot, grown = (replace(one, names=saved_names(one.whole)) for one in (snapshot, grown))
     if arguments.json:
-        header = header_of(view, "verdicts", VERDICTS_FORMAT) | {"warnings": warnings, "rule": rule_record()}
-        document = header | verdict_lists(view, described=True)
+        header = header_of(snapshot, "verdicts", VERDICTS_FORMAT) | {
+            "warnings": warnings,
+            "rule": rule_record(),
+        }
+        document = header | verdict_lists(snapshot, described=True)
         document |= {"placed": added_document(grown)} if grown else {}
         print(json.dumps(document | ({"change": change_document(change)} if change else {})))
     elif change:
         print(change_text(change))
     else:
         names_a_map = (arguments.map, arguments.perplexity, arguments.seed) != (None, None, None)
-        lines = [*_groups(view), *(_clumps(view) if names_a_map else ())]
+        lines = [*_groups(snapshot), *(_clumps(snapshot) if names_a_map else ())]
         print("\n".join([*lines, *(placed_lines(grown) if grown else ())]))
 
 
-def _groups(view: View) -> list[str]:
-    study, settings = view.study, view.study.settings
+def _groups(snapshot: Snapshot) -> list[str]:
+    study, settings = snapshot.study, snapshot.study.settings
     lines = [
-        f"{view.whole.name}: showing {len(view.chosen.rows):,} of {len(view.whole):,} rows "
-        f"({view.chosen.how}), {settings.metric} metric",
-        view.whole.preparation,
+        f"{snapshot.whole.name}: showing {len(snapshot.chosen.rows):,} of {len(snapshot.whole):,} rows "
+        f"({snapshot.chosen.how}), {settings.metric} metric",
+        snapshot.whole.preparation,
         "" if study.swept is None else placing_note(study),
-        f"From all {len(settings.runs())} maps: {headline(view)}",
+        f"From all {len(settings.runs())} maps: {headline(snapshot)}",
     ]
-    return [*map(printable, filter(None, lines)), *_entries(view.groups, study)]
+    return [*map(printable, filter(None, lines)), *_entries(snapshot.groups, study)]
 
 
-def _clumps(view: View) -> list[str]:
-    title, trusted = view.title, sum(clump.trusted for clump in view.clusters)
-    if isinstance(view.shown, ForeignMap):
-        method = METHODS[view.study.settings.method]
-        title += f", paired {view.shown.matched} and judged against the {method} sweep"
-    heading = f"{printable(title)}: {trusted} of its {len(view.clusters)} clumps can be trusted"
-    return ["", heading, *_entries(view.clusters, view.study)]
+def _clumps(snapshot: Snapshot) -> list[str]:
+    title, trusted = snapshot.title, sum(clump.trusted for clump in snapshot.clusters)
+    if isinstance(snapshot.shown, ForeignMap):
+        method = METHODS[snapshot.study.settings.method]
+        title += f", paired {snapshot.shown.matched} and judged against the {method} sweep"
+    heading = f"{printable(title)}: {trusted} of its {len(snapshot.clusters)} clumps can be trusted"
+    return ["", heading, *_entries(snapshot.clusters, snapshot.study)]
 
 
 def _entries(clusters: Sequence[Cluster], study: Study) -> Iterator[str]:

@@ -7,7 +7,7 @@ from reseed.added.joining import load_like
 from reseed.added.study import GrownStudy
 from reseed.cli.source import progress_bar
 from reseed.errors import InputError
-from reseed.export.view import View
+from reseed.export.snapshot import Snapshot
 from reseed.present.panels.added import STEADY, amount, changes, novel_sentence
 from reseed.space import Space
 from reseed.space.reading import printable
@@ -39,10 +39,10 @@ def read_placed(arguments: argparse.Namespace, source: Space) -> list[Space]:
         ]
 
 
-def placed_lines(view: View) -> list[str]:
-    assert isinstance(view.study, GrownStudy)
-    found = changes(view.study, view.groups)
-    lines = ["", f"New rows: {novel_sentence(view.study)}"]
+def placed_lines(snapshot: Snapshot) -> list[str]:
+    assert isinstance(snapshot.study, GrownStudy)
+    found = changes(snapshot.study, snapshot.groups)
+    lines = ["", f"New rows: {novel_sentence(snapshot.study)}"]
     for change, own in found.items():
         for shift in own:
             lines.append(f"  {change}: {printable(shift.group.name)} ({amount(shift)})")

@@ -16,7 +16,7 @@ from reseed.compare.spaces.change import Change
 from reseed.compare.spaces.partners import find_partners
 from reseed.errors import InputError
 from reseed.export.added import with_rows
-from reseed.export.view import View
+from reseed.export.snapshot import Snapshot
 from reseed.external import Paired, pair, place, read_coordinates, subset_on
 from reseed.external.coordinates import column_names
 from reseed.maps.cache import MapCache
@@ -39,13 +39,13 @@ from reseed.study.saved import SavedFile
 
 
 class Swept(NamedTuple):
-    view: View
+    snapshot: Snapshot
     """The map and the level that were asked for."""
     run: Run
     """That map or, beside a foreign one, the sweep's home map."""
     warnings: list[str]
     change: Change | None = None
-    grown: View | None = None
+    grown: Snapshot | None = None
     """The same view with the rows of `--place`."""
 
 
@@ -146,12 +146,12 @@ def run_sweep(arguments: argparse.Namespace) -> Swept:
             slots = remote.slots if remote else threads
             run_all(lambda fit, watch: fit[0].finish(fit[1], watch), fits, slots, progress)
         run_all(lambda one, watch: one.consensus(watch), studies, 1)
-        view, grown = View(whole, chosen, study, foreign or run, count=arguments.groups), None
+        snapshot, grown = Snapshot(whole, chosen, study, foreign or run, count=arguments.groups), None
         if with_new:
-            grown = with_rows(view, with_new, threads)
+            grown = with_rows(snapshot, with_new, threads)
     late = [text for text in (*study.warnings, cache and cache.problem) if text and text not in warnings]
     warn(*late)
-    return Swept(view, run, [*warnings, *late], change, grown)
+    return Swept(snapshot, run, [*warnings, *late], change, grown)
 
 
 def _without_map_columns(space: Space, arguments: argparse.Namespace) -> Space:

@@ -7,8 +7,8 @@ import pandas as pd
 
 from reseed.explain.breakdown import Bins, counts_of, trends_of
 from reseed.explain.sentences import of_trend
+from reseed.export.snapshot import Snapshot
 from reseed.export.tables import free_heading, header_of, text_column
-from reseed.export.view import View
 from reseed.export.writers import as_csv, as_json, as_parquet, as_records, storable
 from reseed.sources.table.model import unique_names
 from reseed.study.labels import Label, Labelling
@@ -16,10 +16,10 @@ from reseed.study.labels import Label, Labelling
 BREAKDOWN_FORMAT, LABELS_FORMAT = 1, 1  # raise one when a column goes or changes its meaning
 
 
-def breakdown_file(view: View, kind: str, bins: Bins) -> bytes:
+def breakdown_file(snapshot: Snapshot, kind: str, bins: Bins) -> bytes:
     """A row for each group on screen, and a column of counts for each of the bins."""
-    view.require_finished()
-    groups, headings = view.groups, unique_names(list(map(storable, bins.names)))
+    snapshot.require_finished()
+    groups, headings = snapshot.groups, unique_names(list(map(storable, bins.names)))
     counts = counts_of(bins, [group.members for group in groups])
     said = {place: of_trend(trend) for place, trend in trends_of(bins, counts).items()}
     first = {
@@ -30,7 +30,7 @@ def breakdown_file(view: View, kind: str, bins: Bins) -> bytes:
     columns: dict[str, Any] = {free_heading(name, headings): column for name, column in first.items()}
     columns |= dict(zip(headings, counts.T, strict=True))
     columns[free_heading("trend", headings)] = text_column([said.get(place) for place in range(len(groups))])
-    header = header_of(view, "breakdown", BREAKDOWN_FORMAT) | {
+    header = header_of(snapshot, "breakdown", BREAKDOWN_FORMAT) | {
         "column": bins.column,
         "by": bins.kind,
         "bins": headings,
@@ -38,14 +38,14 @@ def breakdown_file(view: View, kind: str, bins: Bins) -> bytes:
     return _file(kind, header, "groups", pd.DataFrame(columns))
 
 
-def labels_file(view: View, kind: str, labelling: Labelling, judged: Mapping[int, Label]) -> bytes:
+def labels_file(snapshot: Snapshot, kind: str, labelling: Labelling, judged: Mapping[int, Label]) -> bytes:
     """A row for each judged label. In CSV, those that it runs into have " | " between them."""
     names = list(map(storable, labelling.names))
     table = label_table(labelling, judged, names).rename_axis("label").reset_index()
     table = table.assign(**{name: text_column(table[name].tolist()) for name in ("whole", "sentence")})
     if kind == "csv":
         table["runs_into"] = table["runs_into"].map(" | ".join)
-    header = header_of(view, "labels", LABELS_FORMAT) | {
+    header = header_of(snapshot, "labels", LABELS_FORMAT) | {
         "column": labelling.column,
         "total_labels": len(names),
     }

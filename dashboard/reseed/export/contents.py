@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from reseed.errors import InputError
 from reseed.explain.description import Describer
-from reseed.export.view import View
+from reseed.export.snapshot import Snapshot
 from reseed.names.marks import Names
 from reseed.space import columns_of
 from reseed.space.reading import listing
@@ -25,24 +25,28 @@ class Extras:
 NO_EXTRAS = Extras()
 
 
-def column_in_view(view: View) -> str | None:
-    return None if isinstance(view.coloring, str) else view.color.removeprefix("column:")
+def column_in_view(snapshot: Snapshot) -> str | None:
+    return None if isinstance(snapshot.coloring, str) else snapshot.color.removeprefix("column:")
 
 
-def columns_in_view(view: View) -> list[str]:
+def columns_in_view(snapshot: Snapshot) -> list[str]:
     """The one that colours the map, and the one by which the groups are counted."""
     return list(
-        dict.fromkeys(filter(None, [column_in_view(view), view.breakdown.column if view.breakdown else None]))
+        dict.fromkeys(
+            filter(
+                None, [column_in_view(snapshot), snapshot.breakdown.column if snapshot.breakdown else None]
+            )
+        )
     )
 
 
-def shared_columns(view: View, extras: Extras) -> list[str]:
+def shared_columns(snapshot: Snapshot, extras: Extras) -> list[str]:
     """The headings of the metadata that the report may hold or speak of."""
-    known = columns_of(view.whole)
+    known = columns_of(snapshot.whole)
     if unknown := [name for name in extras.columns if name not in known]:
         offered = f": choose among {listing(list(known), most=12)}" if known else ""
         raise InputError(f"There is no column {unknown[0][:40]!r} to put in the report{offered}.")
-    wanted = {*extras.columns, *columns_in_view(view)}
+    wanted = {*extras.columns, *columns_in_view(snapshot)}
     return [name for name in known if name in wanted]
 
 

@@ -12,7 +12,7 @@ from reseed._util.matrices import dense_blocks, is_sparse
 from reseed._version import __version__
 from reseed.added.novelty import FALSE_RATE
 from reseed.added.study import GrownStudy
-from reseed.export.view import View
+from reseed.export.snapshot import Snapshot
 from reseed.external import ForeignMap
 from reseed.maps import approximate, graph
 from reseed.maps.anchors import ANCHORS
@@ -27,29 +27,29 @@ from reseed.trust.tree import hierarchy
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "openTSNE", "umap-learn", "faiss-cpu")
 
 
-def headline(view: View) -> str:
-    return "Not judged: the sweep was unfinished" if view.unfinished else view.level.headline
+def headline(snapshot: Snapshot) -> str:
+    return "Not judged: the sweep was unfinished" if snapshot.unfinished else snapshot.level.headline
 
 
-def caption(view: View) -> str:
+def caption(snapshot: Snapshot) -> str:
     """The settings that a reader of a figure needs."""
-    settings = view.study.settings
+    settings = snapshot.study.settings
     return (
-        f"{_rows(view)}{_sampled(view)}, {_metric(view)}. {METHODS[settings.method]} sweep: "
+        f"{_rows(snapshot)}{_sampled(snapshot)}, {_metric(snapshot)}. {METHODS[settings.method]} sweep: "
         f"{setting_word(settings.method)} {_listed(settings.perplexities)}; seeds {_listed(settings.seeds)}. "
         f"{_tuned(settings.tuning)}Reseed {__version__}."
     )
 
 
-def _sampled(view: View) -> str:
-    swept = view.study.swept
+def _sampled(snapshot: Snapshot) -> str:
+    swept = snapshot.study.swept
     return "" if swept is None else f" ({len(swept):,} swept, the others placed by their neighbours)"
 
 
-def _placing(view: View) -> str:
-    if (swept := view.study.swept) is None:
+def _placing(snapshot: Snapshot) -> str:
+    if (swept := snapshot.study.swept) is None:
         return ""
-    if isinstance(study := view.study, GrownStudy):
+    if isinstance(study := snapshot.study, GrownStudy):
         return (
             f" The last {len(study.space) - study.first_new:,} rows were added after {len(swept):,} of the "
             f"others had been swept and judged. Each took its place and its group from one of its {ANCHORS} "
@@ -60,7 +60,7 @@ def _placing(view: View) -> str:
     return (
         f" Only a random sample of {len(swept):,} rows was swept and judged. Each other row took its place "
         f"and its cluster from one of its {ANCHORS} nearest swept rows, which were found approximately. A "
-        f"group of under about {view.study.smallest_seen:,} rows could be missed."
+        f"group of under about {snapshot.study.smallest_seen:,} rows could be missed."
     )
 
 
@@ -73,44 +73,46 @@ def _tuned(tuning: Tuning) -> str:
     return f"Fitted with {', '.join(changed)}.{flattened} " if changed else ""
 
 
-def methods(view: View) -> str:
+def methods(snapshot: Snapshot) -> str:
     """Every setting, seed and version that the maps and verdicts depend on."""
-    data = _data(view) + _placing(view)
-    return " ".join([data, _sweep(view), _shown(view), _checks(view) + _picked(view), _software()])
+    data = _data(snapshot) + _placing(snapshot)
+    return " ".join(
+        [data, _sweep(snapshot), _shown(snapshot), _checks(snapshot) + _picked(snapshot), _software()]
+    )
 
 
 def _listed(values: Iterable[float]) -> str:
     return ", ".join(map(str, values))
 
 
-def _metric(view: View) -> str:
-    return "cosine distance" if view.study.settings.metric == "cosine" else "Euclidean distance"
+def _metric(snapshot: Snapshot) -> str:
+    return "cosine distance" if snapshot.study.settings.metric == "cosine" else "Euclidean distance"
 
 
-def _rows(view: View) -> str:
-    n, dimensions = view.study.space.prepared.shape
+def _rows(snapshot: Snapshot) -> str:
+    n, dimensions = snapshot.study.space.prepared.shape
     rows = (
         f"All {n:,} rows"
-        if n == len(view.whole)
-        else f"{n:,} of {len(view.whole):,} rows ({view.chosen.how})"
+        if n == len(snapshot.whole)
+        else f"{n:,} of {len(snapshot.whole):,} rows ({snapshot.chosen.how})"
     )
     return f"{rows} in {dimensions:,} dimensions"
 
 
-def _data(view: View) -> str:
-    space = view.study.space
+def _data(snapshot: Snapshot) -> str:
+    space = snapshot.study.space
     digest = hashlib.sha256()
     for block in dense_blocks(space.stored):
         digest.update(np.ascontiguousarray(block, "<f4").data)
     search = (
         "exact. The vectors were sparse, and the unity of a group in parts was measured on a projection"
-        if is_sparse(view.study.sweep.exact)
+        if is_sparse(snapshot.study.sweep.exact)
         else "exact"
-        if graph.search_for(len(view.study.core.space), 1, 1) is None
+        if graph.search_for(len(snapshot.study.core.space), 1, 1) is None
         else f"approximate (a faiss inverted file, searched to {approximate.RECALL:.0%} recall on trial rows)"
     )
     sentences = (
-        f"The source was “{view.whole.name}”. {_rows(view)} were mapped under {_metric(view)}.",
+        f"The source was “{snapshot.whole.name}”. {_rows(snapshot)} were mapped under {_metric(snapshot)}.",
         space.preparation,
         f"The SHA-256 of the rows, as stored in float32, begins {digest.hexdigest()[:16]}.",
         f"Nearest neighbours were {search}.",
@@ -118,8 +120,8 @@ def _data(view: View) -> str:
     return " ".join(filter(None, sentences))
 
 
-def _sweep(view: View) -> str:
-    settings, (n, dimensions) = view.study.settings, view.study.core.space.prepared.shape
+def _sweep(snapshot: Snapshot) -> str:
+    settings, (n, dimensions) = snapshot.study.settings, snapshot.study.core.space.prepared.shape
     tuning = settings.tuning
     text = (
         f"{METHODS[settings.method]} was fitted in {tuning.dimensions} dimensions at "
@@ -142,14 +144,14 @@ def _sweep(view: View) -> str:
     return text
 
 
-def _shown(view: View) -> str:
-    shown, settings = view.shown, view.study.settings
+def _shown(snapshot: Snapshot) -> str:
+    shown, settings = snapshot.shown, snapshot.study.settings
     against = "was judged against the whole sweep"
     if isinstance(shown, ForeignMap):
         return f"The map shown, {shown.name}, was made elsewhere and paired {shown.matched}; it {against}."
     if not isinstance(shown, Run):
         return f"The map shown is PCA, which {against}."
-    text = f"The map shown is {view.title}, rotated or reflected to match the others."
+    text = f"The map shown is {snapshot.title}, rotated or reflected to match the others."
     if settings.tuning.start != "random":
         text += f" It was started from PCA, and so {against}."
     if shown.perplexity not in settings.perplexities:
@@ -157,8 +159,8 @@ def _shown(view: View) -> str:
     return text
 
 
-def _checks(view: View) -> str:
-    if view.unfinished:
+def _checks(snapshot: Snapshot) -> str:
+    if snapshot.unfinished:
         return "The sweep was unfinished, so no cluster was judged."
     return (
         "The maps voted on each pair of nearest neighbours, and average linkage on those votes joined all "
@@ -167,7 +169,8 @@ def _checks(view: View) -> str:
         f"{RULE.smallest} distinct points; if its median Jaccard overlap with the best-matching branch of "
         f"each map's density tree (HDBSCAN's, with min_samples {hierarchy.CORE_POINTS}) "
         f"reached {RULE.seed_overlap:g} across seeds and {RULE.perplexity_overlap:g} across "
-        f"values of {setting_word(view.study.settings.method)}; and if a gap set it apart in the full space. "
+        f"values of {setting_word(snapshot.study.settings.method)}; "
+        "and if a gap set it apart in the full space. "
         f"The gap was scored by adding one monotone curve for each of {len(RULE.curves)} measures, such as "
         "the dip in density towards each neighbour and the bottleneck in the neighbour graph. The curves "
         f"were fitted to data with and without clusters, and the threshold was set on {RULE.chance_sets:,} "
@@ -178,8 +181,8 @@ def _checks(view: View) -> str:
     )
 
 
-def _picked(view: View) -> str:
-    if not (outer := view.study.picked_from):
+def _picked(snapshot: Snapshot) -> str:
+    if not (outer := snapshot.study.picked_from):
         return ""
     among = "all those rows" if outer[0].swept is None else "the picked rows and the others nearest to them"
     return (

@@ -10,8 +10,8 @@ import pyarrow as pa
 from reseed.errors import InputError
 from reseed.export.corrections import Columns, Copies, Doubts, Relabelling
 from reseed.export.findings import findings
+from reseed.export.snapshot import Snapshot
 from reseed.export.tables import MOST_AS_TEXT, free_heading, header_of, plain, points_file, text_column
-from reseed.export.view import View
 from reseed.export.writers import storable
 from reseed.sources.table.columns import as_texts, examine
 from reseed.space import Space, columns_of
@@ -19,26 +19,26 @@ from reseed.space import Space, columns_of
 TABLE_FORMAT, CORRECTIONS_FORMAT = 2, 1
 
 
-def own_table(view: View, kind: str) -> bytes:
+def own_table(snapshot: Snapshot, kind: str) -> bytes:
     """Every row of the source. Those that were not mapped have no cluster and no place."""
-    view.require_finished()
-    return _with_columns(view, kind, header_of(view, "table", TABLE_FORMAT), None, _added(view))
+    snapshot.require_finished()
+    return _with_columns(snapshot, kind, header_of(snapshot, "table", TABLE_FORMAT), None, _added(snapshot))
 
 
-def corrected_table(view: View, kind: str, doubts: Doubts | None, copies: Copies) -> bytes:
+def corrected_table(snapshot: Snapshot, kind: str, doubts: Doubts | None, copies: Copies) -> bytes:
     """Every row of the source, with the suggestions beside their column, and the copies at the end."""
-    last = copies.columns(view.names)
-    if len(view.chosen.rows) < len(view.whole):
-        last["checked"] = pd.Series(np.isin(np.arange(len(view.whole)), view.chosen.rows))
-    return _with_columns(view, kind, header_of(view, "corrections", CORRECTIONS_FORMAT), doubts, last)
+    last = copies.columns(snapshot.names)
+    if len(snapshot.chosen.rows) < len(snapshot.whole):
+        last["checked"] = pd.Series(np.isin(np.arange(len(snapshot.whole)), snapshot.chosen.rows))
+    return _with_columns(snapshot, kind, header_of(snapshot, "corrections", CORRECTIONS_FORMAT), doubts, last)
 
 
 def _with_columns(
-    view: View, kind: str, header: dict[str, Any], doubts: Doubts | None, last: Columns
+    snapshot: Snapshot, kind: str, header: dict[str, Any], doubts: Doubts | None, last: Columns
 ) -> bytes:
     """Any column in which the user has accepted a label is followed by its corrected form."""
-    theirs, names = given_back(view.whole, kind), view.names
-    places = {name: place for place, name in enumerate(view.whole.reading.columns)}
+    theirs, names = given_back(snapshot.whole, kind), snapshot.names
+    places = {name: place for place, name in enumerate(snapshot.whole.reading.columns)}
     changed = {one.column for one in names.decisions if one.column and one.was != one.now}
     taken, columns, added = set(map(storable, theirs)), {}, {}
 
@@ -53,7 +53,7 @@ def _with_columns(
             beside = doubts.columns(cells, names)
         elif name in changed:
             with suppress(InputError):  # this version of the file has no labels there
-                beside = {"corrected": Relabelling(view.whole, name).corrected(cells, names)}
+                beside = {"corrected": Relabelling(snapshot.whole, name).corrected(cells, names)}
         for word, column in beside.items():
             add(f"{storable(name)}_{word}", column)
     for name, column in last.items():
@@ -116,7 +116,7 @@ def _vector_columns(space: Space, kind: str) -> dict[str, "pd.Series[Any]"]:
     return {name: pd.Series(values) for name, values in zip(names, vectors.T, strict=True)}
 
 
-def _added(view: View) -> dict[str, "pd.Series[Any]"]:
-    swept, rows = view.study.swept, np.arange(len(view.whole))
-    sampled = {} if swept is None else {"swept": pd.Series(np.isin(rows, view.chosen.rows[swept]))}
-    return {**findings(view), **view.name_columns, **sampled}
+def _added(snapshot: Snapshot) -> dict[str, "pd.Series[Any]"]:
+    swept, rows = snapshot.study.swept, np.arange(len(snapshot.whole))
+    sampled = {} if swept is None else {"swept": pd.Series(np.isin(rows, snapshot.chosen.rows[swept]))}
+    return {**findings(snapshot), **snapshot.name_columns, **sampled}

@@ -9,7 +9,7 @@ from reseed.export import lettering
 from reseed.export.drawing import Drawing
 from reseed.export.figures import grid_figure, map_figure
 from reseed.export.methods import caption
-from reseed.export.view import View
+from reseed.export.snapshot import Snapshot
 from reseed.external import ForeignMap
 from reseed.maps.run import Run
 from reseed.maps.settings import METHODS, setting_word
@@ -18,62 +18,65 @@ from reseed.study import run_of
 from reseed.trust.verdict import Cluster
 
 
-def map_picture(view: View, *, captioned: bool = True) -> Figure:
+def map_picture(snapshot: Snapshot, *, captioned: bool = True) -> Figure:
     """The map in view. Unless it is `captioned`, it has only its legend, for a page that says the rest."""
-    drawing = _drawing(view, view.title, "A map made elsewhere. " * isinstance(view.shown, ForeignMap))
+    drawing = _drawing(
+        snapshot, snapshot.title, "A map made elsewhere. " * isinstance(snapshot.shown, ForeignMap)
+    )
     return map_figure(drawing if captioned else replace(drawing, title="", caption=""))
 
 
-def grid_picture(view: View) -> Figure:
-    view.require_finished()
-    view = replace(view.of_swept_rows(), unfolded=False)
-    settings = view.study.settings
+def grid_picture(snapshot: Snapshot) -> Figure:
+    snapshot.require_finished()
+    snapshot = replace(snapshot.of_swept_rows(), unfolded=False)
+    settings = snapshot.study.settings
     runs = [Run(perplexity, seed) for seed in settings.seeds for perplexity in settings.perplexities]
-    current = run_of(view.shown)
+    current = run_of(snapshot.shown)
     lead = (
         ""
-        if view.selection is None
+        if snapshot.selection is None
         else "A percentage is the selection's best Jaccard overlap with a clump. "
     )
     return grid_figure(
-        _drawing(view, f"{len(runs)} {METHODS[settings.method]} maps", lead),
-        {run: view.study.layout(run) for run in runs},
+        _drawing(snapshot, f"{len(runs)} {METHODS[settings.method]} maps", lead),
+        {run: snapshot.study.layout(run) for run in runs},
         word=setting_word(settings.method),
         current=current,
-        overlaps=view.picked.beside(view.study, view.selected).overlaps if view.selected else None,
+        overlaps=snapshot.picked.beside(snapshot.study, snapshot.selected).overlaps
+        if snapshot.selected
+        else None,
     )
 
 
-def _drawing(view: View, title: str, lead: str) -> Drawing:
+def _drawing(snapshot: Snapshot, title: str, lead: str) -> Drawing:
     groups: Sequence[Cluster] = ()
     colors, clumps = [], []
-    if view.unfinished:
+    if snapshot.unfinished:
         lead += "Not judged: the sweep was unfinished."
     else:
-        level = view.level
+        level = snapshot.level
         groups, colors = level.drawn, [level.colors[group] for group in level.drawn]
         lead += f"From all the maps: {level.headline[0].lower()}{level.headline[1:]}."
-        if view.shows_clumps:
-            clumps = view.clusters
+        if snapshot.shows_clumps:
+            clumps = snapshot.clusters
             lead += f" {'In this map, ' * bool(clumps)}{clumps_headline(clumps)}."
-    shares = view.study.sweep.components().explained if view.shown is None else ()
-    selected = view.selected
+    shares = snapshot.study.sweep.components().explained if snapshot.shown is None else ()
+    selected = snapshot.selected
     if selected:
-        name = f" ({lettering.shown(selected.name, 40)})" if view.selects_a_cluster else ""
+        name = f" ({lettering.shown(selected.name, 40)})" if snapshot.selects_a_cluster else ""
         close = ", a close call" if selected.close_call else ""
-        lead += (
-            f" The selection{name} is {selected.kind}{close}. {lettering.shown(view.picked.sentence, 160)}"
-        )
+        lead += f" The selection{name} is {selected.kind}{close}. "
+        lead += lettering.shown(snapshot.picked.sentence, 160)
     return Drawing(
-        view.layout,
+        snapshot.layout,
         groups,
         colors,
         clumps=clumps,
-        color=view.coloring,
-        selection=view.selection,
-        labels=view.study.space.labels,
-        title=f"{lettering.shown(view.whole.name, 45)}: {title}",
-        caption=f"{lead} {caption(view)}",
+        color=snapshot.coloring,
+        selection=snapshot.selection,
+        labels=snapshot.study.space.labels,
+        title=f"{lettering.shown(snapshot.whole.name, 45)}: {title}",
+        caption=f"{lead} {caption(snapshot)}",
         axis_titles=[f"PC {axis}: {share:.1%} of variance" for axis, share in enumerate(shares, start=1)],
-        first_new=None if view.unfinished else view.level.first_new,
+        first_new=None if snapshot.unfinished else snapshot.level.first_new,
     )

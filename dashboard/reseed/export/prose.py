@@ -10,7 +10,7 @@ from reseed.errors import InputError
 from reseed.explain.breakdown import bins_of
 from reseed.explain.description import Describer, Description
 from reseed.export.methods import methods
-from reseed.export.view import View
+from reseed.export.snapshot import Snapshot
 from reseed.present.origin import ALL_MAPS, Origin
 from reseed.present.panels.breakdown import breakdown
 from reseed.present.panels.evidence import checks
@@ -21,7 +21,7 @@ from reseed.space.reading import listing, printable
 from reseed.trust.verdict import Cluster
 
 
-def verdicts_section(view: View, describe: Callable[[Ints], Description | None]) -> h.Element:
+def verdicts_section(snapshot: Snapshot, describe: Callable[[Ints], Description | None]) -> h.Element:
     """The selection, and then each listed group followed by its distinct parts."""
 
     def article(cluster: Cluster, origin: Origin, title: str, where: str = "") -> h.Element:
@@ -33,25 +33,25 @@ def verdicts_section(view: View, describe: Callable[[Ints], Description | None])
             h.div(".body")[checks(cluster, origin)],
         ]
 
-    articles, everywhere = [], Origin(view.study, ALL_MAPS)
-    if view.selected and not view.selects_a_cluster:
-        title = f"Selection: {view.selected.name}"
-        articles.append(article(view.selected, view.picked, title, view.picked.sentence))
-    for group in view.groups:
+    articles, everywhere = [], Origin(snapshot.study, ALL_MAPS)
+    if snapshot.selected and not snapshot.selects_a_cluster:
+        title = f"Selection: {snapshot.selected.name}"
+        articles.append(article(snapshot.selected, snapshot.picked, title, snapshot.picked.sentence))
+    for group in snapshot.groups:
         articles.append(article(group, everywhere, group.name))
-        parts = view.level.parts[group]
+        parts = snapshot.level.parts[group]
         articles += [article(part, everywhere, part.name, f"inside “{group.name}”") for part in parts]
     return h.details("#verdicts.fold")[h.summary["Why each group has its verdict"], articles]
 
 
-def breakdown_sections(view: View, describer: Describer, origin: Mapping[str, Any]) -> h.Node:
+def breakdown_sections(snapshot: Snapshot, describer: Describer, origin: Mapping[str, Any]) -> h.Node:
     """The groups by the column that they were counted by in the view, and by each that `describer` knows."""
-    chosen = {view.breakdown.column: view.breakdown} if view.breakdown else {}
+    chosen = {snapshot.breakdown.column: snapshot.breakdown} if snapshot.breakdown else {}
     sections, origins = [], (origin, {"key": "breakdown"})
     for name in dict.fromkeys([*chosen, *describer.countable]):
         try:
             bins = chosen.get(name) or bins_of(describer.require_column(name))
-            content = breakdown(view.level, bins, origins, drawn=view.study.points_in_core)
+            content = breakdown(snapshot.level, bins, origins, drawn=snapshot.study.points_in_core)
         except InputError as error:
             content = h.p(".muted")[printable(str(error))]
         title = h.summary[printable(f"The groups by “{name}”")]
@@ -59,9 +59,11 @@ def breakdown_sections(view: View, describer: Describer, origin: Mapping[str, An
     return sections
 
 
-def names_section(view: View) -> h.Node:
+def names_section(snapshot: Snapshot) -> h.Node:
     """The user's notes and tags, if the view holds any, whether or not their rows are mapped."""
-    marks = [mark for mark in (*view.names.groups, *view.names.tags.values()) if mark.note or mark.tag]
+    marks = [
+        mark for mark in (*snapshot.names.groups, *snapshot.names.tags.values()) if mark.note or mark.tag
+    ]
     lines = [
         h.tr[
             h.th(scope="row")[printable(mark.tag or mark.name), mark.tag and h.small["tag"]],
@@ -80,12 +82,12 @@ def names_section(view: View) -> h.Node:
     )
 
 
-def methods_section(view: View, columns: list[str]) -> h.Element:
+def methods_section(snapshot: Snapshot, columns: list[str]) -> h.Element:
     """`columns` are those of the metadata that the report holds. It does not name the others."""
-    told = dict(facts(view.whole)) | {"Labels": "", "Metadata": listing(columns, most=12)}
-    pairs = [*told.items(), *(("Note", for_the_page(warning)) for warning in view.warnings)]
+    told = dict(facts(snapshot.whole)) | {"Labels": "", "Metadata": listing(columns, most=12)}
+    pairs = [*told.items(), *(("Note", for_the_page(warning)) for warning in snapshot.warnings)]
     return h.details("#methods.fold")[
         h.summary["Methods"],
-        h.p[printable(methods(view))],
+        h.p[printable(methods(snapshot))],
         h.dl[[[h.dt[heading], h.dd[printable(text)]] for heading, text in pairs if text]],
     ]

@@ -9,7 +9,7 @@ import pandas as pd
 from reseed._util.arrays import Ints
 from reseed._version import __version__
 from reseed.explain.description import Description
-from reseed.export.view import View
+from reseed.export.snapshot import Snapshot
 from reseed.maps.run import Run
 from reseed.present.packing import finite
 from reseed.study import Shown, Study
@@ -118,19 +118,19 @@ def map_record(study: Study, shown: Shown) -> dict[str, Any]:
     }
 
 
-def verdict_lists(view: View, *, described: bool = False) -> dict[str, list[dict[str, Any]]]:
+def verdict_lists(snapshot: Snapshot, *, described: bool = False) -> dict[str, list[dict[str, Any]]]:
     """The `groups` on screen, the nested `consensus`, and the shown map's own `clusters`."""
 
     def records(clusters: Sequence[Cluster]) -> list[dict[str, Any]]:
-        found = cluster_records(clusters, view.study, view.chosen.rows)
+        found = cluster_records(clusters, snapshot.study, snapshot.chosen.rows)
         for cluster, record in zip(clusters, found, strict=True) if described else ():
-            record["description"] = description_record(view.study.describer.describe(cluster.members))
+            record["description"] = description_record(snapshot.study.describer.describe(cluster.members))
         return found
 
     return {
-        "groups": records(view.groups),
-        "consensus": records(view.consensus),
-        "clusters": records(view.clusters),
+        "groups": records(snapshot.groups),
+        "consensus": records(snapshot.consensus),
+        "clusters": records(snapshot.clusters),
     }
 
 

@@ -14,8 +14,8 @@ from reseed.export.added import added_section
 from reseed.export.contents import NO_EXTRAS, Extras, describing, shared_columns, shared_names
 from reseed.export.methods import caption
 from reseed.export.report_data import FROM_THE_LIST, ReportData
+from reseed.export.snapshot import Snapshot
 from reseed.export.summary import MEANINGS, summary_table
-from reseed.export.view import View
 from reseed.present.modules import THEME_SCRIPT, as_script, data_url, inline_imports, styles_of
 from reseed.present.panels import members, names
 from reseed.present.panels.grid import grid
@@ -30,37 +30,40 @@ _STYLES = ("*.css", "map/*.css", "stage/*.css", "pages/explore/explore.css", "pa
 _POLICY = "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; img-src data:"
 
 
-def report(view: View, extras: Extras = NO_EXTRAS, change: h.Element | None = None) -> bytes:
+def report(snapshot: Snapshot, extras: Extras = NO_EXTRAS, change: h.Element | None = None) -> bytes:
     """The summary with a live map, and the evidence folded beneath it.
 
     Args:
         extras: What it may hold beyond the labels, the groups' names and the columns in view.
         change: The section on a second space.
     """
-    view.require_finished()
-    view, columns = replace(view, names=shared_names(view.names, extras)), shared_columns(view, extras)
-    drawn = view.of_swept_rows()
-    telling = describing(view.study, columns)
-    data = ReportData(drawn, telling if drawn is view else describing(drawn.study, columns), columns)
+    snapshot.require_finished()
+    snapshot, columns = (
+        replace(snapshot, names=shared_names(snapshot.names, extras)),
+        shared_columns(snapshot, extras),
+    )
+    drawn = snapshot.of_swept_rows()
+    telling = describing(snapshot.study, columns)
+    data = ReportData(drawn, telling if drawn is snapshot else describing(drawn.study, columns), columns)
     reading = [
-        added_section(view, None if view.is_thinned else FROM_THE_LIST),
-        summary_table(view, telling.describer, FROM_THE_LIST),
+        added_section(snapshot, None if snapshot.is_thinned else FROM_THE_LIST),
+        summary_table(snapshot, telling.describer, FROM_THE_LIST),
         h.p(".muted")[MEANINGS],
-        prose.breakdown_sections(view, telling.describer, FROM_THE_LIST),
+        prose.breakdown_sections(snapshot, telling.describer, FROM_THE_LIST),
         _evidence_fold(drawn),
         prose.verdicts_section(drawn, data.describe),
-        prose.names_section(view),
+        prose.names_section(snapshot),
         prose.methods_section(drawn, columns),
     ]
     return _document(
-        view,
+        snapshot,
         "report",
         [
             h.script[Markup(THEME_SCRIPT)],
             h.script(type="importmap")[as_script({"imports": inline_imports(_ENTRY)})],
         ],
         [
-            h.main[_opening(view, _live_map(drawn, [*data.columns]), reading), change],
+            h.main[_opening(snapshot, _live_map(drawn, [*data.columns]), reading), change],
             h.script(type="application/json", id="reseed-report")[as_script(data.for_the_scripts())],
             "\n",  # a browser finds a script that it has compiled before by its line and column
             h.script[Markup((files("plotly") / "package_data" / "plotly.min.js").read_text("utf-8"))],
@@ -69,21 +72,21 @@ def report(view: View, extras: Extras = NO_EXTRAS, change: h.Element | None = No
     )
 
 
-def summary_page(view: View) -> bytes:
+def summary_page(snapshot: Snapshot) -> bytes:
     """The map and the table of groups, with no script: small enough for any mailbox, and fit to print."""
-    view.require_finished()
-    view = replace(view, selection=None, origin=None)
+    snapshot.require_finished()
+    snapshot = replace(snapshot, selection=None, origin=None)
     reading = [
-        added_section(view),
-        summary_table(view, describing(view.study, shared_columns(view, NO_EXTRAS)).describer),
+        added_section(snapshot),
+        summary_table(snapshot, describing(snapshot.study, shared_columns(snapshot, NO_EXTRAS)).describer),
         h.p(".muted")[MEANINGS],
-        h.p(".muted")[caption(view)],
+        h.p(".muted")[caption(snapshot)],
     ]
-    return _document(view, "summary", None, h.main[_opening(view, None, reading)])
+    return _document(snapshot, "summary", None, h.main[_opening(snapshot, None, reading)])
 
 
-def _document(view: View, what: str, scripts: h.Node, content: h.Node) -> bytes:
-    assets, name = bundled("assets"), printable(view.whole.name)
+def _document(snapshot: Snapshot, what: str, scripts: h.Node, content: h.Node) -> bytes:
+    assets, name = bundled("assets"), printable(snapshot.whole.name)
     icon = data_url((assets / "icon.svg").read_bytes(), "image/svg+xml")
     head = h.head[
         h.meta(charset="utf-8"),
@@ -104,48 +107,50 @@ def _document(view: View, what: str, scripts: h.Node, content: h.Node) -> bytes:
     return str(h.html(lang="en")[head, h.body(".report")[top, content]]).encode(errors="replace")
 
 
-def _opening(view: View, live_map: h.Node, reading: h.Node) -> h.Element:
+def _opening(snapshot: Snapshot, live_map: h.Node, reading: h.Node) -> h.Element:
     """The map beside the reading. A picture stands in until scripts run, which a mail's preview forbids."""
     with IMPORTING:
         from reseed.export.figures import render
         from reseed.export.pictures import map_picture
 
-    picture = data_url(render(map_picture(view, captioned=False), "png"), "image/png")
-    mapped, total = len(view.study.space), len(view.whole)
-    rows = plural(total, "row") if mapped == total else f"{mapped:,} of {total:,} rows ({view.chosen.how})"
-    lead = f"{plural(len(view.groups), 'group')} in {printable(rows)}. {view.whole.preparation}"
+    picture = data_url(render(map_picture(snapshot, captioned=False), "png"), "image/png")
+    mapped, total = len(snapshot.study.space), len(snapshot.whole)
+    rows = (
+        plural(total, "row") if mapped == total else f"{mapped:,} of {total:,} rows ({snapshot.chosen.how})"
+    )
+    lead = f"{plural(len(snapshot.groups), 'group')} in {printable(rows)}. {snapshot.whole.preparation}"
     return h.div(".opening")[
         h.section(".panel.map-panel", aria_label="Map")[
-            h.img(".still", src=picture, alt=f"{printable(view.title)}, with the groups named"), live_map
+            h.img(".still", src=picture, alt=f"{printable(snapshot.title)}, with the groups named"), live_map
         ],
         h.section(".panel.prose", aria_label="Groups")[
-            h.div[h.h1[view.level.headline], h.p(".muted")[lead]], reading
+            h.div[h.h1[snapshot.level.headline], h.p(".muted")[lead]], reading
         ],
     ]
 
 
-def _live_map(view: View, columns: list[str]) -> h.Element:
+def _live_map(snapshot: Snapshot, columns: list[str]) -> h.Element:
     colors = [
-        (shorten(text, 40), value == view.color, does(view={"color": value}))
+        (shorten(text, 40), value == snapshot.color, does(view={"color": value}))
         for value, text in color_choices(columns).items()
     ]
     return h.div("#linked", hidden=True)[
         h.div(".toolbar")[
             h.label(".control")[h.span["Colour"], menu("Colour", colors, id="color")],
-            h.button("#own-map", does(view={"shown": run_key(view.shown)}))["Back to the report's map"],
-            bool(view.study.space.labels) and h.div("#search.search")[h.div("#matches")],
+            h.button("#own-map", does(view={"shown": run_key(snapshot.shown)}))["Back to the report's map"],
+            bool(snapshot.study.space.labels) and h.div("#search.search")[h.div("#matches")],
         ],
         h.div("#map"),
         h.div(".evidence")[h.div("#verdict", aria_live="polite")],
     ]
 
 
-def _evidence_fold(view: View) -> h.Element:
+def _evidence_fold(snapshot: Snapshot) -> h.Element:
     """It needs the scripts, which fill it for whatever is selected."""
-    study = view.study
+    study = snapshot.study
     blank = members.member_row("", [], [("name", 0, False)] * members.NEIGHBORS_SHOWN)
     which = f"Each of up to {members.MEMBERS_SHOWN} members"
-    tagged = names.chips(view.naming, view.level.listed, {"key": "own"})
+    tagged = names.chips(snapshot.naming, snapshot.level.listed, {"key": "own"})
     return h.details("#evidence.fold", hidden=True)[
         h.summary["All the maps, and the evidence on the selection"],
         h.div("#grid")[grid(study.settings, "map", lambda run: does(view={"shown": run_key(run)}))],

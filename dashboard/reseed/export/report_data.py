@@ -13,8 +13,8 @@ import pandas as pd
 from reseed._util.arrays import Floats, Ints
 from reseed.explain.description import Description
 from reseed.export.contents import column_in_view
+from reseed.export.snapshot import Snapshot
 from reseed.export.tables import free_heading
-from reseed.export.view import View
 from reseed.present import scenes
 from reseed.present.level import finer_level
 from reseed.present.origin import ALL_MAPS, Origin
@@ -38,21 +38,23 @@ _NO_VECTORS = (
 )
 
 
-def judged_maps(view: View) -> list[Shown]:
+def judged_maps(snapshot: Snapshot) -> list[Shown]:
     """The maps whose own clumps the report holds: all of them only where clumps are what the view shows."""
-    is_small = len(view.study.core.space) <= ALL_JUDGED_UP_TO
-    return _maps(view) if is_small and view.shows_clumps else [view.shown]
+    is_small = len(snapshot.study.core.space) <= ALL_JUDGED_UP_TO
+    return _maps(snapshot) if is_small and snapshot.shows_clumps else [snapshot.shown]
 
 
 class ReportData:
     """`view` is of swept rows only. `telling` is its study, as far as the metadata `columns` describe it."""
 
-    def __init__(self, view: View, telling: Study, columns: list[str]) -> None:
-        self._view, self._telling = view, telling
+    def __init__(self, snapshot: Snapshot, telling: Study, columns: list[str]) -> None:
+        self._snapshot, self._telling = snapshot, telling
         self._descriptions: dict[bytes, Description] = {}
-        self._finer = finer_level(view.study, view.level, view.naming)
-        self._clumps = {one: view.naming.renamed(view.study.clusters(one)) for one in judged_maps(view)}
-        self.columns = _colorings(view, columns)
+        self._finer = finer_level(snapshot.study, snapshot.level, snapshot.naming)
+        self._clumps = {
+            one: snapshot.naming.renamed(snapshot.study.clusters(one)) for one in judged_maps(snapshot)
+        }
+        self.columns = _colorings(snapshot, columns)
 
     def describe(self, rows: Ints) -> Description | None:
         """Each group is described once, and None means that too many have been."""
@@ -63,20 +65,20 @@ class ReportData:
 
     def for_the_scripts(self) -> dict[str, Any]:
         """`panels` is JSON too, packed because it repeats itself."""
-        view, study = self._view, self._view.study
+        snapshot, study = self._snapshot, self._snapshot.study
         return {
-            "key": run_key(view.shown),
-            "color": view.color,
-            "selection": None if view.selection is None else pack_rows(view.selection),
-            "names": scenes.point_names(study, view.chosen),
+            "key": run_key(snapshot.shown),
+            "color": snapshot.color,
+            "selection": None if snapshot.selection is None else pack_rows(snapshot.selection),
+            "names": scenes.point_names(study, snapshot.chosen),
             "maps": {
                 run_key(one): scenes.lettering(study, one) | {"numbers": _packed(study.layout(one))}
-                for one in _maps(view)
+                for one in _maps(snapshot)
             },
-            "groups": scenes.drawn_groups(view.level),
+            "groups": scenes.drawn_groups(snapshot.level),
             "parts": scenes.drawn_groups(self._finer),
             "clumps": {run_key(one): scenes.drawn_clumps(found) for one, found in self._clumps.items()},
-            "unfolded": view.shows_clumps,
+            "unfolded": snapshot.shows_clumps,
             "columns": {name: scenes.column_values(name, column) for name, column in self.columns.items()},
             "nearest": _nearest(study),
             "panels": base64.b64encode(gzip.compress(json.dumps(self._panels()).encode(), mtime=0)).decode(),
@@ -84,21 +86,24 @@ class ReportData:
 
     def _panels(self) -> dict[str, Any]:
         """Evidence goes by the map in which a selection is picked, and then by its rows."""
-        view, study = self._view, self._view.study
-        listed, drawn = [*view.level.listed, *self._finer.groups], study.clusters(view.shown)
-        marked = (view.naming.points(mark.rows) for mark in names.chipped(view.naming, view.level.listed))
-        own = [view.naming.selected(study.judge(points, view.shown), drawn) for points in marked]
+        snapshot, study = self._snapshot, self._snapshot.study
+        listed, drawn = [*snapshot.level.listed, *self._finer.groups], study.clusters(snapshot.shown)
+        marked = (
+            snapshot.naming.points(mark.rows)
+            for mark in names.chipped(snapshot.naming, snapshot.level.listed)
+        )
+        own = [snapshot.naming.selected(study.judge(points, snapshot.shown), drawn) for points in marked]
         evidences = {
-            "all": self._evidences(listed, Origin(study, ALL_MAPS), view.level.listed),
-            "own": self._evidences(own, Origin(study, view.shown), drawn),
+            "all": self._evidences(listed, Origin(study, ALL_MAPS), snapshot.level.listed),
+            "own": self._evidences(own, Origin(study, snapshot.shown), drawn),
             **{
                 run_key(one): self._evidences(found, Origin(study, one), found)
                 for one, found in self._clumps.items()
             },
         }
-        if selected := view.selected:
-            in_grid = view.picked.beside(study, selected)
-            told = self._evidence(selected, view.picked, view.picked.listed, in_grid)
+        if selected := snapshot.selected:
+            in_grid = snapshot.picked.beside(study, selected)
+            told = self._evidence(selected, snapshot.picked, snapshot.picked.listed, in_grid)
             evidences["exported"] = {pack_rows(selected.members): told}
         clumps = [clump for found in self._clumps.values() for clump in found]
         titles = {"checks": "Evidence", "about": description.TITLE, "members": "Members"}
@@ -121,7 +126,7 @@ class ReportData:
     def _abouts(self, clusters: Sequence[Cluster]) -> dict[str, str]:
         groups = {pack_rows(cluster.members): cluster.members for cluster in clusters}
         return {
-            key: _html(description.description(self._telling, self._view.chosen, about, colors=False))
+            key: _html(description.description(self._telling, self._snapshot.chosen, about, colors=False))
             for key, rows in groups.items()
             if (about := self.describe(rows))
         }
@@ -134,7 +139,7 @@ class ReportData:
     def _evidence(
         self, cluster: Cluster, origin: Origin, listed: Sequence[Cluster], in_grid: Cluster
     ) -> list[str]:
-        remarks = names.remarks(self._view.naming, cluster.members, listed)
+        remarks = names.remarks(self._snapshot.naming, cluster.members, listed)
         account = description.beside_the_verdict(
             cluster, self._telling.describer.account(cluster.members, origin.column)
         )
@@ -144,17 +149,17 @@ class ReportData:
         ]
 
 
-def _maps(view: View) -> list[Shown]:
-    return [view.shown, *(run for run in view.study.settings.runs() if run != view.shown)]
+def _maps(snapshot: Snapshot) -> list[Shown]:
+    return [snapshot.shown, *(run for run in snapshot.study.settings.runs() if run != snapshot.shown)]
 
 
-def _colorings(view: View, shared: list[str]) -> dict[str, "pd.Series[Any]"]:
-    columns = {name: column for name, column in columns_of(view.study.space).items() if name in shared}
-    for name, column in view.name_columns.items():
-        if name != "my_note" and (mapped := column.iloc[view.chosen.rows]).notna().any():
+def _colorings(snapshot: Snapshot, shared: list[str]) -> dict[str, "pd.Series[Any]"]:
+    columns = {name: column for name, column in columns_of(snapshot.study.space).items() if name in shared}
+    for name, column in snapshot.name_columns.items():
+        if name != "my_note" and (mapped := column.iloc[snapshot.chosen.rows]).notna().any():
             columns[free_heading(name, columns)] = mapped.reset_index(drop=True)
-    if in_view := column_in_view(view):  # which may be a gene, and no column of the metadata
-        columns[in_view] = pd.Series(view.coloring)
+    if in_view := column_in_view(snapshot):  # which may be a gene, and no column of the metadata
+        columns[in_view] = pd.Series(snapshot.coloring)
     return columns
 
 

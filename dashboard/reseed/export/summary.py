@@ -12,8 +12,8 @@ from reseed.explain.description import Describer
 from reseed.explain.members import typical_and_borderline
 from reseed.explain.sentences import of_trend
 from reseed.export.methods import caption, headline
+from reseed.export.snapshot import Snapshot
 from reseed.export.tables import header_of, text_column
-from reseed.export.view import View
 from reseed.export.writers import as_csv, as_json, as_parquet, as_records
 from reseed.present.packing import pack_rows
 from reseed.present.paint import look_of
@@ -40,21 +40,21 @@ _NOTEBOOK_STYLE = """
 """
 
 
-def summary(view: View, kind: str) -> bytes:
+def summary(snapshot: Snapshot, kind: str) -> bytes:
     """The summary as a file: `kind` is "csv", "parquet" or "json"."""
-    view.require_finished()
-    groups, header = view.groups, header_of(view, "summary", SUMMARY_FORMAT)
+    snapshot.require_finished()
+    groups, header = snapshot.groups, header_of(snapshot, "summary", SUMMARY_FORMAT)
     table = pd.DataFrame(
         {
             "cluster": range(len(groups)),
             "name": text_column([group.name for group in groups]),
             "size": [len(group.members) for group in groups],
-            "share": [round(_share(view, group), 4) for group in groups],
+            "share": [round(_share(snapshot, group), 4) for group in groups],
             "kind": text_column([group.kind for group in groups]),
             "close_call": [bool(group.close_call) for group in groups],
             "risk": [group.risk for group in groups],
             "distinct_parts": [len(group.parts) for group in groups],
-            "examples": text_column([" | ".join(_examples(view, _typical(view, g))) for g in groups]),
+            "examples": text_column([" | ".join(_examples(snapshot, _typical(snapshot, g))) for g in groups]),
             "sentence": text_column([group.sentence for group in groups]),
         }
     )
@@ -63,24 +63,26 @@ def summary(view: View, kind: str) -> bytes:
     return as_csv(table.assign(format_version=SUMMARY_FORMAT)) if kind == "csv" else as_parquet(table, header)
 
 
-def summary_table(view: View, describer: Describer, origin: Mapping[str, Any] | None = None) -> h.Element:
+def summary_table(
+    snapshot: Snapshot, describer: Describer, origin: Mapping[str, Any] | None = None
+) -> h.Element:
     """The summary as HTML. With an `origin`, a group's name is a button that selects its swept rows.
 
     Beside each verdict are those of the `describer`'s columns that explain the group, and its trends.
     """
 
-    level = view.level
+    level = snapshot.level
 
     def name(group: Cluster) -> h.Node:
         text = printable(group.name)
-        points = view.study.points_in_core(group.members) if view.is_thinned else group.members
+        points = snapshot.study.points_in_core(group.members) if snapshot.is_thinned else group.members
         return h.button(".quiet", data_rows=pack_rows(points))[text] if origin and len(points) else text
 
     def line(group: Cluster) -> h.Element:
-        share, typical = _share(view, group), _typical(view, group)
-        pictures = gallery(view.study.space, view.chosen, typical[:EXAMPLES])
+        share, typical = _share(snapshot, group), _typical(snapshot, group)
+        pictures = gallery(snapshot.study.space, snapshot.chosen, typical[:EXAMPLES])
         parts = [h.li[name(part), f" ({len(part.members):,})"] for part in level.parts[group]]
-        examples = [h.li(title=text)[text] for text in map(printable, _examples(view, typical))]
+        examples = [h.li(title=text)[text] for text in map(printable, _examples(snapshot, typical))]
         return h.tr[
             h.th(scope="row")[
                 h.i(".chip", style=f"--chip:{look_of(group, level.colors[group]).color.css}"),
@@ -98,22 +100,22 @@ def summary_table(view: View, describer: Describer, origin: Mapping[str, Any] | 
         for text in ("Group", "Rows", "Share", "Verdict", "Examples")
     ]
     return h.table(".summary", data_origin=json.dumps(origin) if origin else None)[
-        h.thead[h.tr[heads]], h.tbody[[line(group) for group in view.groups]]
+        h.thead[h.tr[heads]], h.tbody[[line(group) for group in snapshot.groups]]
     ]
 
 
-def for_a_notebook(view: View) -> str:
+def for_a_notebook(snapshot: Snapshot) -> str:
     """What a notebook shows of an audit."""
-    said = [view.whole.preparation, *(f"Note: {warning}" for warning in view.warnings)]
-    if not view.unfinished and view.shows_clumps and view.clusters:
-        said.insert(0, f"In this map, {clumps_headline(view.clusters)}.")
+    said = [snapshot.whole.preparation, *(f"Note: {warning}" for warning in snapshot.warnings)]
+    if not snapshot.unfinished and snapshot.shows_clumps and snapshot.clusters:
+        said.insert(0, f"In this map, {clumps_headline(snapshot.clusters)}.")
     return str(
         h.div(".reseed.tex2jax_ignore.mathjax_ignore")[
             h.style[_NOTEBOOK_STYLE],
-            h.p[h.b[f"{shorten(printable(view.whole.name), 80)}: {headline(view)}"]],
+            h.p[h.b[f"{shorten(printable(snapshot.whole.name), 80)}: {headline(snapshot)}"]],
             [h.p[shorten(printable(text), 600)] for text in said if text],
-            summary_table(view, view.study.describer),
-            h.small[f"{MEANINGS} {caption(view)}"],
+            summary_table(snapshot, snapshot.study.describer),
+            h.small[f"{MEANINGS} {caption(snapshot)}"],
         ]
     )
 
@@ -135,20 +137,20 @@ def _account(group: Cluster, describer: Describer) -> h.Node:
     ]
 
 
-def _share(view: View, group: Cluster) -> float:
-    return len(group.members) / len(view.study.space)
+def _share(snapshot: Snapshot, group: Cluster) -> float:
+    return len(group.members) / len(snapshot.study.space)
 
 
-def _typical(view: View, group: Cluster) -> Ints:
-    if not len(swept := view.study.points_in_core(group.members)):  # a group of novel rows
-        return typical_and_borderline(view.study.sweep.points, group.members, swept)[0]
-    typical = typical_and_borderline(view.study.core.sweep.points, swept, swept[:0])[0]
-    return typical if view.study.swept is None else view.study.swept[typical]
+def _typical(snapshot: Snapshot, group: Cluster) -> Ints:
+    if not len(swept := snapshot.study.points_in_core(group.members)):  # a group of novel rows
+        return typical_and_borderline(snapshot.study.sweep.points, group.members, swept)[0]
+    typical = typical_and_borderline(snapshot.study.core.sweep.points, swept, swept[:0])[0]
+    return typical if snapshot.study.swept is None else snapshot.study.swept[typical]
 
 
-def _examples(view: View, points: Ints) -> list[str]:
+def _examples(snapshot: Snapshot, points: Ints) -> list[str]:
     """The points' different labels or, without labels, their row numbers."""
-    if not (labels := view.study.space.labels):
-        return [f"rows {', '.join(map(str, view.chosen.rows[points[:EXAMPLES]]))}"]
+    if not (labels := snapshot.study.space.labels):
+        return [f"rows {', '.join(map(str, snapshot.chosen.rows[points[:EXAMPLES]]))}"]
     texts = (shorten(" ".join(labels[point].split()), _EXAMPLE_LENGTH) for point in points)
     return list(dict.fromkeys(texts))[:EXAMPLES]

@@ -20,7 +20,7 @@ from reseed.export.records import (
     source_record,
     verdict_lists,
 )
-from reseed.export.view import View
+from reseed.export.snapshot import Snapshot
 from reseed.export.writers import as_csv, as_json, as_parquet, as_records, storable
 from reseed.sources.table.model import unique_names
 from reseed.space import columns_of
@@ -40,20 +40,20 @@ _FIRST_LABELS = 20
 _MEMBERS_IN_A_CELL = 3_000  # of up to eight digits; a spreadsheet's cell holds 32,767 characters
 
 
-def coordinates(view: View, kind: str) -> bytes:
+def coordinates(snapshot: Snapshot, kind: str) -> bytes:
     """Every mapped point with its place on the map."""
-    points = np.arange(len(view.layout))
-    own: dict[str, Any] = dict(zip("xyz", view.layout.T, strict=False))
-    own["selected"] = np.isin(points, [] if view.selection is None else view.selection)
-    table = _point_table(view, points, own)
-    return points_file(kind, header_of(view, "coordinates", POINTS_FORMAT), table)
+    points = np.arange(len(snapshot.layout))
+    own: dict[str, Any] = dict(zip("xyz", snapshot.layout.T, strict=False))
+    own["selected"] = np.isin(points, [] if snapshot.selection is None else snapshot.selection)
+    table = _point_table(snapshot, points, own)
+    return points_file(kind, header_of(snapshot, "coordinates", POINTS_FORMAT), table)
 
 
-def selection(view: View, kind: str) -> bytes:
+def selection(snapshot: Snapshot, kind: str) -> bytes:
     """The selected points with their vectors, and the verdict on them as a group."""
-    if view.selection is None:
+    if snapshot.selection is None:
         raise InputError("Nothing is selected: click a cluster or lasso some points first.")
-    points, selected, space = view.selection, view.selected, view.study.space
+    points, selected, space = snapshot.selection, snapshot.selected, snapshot.study.space
     if kind != "parquet" and (count := len(points) * space.shape[1]) > MOST_AS_TEXT:
         raise InputError(
             f"The selection's vectors hold {count:,} numbers, and {kind.upper()} takes at most "
@@ -64,23 +64,23 @@ def selection(view: View, kind: str) -> bytes:
         pd.DataFrame(vectors).add_prefix("dim_") if kind == "csv" else pd.DataFrame({"vector": list(vectors)})
     )
     own = {"selection_verdict": [selected.status if selected else "checking"] * len(points)}
-    header = header_of(view, "selection", POINTS_FORMAT)
-    header["verdict"] = selected and source_record(selected, view.study, view.chosen.rows)
-    origin = map_record(view.picked.study, view.picked.shown)
+    header = header_of(snapshot, "selection", POINTS_FORMAT)
+    header["verdict"] = selected and source_record(selected, snapshot.study, snapshot.chosen.rows)
+    origin = map_record(snapshot.picked.study, snapshot.picked.shown)
     header["picked_in"] = {key: origin[key] for key in ("method", "perplexity", "seed", "map")}
-    if view.picked.column:
-        header["picked_in"] |= {"map": None, "column": view.picked.column}
-    return points_file(kind, header, _point_table(view, points, own, ending))
+    if snapshot.picked.column:
+        header["picked_in"] |= {"map": None, "column": snapshot.picked.column}
+    return points_file(kind, header, _point_table(snapshot, points, own, ending))
 
 
-def verdicts(view: View, kind: str) -> bytes:
+def verdicts(snapshot: Snapshot, kind: str) -> bytes:
     """The groups on screen with their evidence. JSON also has the nested list and the map's own clumps."""
-    view.require_finished()
-    header = header_of(view, "verdicts", VERDICTS_FORMAT) | {"rule": rule_record()}
+    snapshot.require_finished()
+    header = header_of(snapshot, "verdicts", VERDICTS_FORMAT) | {"rule": rule_record()}
     if kind == "json":
-        return as_json(header | verdict_lists(view))
-    records = cluster_records(view.groups, view.study, view.chosen.rows)
-    table, members = _verdict_table(view, header, records), [record["members"] for record in records]
+        return as_json(header | verdict_lists(snapshot))
+    records = cluster_records(snapshot.groups, snapshot.study, snapshot.chosen.rows)
+    table, members = _verdict_table(snapshot, header, records), [record["members"] for record in records]
     if kind == "parquet":
         return as_parquet(table.assign(members=pd.Series(members, dtype=object)), header)
     return as_csv(table.assign(**member_cells(members, json.dumps), format_version=VERDICTS_FORMAT))
@@ -97,14 +97,14 @@ def member_cells(members: Sequence[list[int]], spell: Callable[[list[int]], str]
     }
 
 
-def header_of(view: View, what: str, version: int) -> dict[str, Any]:
+def header_of(snapshot: Snapshot, what: str, version: int) -> dict[str, Any]:
     return {
         "format": f"reseed-{what}",
         "version": version,
-        **map_record(view.study, view.shown),
-        "total_rows": len(view.whole),
-        "warnings": view.warnings,
-        "methods": methods(view),
+        **map_record(snapshot.study, snapshot.shown),
+        "total_rows": len(snapshot.whole),
+        "warnings": snapshot.warnings,
+        "methods": methods(snapshot),
     }
 
 
@@ -115,23 +115,28 @@ def points_file(kind: str, header: dict[str, Any], table: pd.DataFrame) -> bytes
 
 
 def _point_table(
-    view: View, points: Ints, own: dict[str, Any], ending: pd.DataFrame | None = None
+    snapshot: Snapshot, points: Ints, own: dict[str, Any], ending: pd.DataFrame | None = None
 ) -> pd.DataFrame:
     """Row and label, the file's own columns, the point's cluster, the metadata, and then `ending`."""
-    labels, last = view.study.space.labels, {} if ending is None else {str(k): v for k, v in ending.items()}
-    columns: dict[str, Any] = {"row": view.chosen.rows[points].astype(np.int64)}
+    labels, last = (
+        snapshot.study.space.labels,
+        {} if ending is None else {str(k): v for k, v in ending.items()},
+    )
+    columns: dict[str, Any] = {"row": snapshot.chosen.rows[points].astype(np.int64)}
     if labels is not None:
         columns["label"] = text_column([labels[point] for point in points])
-    columns |= own | _cluster_columns(view, points)
+    columns |= own | _cluster_columns(snapshot, points)
     reserved = list(dict.fromkeys([*columns, "label", *last]))
-    metadata = columns_of(view.study.space)
+    metadata = columns_of(snapshot.study.space)
     names = unique_names([*reserved, *map(storable, metadata)])[len(reserved) :]
     columns |= {
         name: plain(column.iloc[points]) for name, column in zip(names, metadata.values(), strict=True)
     }
-    for name, column in view.name_columns.items():
-        columns[free_heading(name, columns)] = column.iloc[view.chosen.rows[points]].reset_index(drop=True)
-    if (swept := view.study.swept) is not None:
+    for name, column in snapshot.name_columns.items():
+        columns[free_heading(name, columns)] = column.iloc[snapshot.chosen.rows[points]].reset_index(
+            drop=True
+        )
+    if (swept := snapshot.study.swept) is not None:
         columns[free_heading("swept", columns)] = np.isin(points, swept)
     return pd.DataFrame(columns | last)
 
@@ -143,12 +148,12 @@ def free_heading(name: str, taken: Container[str]) -> str:
     return name
 
 
-def _cluster_columns(view: View, points: Ints) -> dict[str, Any]:
-    numbers, novel = group_numbers(view)[points], novel_points(view)[points]
-    added, numbers = novel_columns(view, novel, numbers), np.where(novel, NO_GROUP, numbers)
-    statuses = spread([group.status for group in view.groups], numbers)
-    verdicts = text_column(["checking"] * len(points)) if view.unfinished else statuses
-    return group_columns(view, numbers) | {"cluster_verdict": verdicts} | added
+def _cluster_columns(snapshot: Snapshot, points: Ints) -> dict[str, Any]:
+    numbers, novel = group_numbers(snapshot)[points], novel_points(snapshot)[points]
+    added, numbers = novel_columns(snapshot, novel, numbers), np.where(novel, NO_GROUP, numbers)
+    statuses = spread([group.status for group in snapshot.groups], numbers)
+    verdicts = text_column(["checking"] * len(points)) if snapshot.unfinished else statuses
+    return group_columns(snapshot, numbers) | {"cluster_verdict": verdicts} | added
 
 
 def text_column(values: list[Any]) -> "pd.Series[Any]":
@@ -167,7 +172,7 @@ def plain(column: "pd.Series[Any]") -> "pd.Series[Any]":
     )
 
 
-def _verdict_table(view: View, header: dict[str, Any], records: list[dict[str, Any]]) -> pd.DataFrame:
+def _verdict_table(snapshot: Snapshot, header: dict[str, Any], records: list[dict[str, Any]]) -> pd.DataFrame:
     """The records flattened. Its columns and their types do not depend on which clusters there are."""
 
     def column(values: Any, kind: Any) -> "pd.Series[Any]":
@@ -192,14 +197,14 @@ def _verdict_table(view: View, header: dict[str, Any], records: list[dict[str, A
             table.setdefault(f"{name}_{field}", column(earned, float))
     table |= {name: column((record[name] for record in records), float) for name in ("separation", "risk")}
     table["runs_into"] = text_column([record["runs_into"] for record in records])
-    for run in sorted(view.runs):
-        overlaps = (group.overlaps.get(run) for group in view.groups)
+    for run in sorted(snapshot.runs):
+        overlaps = (group.overlaps.get(run) for group in snapshot.groups)
         table[f"overlap_p{run.perplexity}_s{run.seed}"] = column(overlaps, float)
     table["kind"] = text_column([record["kind"] for record in records])
-    table["distinct_parts"] = column((len(group.parts) for group in view.groups), "Int64")
+    table["distinct_parts"] = column((len(group.parts) for group in snapshot.groups), "Int64")
     table["rule"] = column([RULE.version] * len(records), "Int64")
-    if view.study.swept is not None:
+    if snapshot.study.swept is not None:
         table["swept_size"] = column(
-            (len(view.study.points_in_core(c.members)) for c in view.groups), "Int64"
+            (len(snapshot.study.points_in_core(c.members)) for c in snapshot.groups), "Int64"
         )
     return pd.DataFrame(table)

@@ -7,7 +7,7 @@ from reseed.export.change_report import report_section
 from reseed.export.change_tables import table_file
 from reseed.export.contents import Extras, shared_columns
 from reseed.export.report import report
-from reseed.export.view import View
+from reseed.export.snapshot import Snapshot
 from reseed.names.naming import Naming
 from reseed.study import run_of
 from reseed.web.state.against import change_between
@@ -44,7 +44,7 @@ def lacking_change(visit: Visit, what: str) -> str:
     )
 
 
-def exported_change(visit: Visit, view: View, what: str, kind: str, extras: Extras) -> bytes | None:
+def exported_change(visit: Visit, snapshot: Snapshot, what: str, kind: str, extras: Extras) -> bytes | None:
     """None for an export that a second space does not alter."""
     if lacks := lacking_change(visit, what):
         raise InputError(lacks)
@@ -53,7 +53,7 @@ def exported_change(visit: Visit, view: View, what: str, kind: str, extras: Extr
     change, run = _change(visit), run_of(visit.main.shown)
     if what == "report":
         return report(
-            view, extras, report_section(change, run, shared_columns(view, extras), namings_of(visit))
+            snapshot, extras, report_section(change, run, shared_columns(snapshot, extras), namings_of(visit))
         )
     if what != "spaces":
         return table_file(change, what, kind)

@@ -59,6 +59,16 @@ def segments(id: Any, options: dict[str, str], value: str | None = None) -> dcc.
     return dcc.RadioItems(id=id, options=options, value=value, className="segments")
 
 
+def drop_zone(title: str, id: str) -> html.Div:
+    """Where a dialog takes files of vectors, with any labels. `id` is that of its button."""
+    parts = [
+        html.B(title),
+        html.P("If the labels are in a file of their own, give both at once.", className="muted"),
+        html.Button("Choose files…", id=id, className="primary", **does(choose="files")),
+    ]
+    return html.Div(parts, className="drop-zone needs-uploads")
+
+
 def dialog(id: str, title: str, *children: Any) -> html.Dialog:
     """A modal dialog, which `does(opens=id)` opens. The store `<id>-opened` then gets the tab's `about`."""
     close = html.Button(

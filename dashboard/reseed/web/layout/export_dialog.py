@@ -19,8 +19,8 @@ from reseed.export.by_column import breakdown_file, labels_file
 from reseed.export.contents import NO_EXTRAS, Extras, columns_in_view
 from reseed.export.own_table import corrected_table, own_table
 from reseed.export.report import report, summary_page
+from reseed.export.snapshot import Snapshot
 from reseed.export.summary import summary
-from reseed.export.view import View
 from reseed.maps.run import Run
 from reseed.names.document import exported_form
 from reseed.present.contract.declaring import one_of
@@ -76,7 +76,7 @@ EXPORTS = {
 }
 EXPORTS |= {what: Export(*offer, "sweep") for what, offer in OFFERS.items()}
 _BY_COLUMN = ("breakdown", "labels", "corrections")
-_TABLES: dict[str, Callable[[View, str], bytes]] = {
+_TABLES: dict[str, Callable[[Snapshot, str], bytes]] = {
     "summary": summary,
     "table": own_table,
     "verdicts": tables.verdicts,
@@ -94,7 +94,7 @@ def _opened(visit: Visit) -> OpenMap:
     return visit.maps.get(visit.local.exporting, visit.main)
 
 
-def view_of(visit: Visit) -> View:
+def snapshot_of(visit: Visit) -> Snapshot:
     opened = _opened(visit)
     live, color = opened.live, visit.view.color
     same_rows = visit.picked.choice.get("twin") == opened.choice.get("twin")
@@ -102,17 +102,19 @@ def view_of(visit: Visit) -> View:
     origin = None if selection is None else visit.picked.origin
     names = names_for(visit.hub, visitor_of(visit), live.whole)
     count, unfolded = visit.view.groups or None, visit.view.clumps
-    view = View(live.whole, live.chosen, live.study, opened.shown, selection, color, origin, names, count)
+    snapshot = Snapshot(
+        live.whole, live.chosen, live.study, opened.shown, selection, color, origin, names, count
+    )
     if is_counting(visit) and opened is visit.main:
         with suppress(InputError):
-            view = replace(view, breakdown=bins_for(live, counted_by(visit) or "", visit.view.period))
-    return view if unfolded is None else replace(view, unfolded=unfolded)
+            snapshot = replace(snapshot, breakdown=bins_for(live, counted_by(visit) or "", visit.view.period))
+    return snapshot if unfolded is None else replace(snapshot, unfolded=unfolded)
 
 
-def _columns_for(visit: Visit, view: View, what: str) -> list[str | None]:
+def _columns_for(visit: Visit, snapshot: Snapshot, what: str) -> list[str | None]:
     """Those that an export can be about, with the chosen one first. None stands for copies alone."""
-    describer, asked = view.study.describer, visit.local.exportedBy
-    decided = [one.column for one in view.names.decisions]
+    describer, asked = snapshot.study.describer, visit.local.exportedBy
+    decided = [one.column for one in snapshot.names.decisions]
     offers: dict[str, tuple[Sequence[str | None], Sequence[str | None]]] = {
         "breakdown": ([counted_by(visit)], [*describer.countable, *filter(None, [counted_by(visit)])]),
         "labels": ([judged_column(visit)], describer.class_columns),
@@ -123,52 +125,55 @@ def _columns_for(visit: Visit, view: View, what: str) -> list[str | None]:
     return list(dict.fromkeys([*(name for name in wanted if name in known), *known]))
 
 
-def _by_column(visit: Visit, view: View, what: str, kind: str) -> bytes:
-    live, columns = _opened(visit).live, _columns_for(visit, view, what)
+def _by_column(visit: Visit, snapshot: Snapshot, what: str, kind: str) -> bytes:
+    live, columns = _opened(visit).live, _columns_for(visit, snapshot, what)
     column = next(iter(columns), None)
     if what == "corrections":
         return corrected_table(
-            view, kind, None if column is None else doubts_of(live, column), copies_of(live)
+            snapshot, kind, None if column is None else doubts_of(live, column), copies_of(live)
         )
     if column is None:
         raise InputError("These data have no column for this export.")
-    view.require_finished()
+    snapshot.require_finished()
     if what == "labels":
-        return labels_file(view, kind, *labels_judged(live, column))
+        return labels_file(snapshot, kind, *labels_judged(live, column))
     return breakdown_file(
-        view, kind, bins_for(live, column, visit.view.period if column == counted_by(visit) else None)
+        snapshot, kind, bins_for(live, column, visit.view.period if column == counted_by(visit) else None)
     )
 
 
-def unread_names(visit: Visit, view: View) -> str:
+def unread_names(visit: Visit, snapshot: Snapshot) -> str:
     """Why the files will lack the user's saved names, if those cannot be read."""
     try:
-        store_of(visit.hub, visitor_of(visit)).read(view.whole)
+        store_of(visit.hub, visitor_of(visit)).read(snapshot.whole)
     except InputError as error:
         return f"{error} Exports lack your names until that is mended."
     return ""
 
 
-def lacking(view: View, need: str) -> str:
+def lacking(snapshot: Snapshot, need: str) -> str:
     """What must happen before an export with this need can be made."""
     if need == "names":
-        return "" if view.names.marks else "Select some rows and press Name… first."
-    if isinstance(view.shown, Run) and not {view.shown, view.study.settings.home} <= view.study.finished:
+        return "" if snapshot.names.marks else "Select some rows and press Name… first."
+    if (
+        isinstance(snapshot.shown, Run)
+        and not {snapshot.shown, snapshot.study.settings.home} <= snapshot.study.finished
+    ):
         return "This map is not finished."
-    if need == "selection" and view.selection is None:
+    if need == "selection" and snapshot.selection is None:
         return "Click a cluster or lasso some points first."
-    return "Ready when the sweep has finished." if need == "sweep" and view.unfinished else ""
+    return "Ready when the sweep has finished." if need == "sweep" and snapshot.unfinished else ""
 
 
 @panel("export-offers", keys=("*", "exporting", "exportedBy", "paused", PROGRESS))
 def offers(visit: Visit) -> h.Node:
-    view, chosen = view_of(visit), one_of(visit.local.exporting, visit.maps)
+    snapshot, chosen = snapshot_of(visit), one_of(visit.local.exporting, visit.maps)
 
     def line(what: str, export: Export) -> h.Node:
-        columns = _columns_for(visit, view, what) if what in _BY_COLUMN else []
+        columns = _columns_for(visit, snapshot, what) if what in _BY_COLUMN else []
         if what in _BY_COLUMN and not columns:
             return None
-        lacks = lacking(view, export.needs) or lacking_change(visit, what)
+        lacks = lacking(snapshot, export.needs) or lacking_change(visit, what)
         if lacks.startswith("Ready") and visit.local.paused is not None:
             lacks = "The sweep has stopped. Let it finish to get final verdicts."
         buttons = [
@@ -186,16 +191,16 @@ def offers(visit: Visit) -> h.Node:
         if any(columns):
             buttons.insert(0, _column_menu(visit, what, columns))
         words = h.div[h.b[what.title()], h.p(".muted")[export.about], h.p(".lacking")[lacks]]
-        return h.div(".export")[words, buttons, what == "report" and _contents(visit, view)]
+        return h.div(".export")[words, buttons, what == "report" and _contents(visit, snapshot)]
 
     slots = [(slot.replace("-", " "), slot == chosen, does(local={"exporting": slot})) for slot in visit.maps]
-    selected = "" if view.selection is None else f", {len(view.selection):,} selected"
-    about = f"{view.whole.name}: {plural(len(view.study.space), 'point')}{selected}"
+    selected = "" if snapshot.selection is None else f", {len(snapshot.selection):,} selected"
+    about = f"{snapshot.whole.name}: {plural(len(snapshot.study.space), 'point')}{selected}"
     return [
         h.div("#export-subject")[
             len(slots) > 1 and menu("Map", slots, id="export-map"), h.span(".muted")[about]
         ],
-        (unread := unread_names(visit, view)) and h.p(".error", role="alert")[unread],
+        (unread := unread_names(visit, snapshot)) and h.p(".error", role="alert")[unread],
         [
             line(what, export)
             for what, export in EXPORTS.items()
@@ -216,9 +221,9 @@ def _column_menu(visit: Visit, what: str, columns: list[str | None]) -> h.Elemen
     return menu(f"Column for the {what}", choices)
 
 
-def _contents(visit: Visit, view: View) -> h.Element:
+def _contents(visit: Visit, snapshot: Snapshot) -> h.Element:
     """What the report will hold. The ticks stay in the browser until the download, and no link has them."""
-    space, in_view = view.whole, columns_in_view(view)
+    space, in_view = snapshot.whole, columns_in_view(snapshot)
     held = [
         "the maps",
         "the groups' names",
@@ -227,7 +232,7 @@ def _contents(visit: Visit, view: View) -> h.Element:
         *(f"the column “{shorten(name, 40)}”" for name in in_view),
     ]
     boxes = [("columns", name, shorten(name, 40)) for name in columns_of(space) if name not in in_view]
-    if any(mark.note or mark.tag for mark in view.names.marks):
+    if any(mark.note or mark.tag for mark in snapshot.names.marks):
         boxes.insert(0, ("notes", "yes", "Your notes and tags"))
     ticks = [
         h.label(data_key=f"{kind} {value}")[h.input(type="checkbox", name=kind, value=value), text]
@@ -244,20 +249,20 @@ def _extras(asked: Any) -> Extras:
     return Extras(bool(ticked.get("notes")), list_of(ticked, "columns", (str,), MOST_TICKS))
 
 
-def exported(view: View, what: str, kind: str, extras: Extras = NO_EXTRAS) -> tuple[bytes, str]:
+def exported(snapshot: Snapshot, what: str, kind: str, extras: Extras = NO_EXTRAS) -> tuple[bytes, str]:
     """A file's content, and anything that its user should be told."""
     if what == "report":
-        return report(view, extras), ""
+        return report(snapshot, extras), ""
     if (what, kind) == ("summary", "html"):
-        return summary_page(view), ""
+        return summary_page(snapshot), ""
     if what == "names":
-        return exported_form(view.names, view.whole), ""
+        return exported_form(snapshot.names, snapshot.whole), ""
     if what in _TABLES:
-        return _TABLES[what](view, kind), ""
+        return _TABLES[what](snapshot, kind), ""
     with IMPORTING:
         from reseed.export import figures, pictures
 
-    figure = pictures.map_picture(view) if what == "map" else pictures.grid_picture(view)
+    figure = pictures.map_picture(snapshot) if what == "map" else pictures.grid_picture(snapshot)
     missing = figures.missing_characters(figure) if kind == "png" else ""
     note = (
         f"No font on the server has characters such as {missing[:5]}, so the PNG shows boxes for them. "
@@ -273,25 +278,30 @@ def export_routes(visit_of: Callable[[Any], Visit]) -> Blueprint:
     def export(what: str, kind: str) -> Response:
         if what not in EXPORTS or kind not in EXPORTS[what].kinds:
             raise InputError(f"There is no export of {what[:20]!r} as {kind[:20]!r}.")
-        view = view_of(visit := visit_of(body()))
+        snapshot = snapshot_of(visit := visit_of(body()))
         if what == "report" and visit.picked.choice.get(
             "unjudged"
         ):  # a report opens on its selection's verdict
-            view = replace(view, selection=None, origin=None)
-        if unread := unread_names(visit, view):  # so that the file says so too, where it has a header
-            view = replace(view, chosen=view.chosen._replace(warnings=(*view.chosen.warnings, unread)))
-        if lacks := lacking(view, "names" if what == "names" else "map"):
+            snapshot = replace(snapshot, selection=None, origin=None)
+        if unread := unread_names(visit, snapshot):  # so that the file says so too, where it has a header
+            snapshot = replace(
+                snapshot, chosen=snapshot.chosen._replace(warnings=(*snapshot.chosen.warnings, unread))
+            )
+        if lacks := lacking(snapshot, "names" if what == "names" else "map"):
             raise InputError(unread if what == "names" and unread else lacks)
         if not turns.acquire(blocking=False):
             raise Busy("Waiting for other exports…")
         try:
-            changed = exported_change(visit, view, what, kind, extras := _extras(body()))
-            changed = _by_column(visit, view, what, kind) if what in _BY_COLUMN else changed
-            content, note = (changed, "") if changed else exported(view, what, kind, extras)
+            changed = exported_change(visit, snapshot, what, kind, extras := _extras(body()))
+            changed = _by_column(visit, snapshot, what, kind) if what in _BY_COLUMN else changed
+            content, note = (changed, "") if changed else exported(snapshot, what, kind, extras)
         finally:
             turns.release()
         response = send_file(
-            io.BytesIO(content), _TYPES[kind][1], as_attachment=True, download_name=view.file_name(what, kind)
+            io.BytesIO(content),
+            _TYPES[kind][1],
+            as_attachment=True,
+            download_name=snapshot.file_name(what, kind),
         )
         response.headers["X-Reseed-Note"] = quote(f"{note} {unread}".strip())
         return response

@@ -9,7 +9,7 @@ from reseed.compare.spaces.partners import other_parts
 from reseed.errors import InputError
 from reseed.present.contract.keys import View
 from reseed.present.panels.markup import does, menu, shorten
-from reseed.web.layout.controls import dialog, effect
+from reseed.web.layout.controls import dialog, drop_zone, effect
 from reseed.web.layout.panel import Reply, panel, say_nothing
 from reseed.web.state.against import STARTED_WITH, against_of, partners_of
 from reseed.web.state.hub import Hub
@@ -49,11 +49,6 @@ def offers(visit: Visit) -> Reply:
 
 
 def layout() -> html.Dialog:
-    parts = [
-        html.B("Drop the second file here"),
-        html.P("If its labels are in a file of their own, give both at once.", className="muted"),
-        html.Button("Choose files…", id="second-choose", className="primary", **does(choose="files")),
-    ]
     return dialog(
         "second",
         "Compare with a second space",
@@ -62,7 +57,7 @@ def layout() -> html.Dialog:
             "or id, and otherwise by order. The dimensions may differ."
         ),
         offers.place(),
-        html.Div(parts, className="drop-zone needs-uploads"),
+        drop_zone("Drop the second file here", "second-choose"),
         html.Div(id="second-status", className="error", role="alert"),
         html.Div(id="second-close"),
         dcc.Store(id=_CHOSEN),

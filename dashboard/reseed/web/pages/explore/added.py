@@ -12,7 +12,7 @@ from reseed.present.contract.keys import PROGRESS, ROWS, STUDY, View
 from reseed.present.packing import pack_rows
 from reseed.present.panels.added import change_list, novel_sentence
 from reseed.present.panels.markup import does, plural, shorten
-from reseed.web.layout.controls import dialog, effect
+from reseed.web.layout.controls import dialog, drop_zone, effect
 from reseed.web.layout.panel import panel, say_nothing
 from reseed.web.state.against import against_of
 from reseed.web.state.bounded_store import Gone
@@ -78,11 +78,6 @@ def files(visit: Visit) -> h.Node:
 
 
 def layout() -> html.Dialog:
-    parts = [
-        html.B("Drop the new rows here"),
-        html.P("If their labels are in a file of their own, give both at once.", className="muted"),
-        html.Button("Choose files…", id="adding-choose", className="primary", **does(choose="files")),
-    ]
     return dialog(
         "adding",
         "Add rows",
@@ -90,7 +85,7 @@ def layout() -> html.Dialog:
             "Open a file with the same columns, such as next week's. Its rows go on this map and into these "
             "groups, and nothing old moves. A row that fits no group is marked as novel."
         ),
-        html.Div(parts, className="drop-zone needs-uploads"),
+        drop_zone("Drop the new rows here", "adding-choose"),
         html.Div(id="adding-progress"),
         files.place(),
         dcc.Store(id=_CHOSEN),

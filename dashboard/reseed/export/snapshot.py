@@ -29,8 +29,8 @@ _MOST_NEW_DRAWN = 50_000
 
 
 @dataclass(frozen=True, eq=False)
-class View:
-    """The shown map must be finished. Until the whole sweep is too, the view has no verdicts at all."""
+class Snapshot:
+    """The shown map must be finished. Until the whole sweep is too, it has no verdicts at all."""
 
     whole: Space
     chosen: Chosen
@@ -58,7 +58,7 @@ class View:
             return study.placed > _MOST_NEW_DRAWN
         return bool(study.placed)
 
-    def of_swept_rows(self) -> "View":
+    def of_swept_rows(self) -> "Snapshot":
         """For what holds every map of the sweep, and so has no room for the rows that were only placed."""
         study, swept, origin = self.study, self.study.swept, self.picked
         if swept is None or not self.is_thinned:
