@@ -1,7 +1,7 @@
 """What became of each cluster in the other space.
 
 Two sweeps of the same data can list other clusters, so the lists are never merely matched. A cluster's own
-rows are judged in the other space, and only what changed in the full space counts. docs/two-spaces.md has
+rows are judged in the other space, and only what changed in the full space counts. docs/compare.md has
 the steps.
 """
 
