@@ -29,7 +29,7 @@ def verdicts_section(snapshot: Snapshot, describe: Callable[[Ints], Description 
         return h.article(".evidence")[
             h.header[h.h3[printable(title)], badge(cluster), h.span(".muted")[printable(where)]],
             h.p[printable(f"{cluster.sentence} {cluster.risk_sentence}".strip())],
-            about and [h.p[printable(text)] for text in (about.summary(), about.findings) if text],
+            [h.p[printable(text)] for text in (about.summary(), about.findings) if text] if about else None,
             h.div(".body")[checks(cluster, origin)],
         ]
 

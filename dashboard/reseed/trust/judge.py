@@ -18,7 +18,7 @@ from reseed.trust import sentences
 from reseed.trust.contrast import USUAL_AGREEMENT, contrast
 from reseed.trust.measures.examiner import Examiner, digest
 from reseed.trust.measures.picked import PickedExaminer
-from reseed.trust.rule import RULE, decide
+from reseed.trust.rule import RULE, decide, score_needed
 from reseed.trust.rule.evidence import evidence_of, full_space_check
 from reseed.trust.rule.persistence import Grid, perplexity_check, seed_check
 from reseed.trust.tree import listing, saved
@@ -243,7 +243,7 @@ class Judge:
 
         basis = Basis(self._metric, self._grid.setting, len(members), points, distant, cut)
         clause, counted = sentences.full_space_clause(decision, basis), f"It has {sentences.counted(basis)}."
-        needed = float(np.interp(np.log(len(self._points)), *RULE.needed))  # for a group with no decision
+        needed = score_needed(len(self._points))  # for a group with no decision
         checks = (
             *self._map_checks(overlaps, origin),
             full_space_check(decision, clause)

@@ -116,7 +116,7 @@ def _finding(
 def _room(space: Distinct, cloud: Cloud) -> float:
     others = cloud.rows[cloud.size :][: shape.BALL_POINTS]
     spacing = float(np.median(pair_distances(space.exact, others, space.neighbors[others, 2])))
-    width = np.sqrt(2 * max(np.median(cloud.gram.diagonal()[: cloud.size]), 0))
+    width = np.sqrt(2 * max(float(np.median(cloud.gram.diagonal()[: cloud.size])), 0))
     return float(width / max(spacing, 1e-30))
 
 

@@ -34,7 +34,7 @@ class Outline(NamedTuple):
     alignment: float
 
 
-def outline(cloud: Cloud, chosen: Floats) -> Outline:
+def outline(cloud: Cloud, chosen: Ints) -> Outline:
     """`chosen` says for each point of the space how many others have it as a neighbour."""
     gram, size = cloud.gram, cloud.size
     squared = gram.diagonal() + gram.diagonal()[:, None] - 2 * gram

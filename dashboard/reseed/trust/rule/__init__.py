@@ -155,10 +155,14 @@ def terms(measures: Measures, agreement: float, rule: Rule = RULE) -> dict[str, 
     return {name: (values[name], _at(curve, values[name])) for name, curve in rule.curves.items()}
 
 
+def score_needed(points: int, rule: Rule = RULE) -> float:
+    return _at(rule.needed, log(points))
+
+
 def decide(measures: Measures, agreement: float, rule: Rule = RULE) -> Decision:
     """Whether a gap sets the group apart. `agreement` is its mean overlap with the other maps."""
     score = sum(points for _, points in terms(measures, agreement, rule).values())
-    needed = _at(rule.needed, log(measures.points))
+    needed = score_needed(measures.points, rule)
     if reason := fault(measures, agreement, rule):
         return Decision(score, needed, reason, 1.0)
     as_high = len(rule.chance) - bisect_left(rule.chance, score - needed)

@@ -21,5 +21,7 @@ def packed(joins: Ints, entries: list[Entry]) -> bytes:
 
 def unpacked(body: bytes) -> tuple[Ints, list[Entry]]:
     joins, listed = json.loads(zlib.decompress(body))
-    entries = [(node, np.array(rows, np.int32), one and Finding.unpacked(one)) for node, rows, one in listed]
+    entries: list[Entry] = [
+        (node, np.array(rows, np.int32), one and Finding.unpacked(one)) for node, rows, one in listed
+    ]
     return np.array(joins, np.int32), entries
