@@ -116,7 +116,10 @@ def _finding(
 def _room(space: Distinct, cloud: Cloud) -> float:
     others = cloud.rows[cloud.size :][: shape.BALL_POINTS]
     spacing = float(np.median(pair_distances(space.exact, others, space.neighbors[others, 2])))
-    width = np.sqrt(2 * max(float(np.median(cloud.gram.diagonal()[: cloud.size])), 0))
+    # The median distance between members, so that copies with a few hangers-on are still copies.
+    own = cloud.gram[: cloud.size, : cloud.size]
+    squared = own.diagonal() + own.diagonal()[:, None] - 2 * own
+    width = max(float(np.median(np.median(squared, axis=1))), 0) ** 0.5
     return float(width / max(spacing, 1e-30))
 
 
