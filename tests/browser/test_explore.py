@@ -124,10 +124,11 @@ def test_the_list_stays_put_and_the_map_draws_what_it_shows(revisit):
 
 def test_a_cluster_is_compared_with_its_neighbour_and_then_with_another(revisit):
     page = settled(revisit(FIVE_SEEDS))
-    page.locator(".entry > .cluster").last.click()
+    page.locator(".entry > .cluster.unsupported").first.click()
     page.get_by_role("button", name="Compare with…").click()
     expect(page.locator(".versus .humps")).to_be_visible()
-    months = page.locator("#versus option", has_text=MONTH).first.text_content()
+    # The months are a distinct part, and parts are offered after the groups that hold them.
+    months = page.locator("#versus option", has_text=MONTH).last.text_content()
     page.select_option("#versus", months)
     expect(page.locator(".versus > p").first).to_contain_text(
         re.compile(f"a gap separates .*({MONTH.pattern})")

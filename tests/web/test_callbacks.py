@@ -66,7 +66,7 @@ def test_the_list_is_the_first_level_and_its_groups_keep_their_verdicts(tab):
     assert tab.text("clusters").startswith("3 distinct✓")
     assert re.findall('data-rows="(.*?)"', tab.markup("clusters")) == [pack_rows(c.members) for c in expected]
     verdict = tab.select(expected[1].members, method="tsne", all=True).text("pane", "verdict")
-    assert f"{expected[1].sentence}Picked from all the t-SNE maps." in verdict
+    assert f"{expected[1].sentence}{expected[1].risk_sentence}Picked from all the t-SNE maps." in verdict
 
 
 def test_detail_changes_the_list_the_maps_and_compare_alike(client, tab):
