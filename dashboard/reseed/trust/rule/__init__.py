@@ -41,7 +41,7 @@ class Rule:
     perplexity_overlap: float = 0.6
     """Hennig's band for a pattern. It is lower because another perplexity looks at another scale."""
     neighbors: int = 12
-    """The size of a neighbourhood, in every measure: enough to link a cloud, and local in a small cluster."""
+    """How many neighbours cohesion and links count: enough to link a cloud, and local in a small cluster."""
     cohesion: float = 0.5
     """A group is a neighbourhood when most of its members' neighbours are members."""
     unity: float = 1.1
