@@ -15,7 +15,7 @@ let loading;
 const once = { grid: memo(), columns: memo(), rows: memo() };
 /** @type {Table} */
 let table;
-/** @type {any} */
+/** @type {any} The grid in the page. There is none while the next is being made, and answers for the last may still come. */
 let grid;
 let [passing, failed] = [0, false];
 /** @type {{grid?: unknown, listed?: string, asked?: object}} What the grid's rows were last asked for with. */
@@ -39,6 +39,7 @@ async function showTable(next) {
 
 /** Other rows get a new grid, without the last one's filters. @param {Table["grid"]} component */
 async function makeGrid(component) {
+  grid = undefined;
   await (loading ??= new Promise((onload) => document.head.append(el("script", { src, onload }))));
   const id = `rows-grid-${Date.now()}`;
   dash_clientside.set_props("rows-holder", { children: { ...component, props: { ...component.props, id } } });
@@ -62,13 +63,14 @@ function load() {
 
 /** @param {any} params */
 async function getRows({ startRow, sortModel, filterModel, successCallback, failCallback }) {
-  const asked = { ...loaded.asked, startRow, sortModel, filterModel };
+  const [own, asked] = [loaded.grid, { ...loaded.asked, startRow, sortModel, filterModel }];
   const page = await ask("rows/page", asked).catch((error) => {
+    if (own !== grid) return;
     failed = true;
     failCallback();
     if (error.status) apply({ toast: error.message });
   });
-  if (!page) return;
+  if (!page || own !== grid) return;
   successCallback(page.rowData, page.rowCount);
   passing = grid.getDisplayedRowCount();
   offer();
@@ -77,12 +79,12 @@ async function getRows({ startRow, sortModel, filterModel, successCallback, fail
 /** @param {any} cell */
 const open = ({ data, colDef }) => data && colDef.field && view.set({ row: Number(data.point) });
 /** @returns {number[]} */
-const ticked = () => grid.getSelectedRows().map((/** @type {any} */ row) => Number(row.point));
+const ticked = () => (grid?.getSelectedRows() ?? []).map((/** @type {any} */ row) => Number(row.point));
 
 const isShown = () => grid && view.get().table && !byId("rows")?.hasAttribute("data-stale");
 
 function offer() {
-  const filtered = grid.isAnyFilterPresent();
+  const filtered = grid?.isAnyFilterPresent();
   const offered = ticked().length || (filtered ? passing : 0);
   byId("rows-status").textContent = filtered ? `Passing the filters: ${count(passing)}` : "";
   byId("rows-name").hidden = !ticked().length;
@@ -94,11 +96,12 @@ function offer() {
 
 /** The ticked rows, or else all that pass the filters. */
 async function select() {
+  if (!grid) return;
   const [own, { origin, keys }] = [ticked().sort((a, b) => a - b), table];
   const asked = { ...question(keys), filterModel: grid.getFilterModel() };
   const selection = own.length ? own : (await ask("rows/passing", asked)).rows;
   if (table.origin === origin) view.set({ selection, origin });
-  grid.setFilterModel(null);
+  grid?.setFilterModel(null);
 }
 
 handle({ table: showTable });
@@ -107,7 +110,7 @@ onAny("click", "#rows-select", () => select().catch((error) => apply({ toast: se
 onAny("click", `[data-does='{"opens":"names"}']`, () => isShown() && ticked().length && select());
 onAny("pointerover", "#rows [row-id]", (row) => pointAt({ points: [Number(row.getAttribute("row-id"))] }));
 onAny("pointerout", "#rows [row-id]", () => pointAt(null));
-refresh.on(() => failed && load());
+refresh.on(() => failed && grid && load());
 // Another study's rows must not be clicked while this one's are on their way.
 drawn.on(() => {
   byId("rows")?.toggleAttribute("data-stale", local.get().scenes?.map?.study !== table?.study);
