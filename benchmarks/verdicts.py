@@ -19,14 +19,12 @@ from verdict_cases import SUITES, Case, cases
 from verdict_rule import fitting
 from verdict_rule.drawing import draw_curves
 from verdict_rule.families import BRANCHING
-from verdict_rule.fitting import MATCH, WHOLE, audit, generated, jaccard
+from verdict_rule.fitting import BANDS, MATCH, WHOLE, audit, generated, jaccard
 
 import reseed
 
 CURVES = Path(__file__).parents[1] / "docs" / "images" / "curves.png"
 RISKS = (0.01, 0.02, 0.05, 0.1, 0.2)
-BANDS = (300, 700, 1_500, 20_000)
-"""The most rows in each band of sizes."""
 
 
 def umap_and_hdbscan(case: Case) -> list[np.ndarray]:
@@ -96,13 +94,15 @@ def unseen(options: argparse.Namespace) -> None:
         ]
         parts = [one for one in shown if len(one.members) < WHOLE * len(case.vectors)]
         spoilt, risk = any(one.trusted for one in parts), min((one.risk for one in parts), default=1)
-        found.append((case.kind in BRANCHING, np.searchsorted(BANDS, len(case.vectors)), spoilt, risk))
+        found.append(
+            (case.kind in BRANCHING, np.searchsorted(BANDS, len(case.vectors), "right"), spoilt, risk)
+        )
         print(
             f"{case.name}: {len(case.vectors):,} rows, least risk {risk:.3f}{', spoilt' * spoilt}", flush=True
         )
     branching, bands, spoilt, risks = map(np.array, zip(*found, strict=True))
     kinds = {"All": bands >= 0, "Branching": branching}
-    kinds |= {f"Up to {most:,} rows": bands == band for band, most in enumerate(BANDS)}
+    kinds |= {f"From {least:,} rows": bands == band for band, least in enumerate(BANDS, 1)}
     print("| | Sets | Spoilt |", " | ".join(f"Risk of {risk} or less" for risk in RISKS), "|")
     for name, these in kinds.items():
         counts = these.sum(), spoilt[these].sum(), *((risks[these] <= risk).sum() for risk in RISKS)

@@ -2,6 +2,7 @@
 
 fit        cluster-free sets that the curves are fitted to
 threshold  other numbers, and some more families, that set the threshold and the risks
+large      more of those, of over 1,500 rows
 test       yet other numbers, and yet more families, that only measure the result
 groups     sets with clusters, that the curves are fitted to
 recall     other numbers of the same, that only measure the result
@@ -17,7 +18,7 @@ from numpy.random import Generator
 from sklearn.datasets import load_breast_cancer, load_digits, load_iris, load_wine
 
 import reseed
-from verdict_rule import shapes
+from verdict_rule import real, shapes
 from verdict_rule.shapes import Points, between, cloud, directions, thickened, unit, whole
 
 
@@ -70,6 +71,31 @@ def thin(shape: Shape, rng: Generator, n: int) -> Made:
 
 def solid(low: int, high: int, rng: Generator, n: int) -> Made:
     return embedded(rng, cloud(rng, n, whole(rng, low, high)))
+
+
+def rough(thin: bool, rng: Generator, n: int) -> Made:
+    """A shape with the grain of an embedding: many directions matter, each a little less than the last."""
+    if thin:
+        shape = (shapes.tree, shapes.fan, shapes.curve)[rng.integers(3)]
+        hidden = unit(shape(rng, n, dims := whole(rng, 3, 12)))
+        hidden += between(rng, 0.1, 0.7) * unit(cloud(rng, n, dims))
+    else:
+        hidden = cloud(rng, n, whole(rng, 2, 12))
+    if rng.random() < 0.25:
+        grain = real.like_messages(rng, n)
+        signal = unit(shapes.crumpled(rng, hidden, grain.shape[1]))
+        return either_metric(rng, signal + between(rng, 0.3, 1.5) * grain)
+    signal = shapes.crumpled(rng, hidden, whole(rng, 50, 400))
+    return either_metric(rng, shapes.with_noise(rng, signal, between(rng, 0.05, 0.8)))
+
+
+def folded(rng: Generator, n: int) -> Made:
+    """A solid that is bent so much that only its nearest points lie straight, with little or no noise."""
+    hidden, dims = unit(cloud(rng, n, whole(rng, 2, 10))), whole(rng, 30, 300)
+    mixed = between(rng, 1.5, 6) * hidden @ rng.normal(size=(hidden.shape[1], dims))
+    return either_metric(
+        rng, shapes.with_noise(rng, np.sin(mixed + 7 * rng.random(dims)), between(rng, 0.01, 0.6))
+    )
 
 
 def hollow(rng: Generator, n: int) -> Made:
@@ -403,6 +429,11 @@ def word_groups(rng: Generator, n: int) -> Made:
     return Made(np.asarray(words.vectors)[rows], "cosine", classes[rows])
 
 
+def real_groups(make: Callable[[Generator, int], tuple[Points, np.ndarray]], rng: Generator, n: int) -> Made:
+    vectors, classes = make(rng, n)
+    return Made(vectors, "cosine", classes)
+
+
 def thin_groups(rng: Generator, n: int) -> Made:
     """Separate paths, trees and lumps."""
     dims, sizes = whole(rng, 4, 20), sizes_of(rng, n, 6)
@@ -430,6 +461,11 @@ FITTED: dict[str, Family] = {
     "rounded": rounded,
     "spiky": spiky,
     "small": small,
+    "rough cloud": partial(rough, False),
+    "rough path": partial(rough, True),
+    "folded": folded,
+    "word salad": lambda rng, n: Made(real.word_salad(rng, n), "cosine"),
+    "one digit": lambda rng, n: Made(real.one_digit(rng, n), "cosine"),
 }
 FOR_THRESHOLD: dict[str, Family] = {
     "leaves": partial(thin, shapes.leaves),
@@ -460,21 +496,27 @@ WITH_GROUPS: dict[str, Family] = {
     "bent groups": bent_groups,
     "worded groups": worded_groups,
     "measured groups": measured_groups,
+    "messages": partial(real_groups, real.messages),
+    "digits": partial(real_groups, real.digits),
 }
-BRANCHING = ("tree", "fan", "leaves", "web")
+BRANCHING = ("tree", "fan", "leaves", "web", "rough path")
+REAL = ("words", "measured groups", "messages", "digits")
+"""Their classes may have clusters of their own."""
 ROLES = {
     "fit": FITTED,
     "threshold": FITTED | FOR_THRESHOLD,
+    "large": FITTED | FOR_THRESHOLD,
     "test": FITTED | FOR_THRESHOLD | FOR_TEST,
     "groups": WITH_GROUPS,
     "recall": WITH_GROUPS,
 }
 SIZES = {(100, 1_500): 0.945, (1_500, 5_000): 0.047, (5_000, 20_000): 0.008}
 """The share of the sets in each range of rows. Large sets are dear."""
+LARGE = 1_500, 10_000
 
 
 def draw(role: str, family: str, number: int) -> Made:
     rng = np.random.default_rng([zlib.crc32(f"{role} {family}".encode()), number])
     rows = int(between(rng, *list(SIZES)[rng.choice(len(SIZES), p=list(SIZES.values()))]))
-    made = ROLES[role][family](rng, rows)
+    made = ROLES[role][family](rng, int(between(rng, *LARGE)) if role == "large" else rows)
     return made._replace(vectors=made.vectors.astype(np.float32))

@@ -140,6 +140,14 @@ def lifted(rng: Generator, hidden: Points, dims: int, bend: float) -> Points:
     return unit(mixed) * np.sqrt(dims)
 
 
+def crumpled(rng: Generator, hidden: Points, dims: int) -> Points:
+    """Bent at every scale, the finer bends the fainter, as a trained network bends its input."""
+    pitches = 0.4 * between(rng, 6, 40) ** rng.random(dims)
+    waves = np.sin(pitches * (unit(hidden) @ rng.normal(size=(hidden.shape[1], dims))) + 7 * rng.random(dims))
+    waves *= pitches ** -rng.uniform(0.1, 0.9)
+    return unit(waves @ np.linalg.qr(rng.normal(size=(dims, dims)))[0]) * np.sqrt(dims)
+
+
 def with_noise(rng: Generator, signal: Points, level: float) -> Points:
     """Noise of about `level` in each column: even, unequal by column or by row, or with heavy tails."""
     noise = rng.normal(size=signal.shape)

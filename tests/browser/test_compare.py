@@ -225,7 +225,7 @@ def test_a_damaged_link_still_shows_two_maps(compare):
 
 def test_every_trusted_bar_of_the_flow_diagram_selects_a_trusted_cluster(visit, start_server):
     """Two blobs have a knot inside, so their own bars hold only some of their points."""
-    vectors = VECTORS + 9 * np.eye(20, dtype="f4")[5 + BLOB] * ((np.arange(N) < 60) & (BLOB < 2))[:, None]
+    vectors = VECTORS + 7 * np.eye(20, dtype="f4")[5 + BLOB] * ((np.arange(N) < 60) & (BLOB < 2))[:, None]
     page = visit("compare#v=2&perplexities=[10,30]&seeds=[0,1,2]", at=start_server(Hub(Space(vectors))))
     page.wait_for_function(SETTLED, arg=2)
     bars = page.locator(".compare-flow rect.trusted")

@@ -60,4 +60,4 @@ def test_true_groups_begin_to_pass_between_four_and_eight_standard_deviations():
         shares[apart] = np.mean(found)
     assert shares[4] == 0
     assert 0.6 <= shares[6] <= 0.85, shares
-    assert shares[8] >= 0.96
+    assert shares[8] == 1

@@ -220,22 +220,26 @@ def test_no_length_of_a_random_walk_passes_however_well_the_maps_agree(rng):
             assert not decide(examine(space, np.arange(first, first + 75)).measures, 1.0).apart
 
 
-def test_no_better_measure_lowers_the_score_or_raises_the_risk(rng):
-    measures = measured(blobs(rng, [200, 200], 20, 0.8), range(200))
-    for name in RULE.curves.keys() - {"accord"}:  # that one follows from four of the others
-        values, points = RULE.curves[name]
-        best_last = values if points[-1] > points[0] else values[::-1]
+@pytest.mark.parametrize("flatness", [0, 1])
+def test_no_better_measure_lowers_the_score_or_raises_the_risk(rng, flatness):
+    measures = measured(blobs(rng, [200, 200], 20, 0.8), range(200))._replace(flatness=flatness)
+    for name in RULE.curves.keys() - {"accord", "flatness"}:  # the first follows from four of the others
+        values, points = RULE.curves[name][0], RULE.curves[name][1 + flatness]
+        best_last = values if points[-1] >= points[0] else values[::-1]
         decisions = [
             decide(measures, value)
             if name == "agreement"
             else decide(measures._replace(**{name: value}), 0.9)
             for value in best_last
         ]
-        assert (
-            np.diff([one.score for one in decisions]).min()
-            >= 0
-            >= np.diff([one.risk for one in decisions]).max()
-        )
+        assert np.diff([one.score for one in decisions]).min() >= 0, name
+        assert np.diff([one.risk for one in decisions]).max() <= 0, name
+
+
+def test_a_risk_is_counted_among_sets_of_about_that_size(rng):
+    measures = measured(blobs(rng, [60, 60], 20, 30), range(60))
+    for least, sets, _ in RULE.chance:
+        assert decide(measures._replace(points=least + 1), 1.0).risk == 1 / (sets + 1)
 
 
 def test_parts_that_all_maps_draw_as_one_need_less_unity(rng):

@@ -56,15 +56,47 @@ def test_the_outline(rng, points, size):
     leaning, few = (far - near) / np.maximum(near, far), max(5, size // 5)
     edge, beside = leaning[:size].argsort()[:few], points[size + near[size:].argsort()[: 2 * few]]
     _, spreads, axes = np.linalg.svd(points[:size])
+    room = np.sort(distances)[:, min(10, max(size // 3, 3)) - 1]
+    ways = [min(max(distances[a, b], room[a], room[b]) for b in range(size, 120)) for a in range(size)]
+    beyond = np.sort(room[size + distances[size:, :size].min(axis=1).argsort()[: max(size, 15)]])
     assert found == pytest.approx(
         (
             leaning[:size].mean() - leaning[size:].clip(0).mean(),
-            leaning[edge].mean(),
+            1 / (1 - leaning[edge].mean()),
             chosen[edge].mean() / chosen[:size].mean(),
             spreads[0] ** 2 / np.mean(spreads[1:3] ** 2),
             np.square(beside @ axes[:3].T).sum() / np.square(beside).sum(),
+            len(np.unique(distances[size:, :size].argsort()[:, :3])) / size,
+            np.prod(sorted(ways)[:3]) ** (1 / 3) / beyond[len(beyond) // 4],
         )
     )
+
+
+def cloud_from(points, size):
+    points = points - points[:size].mean(axis=0)
+    return Cloud(np.arange(len(points)), points, points @ points.T, size)
+
+
+def test_flatness_and_richness_are_shares_of_the_principal_variances(rng):
+    points = rng.normal(size=(200, 60)) / np.arange(1, 61)
+    variances = np.linalg.svd(points - points.mean(axis=0), compute_uv=False) ** 2
+    expected = variances[:3].sum() / variances.sum(), variances[3:12].sum() / variances[:12].sum()
+    assert shape.build(cloud_from(points, 70))[:2] == pytest.approx(expected, rel=0.01)
+
+
+def test_noise_does_not_knit_a_stretch_of_a_path(rng):
+    path, lumps = rng.normal(size=(2, 240, 300))
+    path[:, 0] += np.arange(240) / 4
+    lumps[:, :6] *= 4
+    lumps[80:, 0] += 40
+    assert 3 * shape.build(cloud_from(path, 80)).knit < shape.build(cloud_from(lumps, 80)).knit
+
+
+def test_kinship_tells_shared_ways_of_varying_from_a_groups_own(rng):
+    points = rng.normal(size=(240, 8)) * np.r_[[1] * 4, [0.05] * 4]
+    assert shape.kinship(cloud_from(points + 9 * (np.arange(240) < 80)[:, None], 80)) > 0.9
+    points[:80] = points[:80, ::-1]
+    assert shape.kinship(cloud_from(points, 80)) < 0.1
 
 
 def test_a_flow_counts_the_links_across_each_cut(points):

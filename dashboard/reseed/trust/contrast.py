@@ -3,15 +3,13 @@
 import numpy as np
 
 from reseed.trust.measures.examiner import Examined, Examiner
-from reseed.trust.rule import RULE, decide
+from reseed.trust.rule import LUMP, RULE, decide
 from reseed.trust.verdict import Basis, Cluster, Contrast
 
 HELD = 0.9
 """A cluster comes between two groups when it holds this share of one, and as much of the other is outside."""
 USUAL_AGREEMENT = 0.9
 """That of a typical cluster. It stands in where there are no other maps to agree with."""
-LUMP = 0.25
-"""A group with no more risk than this is a lump in its own right, and not just any piece of a shape."""
 
 
 def contrast(a: Cluster, b: Cluster, examiner: Examiner, listed: list[Cluster]) -> Contrast:

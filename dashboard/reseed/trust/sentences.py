@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from reseed.trust.verdict import Basis, Check, Cluster, Contrast, Neighbor
 
 RISK_MEASURED = (
-    f"That share is measured on {RULE.chance_sets:,} generated data sets without clusters, allowing for "
-    "size: clouds, sheets, branching paths, blends and drifting signals. It is no p-value."
+    f"That share is measured on {RULE.chance_sets:,} generated data sets without clusters, counting those of "
+    "about this size: clouds, sheets, branching paths, blends and drifting signals. It is no p-value."
 )
 _FAULTS = {
     "parts": "it is in separate parts that are hardly closer to each other than to the rest",

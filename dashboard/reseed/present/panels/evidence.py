@@ -98,11 +98,12 @@ def _score(cluster: Cluster) -> h.Node:
     parts = [
         h.div(".gauge.term", data_term=term.name)[
             h.span[term.name.replace("_", " ")],
-            h.span(".bar", style=f"--share:{term.points / (term.most or 1):.0%}"),
+            h.span(".bar", style=f"--share:{term.points / term.most:.0%}"),
             h.span[h.b[f"+{term.points:.1f}"], f" of {term.most:.1f}"],
             h.p[term.summary],
         ]
         for term in terms_of(cluster.measures, cluster.agreement)
+        if term.most
     ]
     return [_gauge("score", replace(cluster.checks["cosine"], name="score", summary=about)), parts]
 

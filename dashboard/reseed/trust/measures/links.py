@@ -8,7 +8,7 @@ from reseed._util.arrays import Floats, Ints
 from reseed._util.compiled import kernel
 from reseed.trust.measures.points import Distinct
 from reseed.trust.measures.region import Region, neighbors_inside
-from reseed.trust.measures.rows import squared_between
+from reseed.trust.measures.rows import median, squared_between
 from reseed.trust.rule import RULE
 from reseed.trust.tree.hierarchy import pieces
 
@@ -41,12 +41,12 @@ class Flow(NamedTuple):
 
     @property
     def inside(self) -> float:
-        return float(np.median(self.cuts[self.size // 4 : 3 * self.size // 4]))
+        return median(self.cuts[self.size // 4 : 3 * self.size // 4])
 
     @property
     def beyond(self) -> float:
         start = min(self.size + self.size // 4, (self.size + len(self.cuts)) // 2, len(self.cuts) - 1)
-        return float(np.median(self.cuts[start : start + max(self.size // 2, 3)]))
+        return median(self.cuts[start : start + max(self.size // 2, 3)])
 
     def is_piece(self, size: int) -> bool:
         """Whether the cuts only dwindle from the border on. `size` is the group's before strays moved."""

@@ -13,6 +13,7 @@ from reseed.trust.measures.borders import Exit, Way, exit_of, way_towards, ways_
 from reseed.trust.measures.links import cohesion, flow_of, measure_unity
 from reseed.trust.measures.points import Distinct
 from reseed.trust.measures.region import Cloud, Region, cloud_of, region_of, settle_strays
+from reseed.trust.measures.rows import median
 from reseed.trust.rule import RULE, Measures
 from reseed.trust.verdict import Profile
 
@@ -72,37 +73,25 @@ def measure(space: Distinct, task: tuple[Ints, bool]) -> Finding | None:
 def _finding(
     space: Distinct, region: Region, settled: Region, ways: list[Way], facing: bool = False
 ) -> Finding:
-    group, cloud, flow = region.group, cloud_of(space, region), flow_of(space, settled, alone=facing)
-    gap, outline = min(way.valley for way in ways), shape.outline(cloud, space.chosen)
-    branching = shape.branching(space.neighbors, space.sample(region.around, shape.PROBES))
-    dimension = max(
-        shape.dimension(cloud.gram, side) for side in (slice(cloud.size), slice(cloud.size, None))
-    )
-    noise, held = shape.residual(cloud.gram), cohesion(space, group)
-    # Noise makes lumps, but none whose edge stands well clear of everything else.
-    felt = noise * float(np.interp(outline.edge, [0.3, 0.6], [1, 0]))
+    group, flow = region.group, flow_of(space, settled, alone=facing)
+    cloud, gap = cloud_of(space, region), min(way.valley for way in ways)
+    noise, sides = shape.residual(cloud.gram), (slice(cloud.size), slice(cloud.size, None))
     measures = Measures(
         size=len(group),
         points=len(space.points),
-        cohesion=held,
+        cohesion=cohesion(space, group),
         gap=gap,
         valley=fmean(way.valley for way in ways),
         near_valley=min(way.walks[0].depth for way in ways),
         bottleneck=flow.inside / flow.border,
         outlet=flow.beyond / flow.border,
-        separation=outline.separation,
-        clearance=outline.edge * dimension,
-        isolation=1 / max(1 - outline.edge, 1e-6),
-        fringe=outline.fringe,
-        length=outline.length,
-        alignment=outline.alignment,
-        dimension=dimension,
+        **shape.outline(cloud, space.chosen)._asdict(),
+        **shape.build(cloud)._asdict(),
+        kinship=shape.kinship(cloud),
+        dimension=max(shape.dimension(cloud.gram, side) for side in sides),
         noise=noise,
-        blur=felt / branching,
-        streak=felt * outline.length,
-        spike=felt * shape.column_share(cloud),
-        bulk=felt * len(group) * min(2 * (outline.length - 1), 1),
-        huddle=(held - 0.5) * branching,
+        blur=noise / shape.branching(space.neighbors, space.sample(region.around, shape.PROBES)),
+        spike=noise * shape.column_share(cloud),
         room=_room(space, cloud),
         piece=not facing and flow.is_piece(len(group)),
         stride=_stride(space, region),
@@ -115,11 +104,11 @@ def _finding(
 
 def _room(space: Distinct, cloud: Cloud) -> float:
     others = cloud.rows[cloud.size :][: shape.BALL_POINTS]
-    spacing = float(np.median(pair_distances(space.exact, others, space.neighbors[others, 2])))
+    spacing = median(pair_distances(space.exact, others, space.neighbors[others, 2]))
     # The median distance between members, so that copies with a few hangers-on are still copies.
     own = cloud.gram[: cloud.size, : cloud.size]
     squared = own.diagonal() + own.diagonal()[:, None] - 2 * own
-    width = max(float(np.median(np.median(squared, axis=1))), 0) ** 0.5
+    width = max(median(np.median(squared, axis=1)), 0) ** 0.5
     return float(width / max(spacing, 1e-30))
 
 

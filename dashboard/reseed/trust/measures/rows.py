@@ -13,6 +13,12 @@ def frozen(points: Floats) -> Floats:
     return view
 
 
+def median(values: Floats) -> float:
+    """As `np.median`, which takes ten times as long for a few values."""
+    ordered = np.sort(values)
+    return float(ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
+
+
 def centres_of(points: Floats, sets: list[Ints]) -> Floats:
     """The mean of each set of rows."""
     centres = np.zeros((len(sets), points.shape[1]), points.dtype)

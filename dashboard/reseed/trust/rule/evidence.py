@@ -15,18 +15,21 @@ _MEANINGS = {
     "near_valley": "Right at its weakest border they thin out by {:.1f}.",
     "bottleneck": "{:.1f} times as many links between neighbours cross its middle as its border.",
     "outlet": "{:.1f} times as many cross what lies beyond it as its border.",
-    "clearance": "Its edge leans inwards by {:.1f}, allowing for the dimensions.",
+    "separation": "Its members lean towards each other by {:.2f}, on a scale from −1 to 1.",
     "isolation": "Its edge is {:.1f} times as far from other points as from its own.",
     "fringe": "Points at its edge are someone's neighbour {:.0%} as often as its others. Less is better.",
     "length": "Its first axis has {:.1f} times the variance of the next two. Less is better.",
     "alignment": "{:.0%} of the way to its neighbours runs along its own main axes. Less is better.",
     "dimension": "The data here have about {:.1f} dimensions. Along a line, chance alone makes gaps.",
-    "bulk": "A large, oblong group in noise is often an arm of something. Here that measures {:.0f}.",
-    "huddle": "Its points keep to themselves by {:.1f}, allowing for how many others are near.",
     "accord": "The maps, the valley and the links together speak for a gap by {:.0f}.",
-    "noise": "Gaps show best in data with no noise, such as a drawing. Here noise measures {:.3f}.",
+    "saddle": "On the densest way out, points are {:.1f} times as far apart as in what lies beyond.",
+    "exposure": "Outsiders face {:.0%} of its members. An arm of something is faced at one end only.",
+    "knit": "With noise taken out, its members mix at a rate of {:.2f}. Along a path they hardly do.",
+    "kinship": "It varies in the same ways as its surroundings, by {:.0%}. Less is better.",
+    "richness": "{:.0%} of the main variation here needs more than three axes.",
+    "flatness": "Three axes hold {:.0%} of the variance here. That chooses the curves above.",
+    "noise": "Noise here measures {:.2f}. In flat data noise makes lumps; in deep data smooth bends do.",
     "blur": "Noise on a thin shape makes lumps. Here that measures {:.2f}.",
-    "streak": "A long group in noise is often a stretch of a trend. Here that measures {:.2f}.",
     "spike": "The tail of one noisy column can look like a group. Here that measures {:.2f}.",
 }
 
@@ -47,7 +50,7 @@ class Term(NamedTuple):
 
 def terms_of(measures: Measures | None, agreement: float | None) -> list[Term]:
     found = terms(measures, agreement or 0) if measures else {}
-    return [Term(name, *earned, max(RULE.curves[name][1])) for name, earned in found.items()]
+    return [Term(name, *earned) for name, earned in found.items()]
 
 
 def full_space_check(decision: Decision, clause: str) -> Check:

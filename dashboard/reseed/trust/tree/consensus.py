@@ -8,7 +8,7 @@ import numpy as np
 from reseed._util.arrays import Ints
 from reseed._util.threads import Tick
 from reseed.trust.measures.examiner import Examiner
-from reseed.trust.rule import RULE
+from reseed.trust.rule import LUMP, RULE
 from reseed.trust.tree.clumps import least_visible
 from reseed.trust.tree.forest import Forest, Match
 from reseed.trust.tree.levels import Dendrogram
@@ -107,11 +107,10 @@ def worth_listing(
     # All that one island leaves over is apart from that island, but is no cluster.
     listed = {n: c for n, c in listed.items() if 2 * len(c.members) <= tree.n or not mere_union(c, trusted)}
     for one, cluster in judged:
-        size, wanted = len(cluster.members), one.notable or cluster.close_call
+        size, is_lump = len(cluster.members), cluster.risk <= LUMP
+        wanted = one.notable or is_lump
         if any(other.trusted for other in around(one.node)):  # every real cluster has grains inside it
-            wanted = (
-                wanted and size >= 2 * RULE.neighbors and (cluster.close_call or one.agreement >= UNANIMOUS)
-            )
+            wanted = wanted and size >= 2 * RULE.neighbors and (is_lump or one.agreement >= UNANIMOUS)
         whole = 2 * size > tree.n and mere_union(cluster, trusted)
         if (
             cluster.kind == "blended"

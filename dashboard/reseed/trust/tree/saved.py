@@ -8,7 +8,7 @@ import numpy as np
 from reseed._util.arrays import Ints
 from reseed.trust.measures.measure import Finding
 
-FORMAT = "tree 3"
+FORMAT = "tree 4"
 """Part of the cache's key. Change it with what is stored, how the tree is built, or what is listed."""
 Entry = tuple[int, Ints, Finding | None]
 """A node, the rows that were judged for it, and their measures."""
