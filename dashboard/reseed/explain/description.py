@@ -96,13 +96,17 @@ class Describer:
         return Features(self._space)
 
     @cached_property
+    def _metadata(self) -> dict[str, "pd.Series[Any]"]:
+        return columns_of(self._space)
+
+    @cached_property
     def _columns(self) -> dict[str, Categories | Scale]:
         return explaining_columns(self._space)
 
     @cached_property
     def _periods(self) -> list[Bins]:
         found = []
-        for name, column in columns_of(self._space).items():
+        for name, column in self._metadata.items():
             if isinstance(self._columns.get(name), Scale) or is_years(column):
                 with suppress(InputError):  # of too many periods
                     found.append(bins_of(column))
@@ -122,7 +126,7 @@ class Describer:
         """The headings that groups are worth counting by: dates, then classes, then numbers."""
         numbers = [
             name
-            for name, column in columns_of(self._space).items()
+            for name, column in self._metadata.items()
             if name in self.features
             and column.nunique() > 1
             and not (column.dtype.kind in "iu" and column.is_unique)
@@ -185,8 +189,8 @@ class Describer:
 
     def column(self, name: str) -> "pd.Series[Any] | None":
         """A metadata column or a feature, to colour by."""
-        if name in (columns := columns_of(self._space)):
-            return columns[name]
+        if name in self._metadata:
+            return self._metadata[name]
         if name not in self.features:
             return None
         feature = pd.Series(self.features.values(name), name=name)

@@ -20,6 +20,8 @@ from reseed.space.facts import facts
 from reseed.space.reading import listing, printable
 from reseed.trust.verdict import Cluster
 
+MOST_BREAKDOWNS = 30
+
 
 def verdicts_section(snapshot: Snapshot, describe: Callable[[Ints], Description | None]) -> h.Element:
     """The selection, and then each listed group followed by its distinct parts."""
@@ -48,7 +50,8 @@ def breakdown_sections(snapshot: Snapshot, describer: Describer, origin: Mapping
     """The groups by the column that they were counted by in the view, and by each that `describer` knows."""
     chosen = {snapshot.breakdown.column: snapshot.breakdown} if snapshot.breakdown else {}
     sections, origins = [], (origin, {"key": "breakdown"})
-    for name in dict.fromkeys([*chosen, *describer.countable]):
+    names = list(dict.fromkeys([*chosen, *describer.countable]))
+    for name in names[:MOST_BREAKDOWNS]:
         try:
             bins = chosen.get(name) or bins_of(describer.require_column(name))
             content = breakdown(snapshot.level, bins, origins, drawn=snapshot.study.points_in_core)
@@ -56,7 +59,8 @@ def breakdown_sections(snapshot: Snapshot, describer: Describer, origin: Mapping
             content = h.p(".muted")[printable(str(error))]
         title = h.summary[printable(f"The groups by “{name}”")]
         sections.append(h.details(".fold", open=name in chosen)[title, content])
-    return sections
+    left = f"The groups are counted by the first {MOST_BREAKDOWNS} of {len(names):,} columns."
+    return [sections, len(names) > MOST_BREAKDOWNS and h.p(".muted")[left]]
 
 
 def names_section(snapshot: Snapshot) -> h.Node:
