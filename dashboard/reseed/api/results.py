@@ -90,7 +90,15 @@ class Maps:
         ]
 
     def layout(self, perplexity: float | None = None, seed: int | None = None) -> Floats:
-        """One map, n x 2, turned to face the same way as the others. A row that is not mapped has NaN."""
+        """One map, turned to face the same way as the others.
+
+        Args:
+            perplexity: The map's. By default, the sweep's that is nearest 30.
+            seed: The map's. By default, the sweep's first.
+
+        Returns:
+            An n x 2 array. A row that is not mapped has NaN.
+        """
         points = self._study.layout(self._run(perplexity, seed))
         layout = np.full((len(self.space), points.shape[1]), np.nan, points.dtype)
         layout[self._rows] = points
@@ -133,8 +141,11 @@ class Audit(Maps):
     def groups(self, count: int | None = None) -> list[Cluster]:
         """One flat list of groups, each with its name and verdict.
 
-        `count` is how many there are to be; by default, as many as the page lists at first. The groups are
-        disjoint and hold every mapped row. Those of a higher count lie inside those of a lower one.
+        Args:
+            count: How many there are to be. By default, as many as the page lists at first.
+
+        Returns:
+            Disjoint groups that hold every mapped row. Those of a higher count lie inside those of a lower.
         """
         with threadpool_limits(1, user_api="blas"):
             return self._noted(self._study.groups(count))
@@ -142,9 +153,13 @@ class Audit(Maps):
     def table(self, count: int | None = None) -> pd.DataFrame:
         """Each row's group and place, with the source's rows and index, to join to the source.
 
-        `count` is as for `groups`. The columns are `cluster`, the group's place in that list, `cluster_name`,
-        `cluster_kind`, `map_x` and `map_y`. They are missing for a row that is not mapped. A heading that
-        the source has too becomes `reseed_cluster` or the like, so that the two can be joined.
+        Args:
+            count: As for `groups`.
+
+        Returns:
+            `cluster`, the group's place in that list, `cluster_name`, `cluster_kind`, `map_x` and `map_y`.
+            They are missing for a row that is not mapped. A heading that the source has too becomes
+            `reseed_cluster` or the like, so that the two can be joined.
         """
         with threadpool_limits(1, user_api="blas"):
             found = findings(self._snapshot(None, None, count))
@@ -272,30 +287,63 @@ class Audit(Maps):
         return self._joinable(columns | copies_in(space, self._rows, self._study).columns(names))
 
     def consensus(self) -> list[Cluster]:
-        """The clusters worth a look at any level of detail, each followed by those inside it."""
+        """The clusters worth a look at any level of detail.
+
+        Returns:
+            The distinct clusters and the clearest blended ones, each followed by those inside it.
+        """
         with threadpool_limits(1, user_api="blas"):
             return self._noted(self._study.consensus())
 
     def contrast(self, a: Any, b: Any) -> Contrast:
-        """Whether a gap in the full space separates the groups `a` and `b`."""
+        """Whether a gap in the full space separates two groups.
+
+        Args:
+            a: One group.
+            b: The other. Rows that are in both count for the smaller.
+
+        Returns:
+            The answer as `distinct`, with its `sentence`.
+        """
         return self._study.contrast(self._points(a), self._points(b))
 
     def describe(self, rows: Any, against: Any = None) -> Description:
-        """What sets the group `rows` apart from the rest, or from the group `against`."""
+        """What sets a group apart.
+
+        Args:
+            rows: The group.
+            against: The group to set it against. By default, all the other rows.
+
+        Returns:
+            Its keywords, the features and columns that differ, its typical rows, and a `sentence`.
+        """
         others = None if against is None else self._points(against)
         about = self._study.describer.describe(self._points(rows), others)
         numbered = ("rows", "others", "typical", "borderline")
         return replace(about, **{name: self._rows[getattr(about, name)] for name in numbered})
 
     def clusters(self, perplexity: float | None = None, seed: int | None = None) -> list[Cluster]:
-        """The clumps that one map shows, each with its verdict. One may lie inside another."""
+        """The clumps that one map shows.
+
+        Args:
+            perplexity: As for `layout`.
+            seed: Likewise.
+
+        Returns:
+            Each with its verdict, the trusted ones first. One may lie inside another.
+        """
         return self._in_rows(self._study.clusters(self._ready(perplexity, seed)))
 
     def judge(self, rows: Any, perplexity: float | None = None, seed: int | None = None) -> Cluster:
-        """The verdict on the group `rows`.
+        """The verdict on any group.
 
-        `perplexity` and `seed` name the map in which it was picked, which is not counted as evidence.
-        Without them, the rows of a cluster from `groups` or `consensus` get that cluster's verdict.
+        Args:
+            rows: The group.
+            perplexity: With `seed`, the map in which it was picked, which is not counted as evidence.
+            seed: Without either, the rows of a cluster from `groups` or `consensus` get that one's verdict.
+
+        Returns:
+            A cluster of those rows, with its `kind`, `risk` and `sentence`.
         """
         points, listed = self._points(rows), None
         if perplexity is None and seed is None:
@@ -305,9 +353,13 @@ class Audit(Maps):
     def with_map(self, coordinates: Any) -> "Audit":
         """This audit, with a map made elsewhere as the one meant when no perplexity or seed is given.
 
-        `coordinates` is an n x 2 array, a DataFrame, a path, or what the source calls a map of its own:
-        "X_umap", or two columns as ("x", "y"). Rows are paired by label if both sides have labels, and
-        otherwise by order. The map's clusters are judged against the whole sweep.
+        Args:
+            coordinates: An n x 2 array, a DataFrame, a path, or what the source calls a map of its own:
+                "X_umap", or two columns as ("x", "y"). Rows are paired by label if both sides have labels,
+                and otherwise by order.
+
+        Returns:
+            An audit that shares this one's sweep, against which the map's clusters are judged.
         """
         space, study = self.space, self._study
         paired = pair(read_coordinates(coordinates, space), space)
@@ -340,9 +392,18 @@ class Audit(Maps):
         selection: Any = None,
         grid: bool = False,
     ) -> "Figure":
-        """A matplotlib figure of `groups(count)` on one map, or with `grid` on all the sweep's maps.
+        """Draw the groups on a map, with matplotlib.
 
-        `color` is "verdict", "cluster", a column or a feature. `selection` is a group to light.
+        Args:
+            perplexity: As for `layout`.
+            seed: Likewise.
+            count: As for `groups`.
+            color: "verdict", "cluster", a column or a feature.
+            selection: A group to light.
+            grid: Whether to draw all the sweep's maps.
+
+        Returns:
+            The figure, which a notebook shows and `savefig` writes.
         """
         with IMPORTING:
             from reseed.export.pictures import grid_picture, map_picture

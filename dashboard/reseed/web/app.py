@@ -6,7 +6,6 @@ from typing import Any
 from dash import Dash, Input, Output
 
 from reseed._util.paths import bundled
-from reseed.present.contract.keys import Local, View
 from reseed.present.modules import THEME_SCRIPT
 from reseed.sources import BUILT_IN
 from reseed.web.layout import shell
@@ -92,14 +91,9 @@ def create_app(
     app.layout = shell.frame(hub, pages.values(), prefix)
 
     def visit_of(asked: Any) -> Visit:
-        """Whatever a browser sends comes in here, and is checked as it is read."""
-        first, _, rest = (
-            field_of(asked, "path", str, "").removeprefix(prefix.rstrip("/")).strip("/").partition("/")
-        )
-        view, local = View(field_of(asked, "view", dict, {})), Local(field_of(asked, "local", dict, {}))
-        return Visit(
-            hub, pages.get(first), rest, view, local, prefix, field_of(asked, "polling", bool, False)
-        )
+        path = field_of(asked, "path", str, "").removeprefix(prefix.rstrip("/"))
+        first, _, rest = path.strip("/").partition("/")
+        return Visit.of(asked, hub, pages.get(first), rest, prefix)
 
     # Links between pages load the document anew, so nothing in the browser has to tidy up.
     @app.callback(Output("page", "children"), Input("location", "pathname"))

@@ -87,6 +87,12 @@ class Visit:
     polling: bool = False
     """Whether the panel asks only because it said `again`."""
 
+    @staticmethod
+    def of(asked: Any, hub: Hub, page: "Page | None", rest: str = "", root: str = "/") -> "Visit":
+        """Whatever a browser sends comes in here, and is checked as it is read."""
+        view, local = View(field_of(asked, "view", dict, {})), Local(field_of(asked, "local", dict, {}))
+        return Visit(hub, page, rest, view, local, root, field_of(asked, "polling", bool, False))
+
     @property
     def data(self) -> str:
         return self.hub.spaces.default if self.view.data is None else self.view.data

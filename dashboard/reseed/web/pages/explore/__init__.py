@@ -7,7 +7,7 @@ from dash import Dash, html
 
 from reseed.errors import InputError
 from reseed.external import own_maps
-from reseed.present.contract.keys import MAP, PROGRESS, STUDY, Local, View
+from reseed.present.contract.keys import MAP, PROGRESS, STUDY
 from reseed.present.panels import clusters
 from reseed.present.panels.grid import grid
 from reseed.present.panels.markup import does
@@ -25,7 +25,7 @@ from reseed.web.server.requests import blueprint, body
 from reseed.web.state.against import against_of
 from reseed.web.state.hub import Hub
 from reseed.web.state.live import Live
-from reseed.web.state.spec import MOST_POINTS, field_of
+from reseed.web.state.spec import MOST_POINTS
 from reseed.web.state.visit import OpenMap, Visit
 
 
@@ -142,8 +142,7 @@ def register(app: Dash, hub: Hub) -> None:
     added.register(app, hub)
 
     def visit_of(asked: Any) -> Visit:
-        view, local = View(field_of(asked, "view", dict, {})), Local(field_of(asked, "local", dict, {}))
-        return Visit(hub, PAGE, "", view, local)
+        return Visit.of(asked, hub, PAGE)
 
     routes = blueprint("explore")
 
