@@ -1,16 +1,15 @@
 """What differs on other systems, each with a stand-in for that system."""
 
-import pickle
-import select
+import os
 import signal
 import socket
-import subprocess
-import sys
 import threading
+import time
 
 import pytest
 
 from reseed import InputError
+from reseed._util.children import Children, Failed, Stopped, serve
 from reseed._util.threads import run_all
 from reseed.maps.remote import Remote
 from reseed.web.server.addresses import listen
@@ -46,15 +45,17 @@ def test_ctrl_c_does_not_wait_for_a_task_that_cannot_stop():
     released.set()
 
 
-def test_the_umap_child_leaves_standard_input_free():
+def test_a_child_leaves_standard_input_free():
     """Reading it to the end stands in for Windows's loader, which hangs if a thread is waiting on it."""
-    script = (
-        "import os; from reseed.maps import umap_process as u; u._embed = lambda: os.read(0, 1); u._serve()"
-    )
-    with subprocess.Popen(
-        [sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE
-    ) as child:
-        child.stdin.write(pickle.dumps(()))
-        child.stdin.flush()
-        answered = select.select([child.stdout], [], [], 60)[0]
-        assert answered and pickle.load(child.stdout) == b""
+    children, deadline = Children(serve), time.monotonic() + 60
+
+    def tick():
+        assert time.monotonic() < deadline
+
+    assert children.call(os.read, 0, 1, tick=tick) == b""
+    with pytest.raises(Failed, match="ZeroDivisionError"):
+        children.call(divmod, 1, 0)
+    with pytest.raises(Stopped):
+        children.call(os._exit, 1)
+    assert children.call(divmod, 7, 2) == (3, 1)
+    children.end_idle()

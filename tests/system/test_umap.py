@@ -32,13 +32,13 @@ def test_repeated_rows_give_the_same_finite_map_on_any_number_of_threads():
 
 
 def test_a_fit_can_be_cancelled_and_a_dead_worker_is_an_error_that_passes(monkeypatch):
-    neighbors, taken, take = exact_neighbors(VECTORS, 10), [], umap_process._take_worker
-    monkeypatch.setattr(umap_process, "_take_worker", lambda: taken.append(take()) or taken[-1])
+    neighbors, taken, take = exact_neighbors(VECTORS, 10), [], umap_process._children._take
+    monkeypatch.setattr(umap_process._children, "_take", lambda: taken.append(take()) or taken[-1])
 
     def cancel():
         raise Cancelled
 
-    umap_process._end_idle()  # a new worker takes long enough to be caught at it
+    umap_process._children.end_idle()  # a new worker takes long enough to be caught at it
     with pytest.raises(Cancelled):
         umap_process.fit_umap(neighbors, 0, 2, cancel)
     assert taken[-1].poll() is not None

@@ -11,7 +11,7 @@ import numpy as np
 from reseed._util.arrays import Floats, Ints
 from reseed._util.lazy import cached_property
 from reseed._util.memo import Memo
-from reseed._util.threads import on_threads
+from reseed._util.threads import Spread, on_threads
 from reseed._util.watch import Watch, unwatched
 from reseed._version import __version__
 from reseed.explain.description import Describer
@@ -62,6 +62,7 @@ class Study:
 
     At most `sweep_rows` rows, taken at random, are swept and judged. Any others are placed among those, and
     every result speaks of all the rows. If its `saved` file has maps and groups, it starts from those.
+    Groups are measured `aside`, if that is given.
 
     Runs are finished one call at a time, from any thread. Verdicts use those finished so far. The PCA map and
     a foreign map are judged against the whole sweep. So is a map that starts from PCA: it is the same for
@@ -78,10 +79,12 @@ class Study:
         threads: int = 1,
         fitter: Fitter | None = None,
         saved: SavedFile | None = None,
+        aside: Spread | None = None,
     ) -> None:
         self.space, self.settings, self._threads = space, settings, threads
         self._saved_file, self._saved = saved, saved.read() if saved else None
-        self._spread = fitter.spread if isinstance(fitter, Remote) else on_threads(threads)
+        self._spread = fitter.spread if isinstance(fitter, Remote) else aside or on_threads(threads)
+        self._aside = aside
         self.placed = max(len(space) - (sweep_rows or len(space)), 0)
         """How many rows are not swept."""
         self.swept: Ints | None = None
@@ -235,6 +238,7 @@ class Study:
                     picked_from=outer and outer[0]._surroundings(outer[1], self._picked_with, watch),
                     cache=self.sweep.cache,
                     spread=self._spread,
+                    aside=self._aside,
                 )
             return self._judge
 

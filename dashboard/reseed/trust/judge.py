@@ -55,8 +55,9 @@ class Judge:
     `points` come from `as_points`, and `neighbors` has 30 columns, or n-1. `setting` is the word for what
     the sweep varies. An `origin` is the run whose map a group was picked in, which is no evidence for it, or
     None for a group from anywhere else. `picked_from` is the judge of a map from which all these points were
-    picked, and their places in it. `spread` shares out the measuring of many groups. A `tick` is called now
-    and then, and may raise to stop the work.
+    picked, and their places in it. `spread` shares out the measuring of the tree's groups, and `aside`
+    takes that of a map's clumps or a selection. A `tick` is called now and then, and may raise to stop the
+    work.
     """
 
     def __init__(
@@ -71,12 +72,13 @@ class Judge:
         picked_from: "tuple[Judge, Ints] | None" = None,
         cache: MapCache | None = None,
         spread: Spread | None = None,
+        aside: Spread | None = None,
     ) -> None:
         self._points, self._spread = points, spread or on_threads(1)
         self._cache = None if picked_from else cache  # the rows that were left out are not in its keys
         self._metric, self._grid = metric, Grid(tuple(perplexities), tuple(seeds), setting)
         self._runs = self._grid.runs(None)
-        self._examiner = Examiner(points, neighbors)
+        self._examiner = Examiner(points, neighbors, aside)
         if picked_from:
             self._examiner = PickedExaminer(points, neighbors, picked_from[0]._examiner, picked_from[1])
         self._maps: dict[Run, tuple[Floats, Tree]] = {}
@@ -117,11 +119,18 @@ class Judge:
                 added[1] if added and np.array_equal(added[0], layout) else build_tree(layout)
             ),
         )
-        listed = [self._verdict(members, origin) for members in clumps.chosen]
+
+        def verdicts(groups: list[Ints]) -> list[Cluster]:
+            self._examiner.prepare(
+                [(members, True) for members in groups], self._examiner.aside, lambda: None
+            )
+            return [self._verdict(members, origin) for members in groups]
+
+        listed = verdicts(clumps.chosen)
         flagged = np.zeros(len(layout), bool)
         for cluster in listed:
             flagged[cluster.members] = cluster.status == "flagged"
-        listed += [self._verdict(members, origin) for members in clumps.parts if flagged[members[0]]]
+        listed += verdicts([members for members in clumps.parts if flagged[members[0]]])
         found = listing.nest(listed + self._further(clumps.islands, listed, origin), len(layout))
         return sorted(found, key=lambda cluster: not cluster.trusted)
 

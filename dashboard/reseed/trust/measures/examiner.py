@@ -40,10 +40,10 @@ def _here(work: Callable[[Any, Any], Any], shared: Any, items: Sequence[Any], ti
 
 
 class Examiner:
-    """Measures each group once, from any thread."""
+    """Measures each group once, from any thread. `aside` does that for groups that come a few at a time."""
 
-    def __init__(self, points: Floats, neighbors: Neighbors) -> None:
-        self._points, self._neighbors = points, neighbors
+    def __init__(self, points: Floats, neighbors: Neighbors, aside: Spread | None = None) -> None:
+        self._points, self._neighbors, self.aside = points, neighbors, aside or _here
         self._groups: Memo[Examined] = Memo(KEPT_GROUPS)
         self._hopes: Memo[bool] = Memo(KEPT_GROUPS)
         self._space: Memo[Distinct] = Memo(1)
@@ -62,7 +62,7 @@ class Examiner:
         """False if its first measures rule out a gap. That is far quicker to learn than all of them."""
         key, task = digest(members), [(members, False)]
         return key in self._groups or self._hopes.get(
-            key, lambda: bool(self.prepare(task, _here, lambda: None))
+            key, lambda: bool(self.prepare(task, self.aside, lambda: None))
         )
 
     def cohesion(self, members: Ints) -> float:
@@ -126,7 +126,9 @@ class Examiner:
         outside = len(self.space.points) - len(group) if facing is None else len(facing)
         if min(len(group), outside) < RULE.smallest:
             return Examined(len(group), None, None)
-        finding = finding or examine(self.space, group, facing)
+        if facing is not None:
+            finding = examine(self.space, group, facing)
+        finding = finding or self.aside(examine, self.space, [group], lambda: None)[0]
         weakest = finding.weakest
         return Examined(
             len(group),

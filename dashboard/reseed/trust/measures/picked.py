@@ -19,7 +19,7 @@ class PickedExaminer(Examiner):
     """`places` rises, and says where each of its points is among those of `outer`."""
 
     def __init__(self, points: Floats, neighbors: Neighbors, outer: Examiner, places: Ints):
-        super().__init__(points, neighbors)
+        super().__init__(points, neighbors, outer.aside)
         self._outer, self._places = outer, places
 
     def prepare(self, groups: Sequence[tuple[Ints, bool]], spread: Spread, tick: Tick) -> list[int]:
