@@ -40,6 +40,7 @@ LOOKING = 2.0, 6.0  # seconds between one visitor's actions
 MOVES = 4  # of a slider, on each page
 LASSOING = 0.5  # the share of views in which a lasso follows
 EXPLORING = 0.2  # the share of pages that are Explore and not a lesson
+SETTLING = 10  # seconds between the teacher's first look and the class
 LARGE_SWEEP = 8_000  # words
 MAP, PEER, LASSO = "finished map", "peer: a static file", "verdict on a lasso"
 NEW_SCENE, OLD_SCENE = "lesson scene, new", "lesson scene, seen before"
@@ -395,6 +396,7 @@ def main() -> int:
                 link = re.findall(r"http://\S+", server.stdout.readline() if server.stdout else "")[0]
                 process = psutil.Process(server.pid)
                 warm_up(link)
+                time.sleep(SETTLING)
                 process.cpu_percent()
                 before = sum(process.cpu_times()[:2]), time.process_time()
                 record = run_class(link, arguments.visitors, arguments.seconds)

@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 from scipy.sparse import csr_array
 
+from reseed._util.aside import start_children
 from reseed._util.threads import run_all, thread_count
 from reseed.maps.cache import MapCache
 from reseed.maps.copies import copies_of, with_copies
@@ -53,12 +54,17 @@ def audit_built_in(name: str) -> None:
 
 
 @cache
-def in_background() -> None:
-    """Once in a process. With the code on disk, this loads it and the libraries that a fit imports."""
+def in_background(children: int = 0) -> None:
+    """Once in a process. With the code on disk, this loads it and the libraries that a fit imports.
+
+    So many `children` then do the same, and take the work that is done aside.
+    """
 
     def attempt() -> None:
         with contextlib.suppress(MemoryError, RuntimeError):  # no thread can start while Python exits
             precompile()
+            if children:
+                start_children(children, precompile)
 
     threading.Thread(target=attempt, name="reseed-precompile", daemon=True).start()
 

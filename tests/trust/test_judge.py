@@ -1,6 +1,5 @@
 """Verdicts from made-up maps, whose clumps are known."""
 
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -10,9 +9,6 @@ from reseed.maps.neighbors import exact_neighbors
 from reseed.maps.run import Run
 from reseed.space.geometry import as_points
 from reseed.trust.judge import Judge
-from reseed.trust.measures import measure
-from reseed.trust.measures.aside import Aside
-from reseed.trust.measures.region import region_of
 
 GROUPS = np.repeat(np.arange(4), 50)
 VECTORS = 9 * np.eye(20)[GROUPS] + np.random.default_rng(0).normal(size=(200, 20))
@@ -44,20 +40,6 @@ def judge_of(vectors=VECTORS, draw=drawn, runs=RUNS, added=None, metric="cosine"
 
 def facts(clusters):
     return [(c.members.tolist(), c.sentence, c.checks, c.evidence, c.overlaps) for c in clusters]
-
-
-@pytest.mark.slow
-def test_verdicts_are_the_same_from_child_processes_and_when_none_can_start(monkeypatch):
-    def verdicts(**options):
-        judge = judge_of(**options)
-        return facts([*judge.clusters(drawn(HOME), HOME), judge.judge(range(20, 70), HOME)])
-
-    expected, measured_here, aside = verdicts(), [], Aside(1)
-    monkeypatch.setattr(measure, "region_of", lambda *given: measured_here.append(1) or region_of(*given))
-    assert verdicts(aside=aside) == expected and not measured_here
-    aside._children.end_idle()
-    monkeypatch.setattr(sys, "executable", "no such program")
-    assert verdicts(aside=aside) == expected and measured_here
 
 
 def shuffled_unless(keep):

@@ -43,7 +43,7 @@ def shared(hub):
 @pytest.fixture
 def serve(hub, monkeypatch):
     """Starts a real server on loopback."""
-    monkeypatch.setattr("reseed.precompile.in_background", lambda: None)
+    monkeypatch.setattr("reseed.precompile.in_background", lambda children: None)
     started = []
 
     def start(**options):

@@ -56,6 +56,10 @@ def parts_of(matrix: Matrix) -> tuple[np.ndarray, ...]:
     return (matrix.data, matrix.indices, matrix.indptr) if is_sparse(matrix) else (matrix,)
 
 
+def bytes_of(matrix: Matrix) -> int:
+    return sum(part.nbytes for part in parts_of(matrix))
+
+
 def row_products(a: Matrix, b: Matrix) -> Floats:
     """The dot product of each row with the other's row in the same place."""
     return np.ravel(a.multiply(b).sum(axis=1)) if is_sparse(a) else np.einsum("ij,ij->i", a, b)

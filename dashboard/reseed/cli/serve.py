@@ -15,10 +15,9 @@ from reseed.cli.source import add_computing_arguments, add_source_arguments, rea
 from reseed.compare.spaces.partners import find_partners
 from reseed.sources import BUILT_IN
 from reseed.sources.io.downloads import DOWNLOADS
-from reseed.trust.measures.aside import Aside
 
-MOST_ASIDE = 4
-"""Processes that measure groups for a class. Each takes about 200 MB."""
+MOST_CHILDREN = 4
+"""Processes that work aside for a class. Each takes about 300 MB."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -79,9 +78,8 @@ def run(arguments: argparse.Namespace) -> None:
         if other := read_against(arguments, space):
             warn(find_partners(space, other).sentence)
             STARTED_WITH[hub] = other
-        if access.token:
-            hub.aside = Aside(min(thread_count(arguments.threads), MOST_ASIDE))
         server = Server(hub, listener, prefix, access)
+        server.children = min(thread_count(arguments.threads), MOST_CHILDREN) if access.token else 0
         if not access.token:  # others may not see other sheets
             server.hub.own_file = own_file(arguments.source, arguments.labels, vars(arguments))
         if paths:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reseed._util.arrays import Floats, Ints
+from reseed._util.aside import aside
 from reseed._util.matrices import dense
 from reseed.errors import InputError
 from reseed.lessons.forces import divergence
@@ -110,7 +111,7 @@ def make_map(recipe: Recipe, study_of: StudyOf = own_study) -> LessonMap:
     if recipe.is_judged:
         return LessonMap(recipe, study.layout(run_of(recipe)))
     if recipe.method == "sne":
-        layout = fit_sne(_joint(recipe), recipe.seed)
+        layout = aside((joint := _joint(recipe)).nbytes, fit_sne, joint, recipe.seed)
     else:
         layout = _descent(_graph(recipe), recipe)[-1].layout
     return LessonMap(recipe, align(layout, study.layout(run_of(recipe))))

@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from reseed._util.matrices import Matrix, is_sparse
+from reseed._util.aside import aside
+from reseed._util.matrices import Matrix, bytes_of, is_sparse
 from reseed.maps.approximate import approximate_neighbors
 from reseed.maps.neighbors import Neighbors, exact_neighbors
 from reseed.maps.tsne.affinity import Affinities, affinities, neighbors_needed
 
 EXACT_UP_TO = 5_000  # points
+_PAIR_BYTES = 4  # so that only small graphs, which are quick, are worked out aside
 _KEPT_SPRINGS = 60_000_000  # about 320 MB of affinities, beyond those in use
 
 
@@ -56,7 +58,8 @@ class Graph:
             return found
         with self._searching:
             search = exact_neighbors if name is None or is_sparse(self._points) else approximate_neighbors
-            found = known() or search(self._points, max(k, self._width), threads=self._threads, tick=tick)
+            size, width = _PAIR_BYTES * len(self) ** 2 + bytes_of(self._points), max(k, self._width)
+            found = known() or aside(size, search, self._points, width, threads=self._threads, tick=tick)
             self._searches = {key: old for key, old in self._searches.items() if key == self._width} | {
                 name: found
             }
@@ -71,7 +74,8 @@ class Graph:
             if perplexity not in kept:
                 while sum(len(old.springs.words) for old in kept.values()) > _KEPT_SPRINGS:
                     del kept[next(iter(kept))]
-                kept[perplexity] = affinities(neighbors, perplexity, self._threads, tick)
+                size, here = _PAIR_BYTES * len(self) ** 2, {"threads": self._threads, "tick": tick}
+                kept[perplexity] = aside(size, affinities, neighbors, perplexity, **here)
             return kept[perplexity]
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -5,8 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from reseed._util.arrays import Floats
+from reseed._util.aside import long_aside
 from reseed._util.imports import IMPORTING
-from reseed._util.matrices import Matrix
+from reseed._util.matrices import Matrix, bytes_of
 from reseed.errors import InputError
 from reseed.maps.pca import principal_components
 
@@ -30,10 +31,10 @@ def smooth(points: Matrix, method: str, width: int, tick: Callable[[], None] = l
     """Points with the distances that remain after "pca" or an "autoencoder". `tick` may raise to stop."""
     if method == "pca":
         return principal_components(points, width).layout
-    return _autoencoded(points, width, tick)
+    return long_aside(bytes_of(points), _autoencoded, points, width, tick=tick)
 
 
-def _autoencoded(points: Matrix, width: int, tick: Callable[[], None]) -> Floats:
+def _autoencoded(points: Matrix, width: int, tick: Callable[[], None] = lambda: None) -> Floats:
     """The network's reconstructions. Its codes would not do: distances between them are arbitrary."""
     with IMPORTING:
         from sklearn.neural_network import MLPRegressor

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from reseed._util.arrays import Floats, Ints
+from reseed._util.aside import is_aside
 from reseed._util.lazy import cached_property
 from reseed._util.memo import Memo
 from reseed._util.threads import Spread, on_threads
@@ -62,7 +63,6 @@ class Study:
 
     At most `sweep_rows` rows, taken at random, are swept and judged. Any others are placed among those, and
     every result speaks of all the rows. If its `saved` file has maps and groups, it starts from those.
-    Groups are measured `aside`, if that is given.
 
     Runs are finished one call at a time, from any thread. Verdicts use those finished so far. The PCA map and
     a foreign map are judged against the whole sweep. So is a map that starts from PCA: it is the same for
@@ -79,12 +79,10 @@ class Study:
         threads: int = 1,
         fitter: Fitter | None = None,
         saved: SavedFile | None = None,
-        aside: Spread | None = None,
     ) -> None:
         self.space, self.settings, self._threads = space, settings, threads
         self._saved_file, self._saved = saved, saved.read() if saved else None
-        self._spread = fitter.spread if isinstance(fitter, Remote) else aside or on_threads(threads)
-        self._aside = aside
+        self._remote = fitter if isinstance(fitter, Remote) else None
         self.placed = max(len(space) - (sweep_rows or len(space)), 0)
         """How many rows are not swept."""
         self.swept: Ints | None = None
@@ -237,10 +235,15 @@ class Study:
                     setting=setting_word(self.settings.method),
                     picked_from=outer and outer[0]._surroundings(outer[1], self._picked_with, watch),
                     cache=self.sweep.cache,
-                    spread=self._spread,
-                    aside=self._aside,
+                    spread=self._spread(),
                 )
             return self._judge
+
+    def _spread(self) -> Spread | None:
+        """What shares out the measuring of the tree's groups. Without one, they are measured aside."""
+        if self._remote:
+            return self._remote.spread
+        return None if is_aside(self.sweep.points.nbytes) else on_threads(self._threads)
 
     def _origin(self, shown: Shown) -> Run | None:
         return run_of(shown) if self.settings.tuning.start == "random" else None

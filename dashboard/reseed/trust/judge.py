@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from reseed._util.arrays import Floats, Ints
+from reseed._util.aside import aside
 from reseed._util.memo import Memo
-from reseed._util.threads import Spread, Tick, on_threads
+from reseed._util.threads import Spread, Tick
 from reseed.maps.cache import MapCache, fingerprint
 from reseed.maps.neighbors import Neighbors
 from reseed.maps.run import Run
@@ -33,6 +34,7 @@ from reseed.trust.verdict import Basis, Check, Cluster, Contrast
 
 KEPT_MAPS = 64
 """How many maps' clumps are remembered."""
+_TREE_BYTES = 3_000  # for each point; so only small maps' trees, which are quick, are built aside
 Overlaps = tuple[dict[Run, float], int]
 """A group's overlap with each map, and how many members lie apart. Those cap what a map can hold."""
 
@@ -55,9 +57,8 @@ class Judge:
     `points` come from `as_points`, and `neighbors` has 30 columns, or n-1. `setting` is the word for what
     the sweep varies. An `origin` is the run whose map a group was picked in, which is no evidence for it, or
     None for a group from anywhere else. `picked_from` is the judge of a map from which all these points were
-    picked, and their places in it. `spread` shares out the measuring of the tree's groups, and `aside`
-    takes that of a map's clumps or a selection. A `tick` is called now and then, and may raise to stop the
-    work.
+    picked, and their places in it. `spread` shares out the measuring of many groups. A `tick` is called now
+    and then, and may raise to stop the work.
     """
 
     def __init__(
@@ -72,13 +73,12 @@ class Judge:
         picked_from: "tuple[Judge, Ints] | None" = None,
         cache: MapCache | None = None,
         spread: Spread | None = None,
-        aside: Spread | None = None,
     ) -> None:
-        self._points, self._spread = points, spread or on_threads(1)
+        self._points, self._spread = points, spread
         self._cache = None if picked_from else cache  # the rows that were left out are not in its keys
         self._metric, self._grid = metric, Grid(tuple(perplexities), tuple(seeds), setting)
         self._runs = self._grid.runs(None)
-        self._examiner = Examiner(points, neighbors, aside)
+        self._examiner = Examiner(points, neighbors)
         if picked_from:
             self._examiner = PickedExaminer(points, neighbors, picked_from[0]._examiner, picked_from[1])
         self._maps: dict[Run, tuple[Floats, Tree]] = {}
@@ -89,7 +89,7 @@ class Judge:
     def add(self, run: Run, layout: Floats) -> None:
         """Take a finished map from a random start as evidence. A run always gives the same map."""
         if run not in self._maps:
-            self._maps[run] = layout, build_tree(layout)
+            self._maps[run] = layout, aside(_TREE_BYTES * len(layout), build_tree, layout)
 
     def judge(self, rows: ArrayLike, origin: Run | None) -> Cluster:
         """The verdict on any group of rows. A node of the tree, once that is there, has its own."""
@@ -121,9 +121,7 @@ class Judge:
         )
 
         def verdicts(groups: list[Ints]) -> list[Cluster]:
-            self._examiner.prepare(
-                [(members, True) for members in groups], self._examiner.aside, lambda: None
-            )
+            self._examiner.prepare([(members, True) for members in groups])
             return [self._verdict(members, origin) for members in groups]
 
         listed = verdicts(clumps.chosen)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reseed._util.arrays import Floats, Ints
+from reseed._util.aside import aside
 from reseed._util.memo import Memo
 from reseed._util.threads import Spread, Tick
 from reseed.maps.neighbors import Neighbors
@@ -19,6 +20,8 @@ from reseed.trust.tree.listing import is_same
 from reseed.trust.verdict import Profile
 
 KEPT_GROUPS = 10_000
+BATCH = 10
+"""Groups. A lasso waits for no more than one batch."""
 
 
 class Examined(NamedTuple):
@@ -35,15 +38,26 @@ def digest(values: np.ndarray) -> bytes:
     return hashlib.blake2b(values.tobytes(), digest_size=16).digest()
 
 
-def _here(work: Callable[[Any, Any], Any], shared: Any, items: Sequence[Any], tick: Tick) -> list[Any]:
-    return [work(shared, item) for item in items]
+def in_batches(
+    work: Callable[[Any, Any], Any], space: Distinct, items: Sequence[Any], tick: Tick
+) -> list[Any]:
+    """A `Spread` that is done `aside`."""
+    found = []
+    for first in range(0, len(items), BATCH):
+        tick()
+        found += aside(space.bytes, _each, work, space, items[first : first + BATCH])
+    return found
+
+
+def _each(work: Callable[[Any, Any], Any], space: Distinct, items: Sequence[Any]) -> list[Any]:
+    return [work(space, item) for item in items]
 
 
 class Examiner:
-    """Measures each group once, from any thread. `aside` does that for groups that come a few at a time."""
+    """Measures each group once, from any thread."""
 
-    def __init__(self, points: Floats, neighbors: Neighbors, aside: Spread | None = None) -> None:
-        self._points, self._neighbors, self.aside = points, neighbors, aside or _here
+    def __init__(self, points: Floats, neighbors: Neighbors) -> None:
+        self._points, self._neighbors = points, neighbors
         self._groups: Memo[Examined] = Memo(KEPT_GROUPS)
         self._hopes: Memo[bool] = Memo(KEPT_GROUPS)
         self._space: Memo[Distinct] = Memo(1)
@@ -61,9 +75,7 @@ class Examiner:
     def may_be_apart(self, members: Ints) -> bool:
         """False if its first measures rule out a gap. That is far quicker to learn than all of them."""
         key, task = digest(members), [(members, False)]
-        return key in self._groups or self._hopes.get(
-            key, lambda: bool(self.prepare(task, self.aside, lambda: None))
-        )
+        return key in self._groups or self._hopes.get(key, lambda: bool(self.prepare(task)))
 
     def cohesion(self, members: Ints) -> float:
         group = self.points_of(members)
@@ -91,7 +103,9 @@ class Examiner:
         core, points = self.points_of(part), self.points_of(whole)
         return is_same(len(core) + hangers_on(self.space, core, np.setdiff1d(points, core)), len(points))
 
-    def prepare(self, groups: Sequence[tuple[Ints, bool]], spread: Spread, tick: Tick) -> list[int]:
+    def prepare(
+        self, groups: Sequence[tuple[Ints, bool]], spread: Spread | None = None, tick: Tick = lambda: None
+    ) -> list[int]:
         """Measure many groups at once, and return the places of those that were not given up.
 
         With each comes whether it is wanted even if it cannot be apart.
@@ -104,6 +118,7 @@ class Examiner:
             for place, task in enumerate(tasks)
             if RULE.smallest <= len(task[0]) <= most and not (task[1] and place in known)
         ]
+        spread = spread or in_batches
         findings = (
             spread(measure, self.space, [tasks[place] for place in measurable], tick) if measurable else []
         )
@@ -126,9 +141,7 @@ class Examiner:
         outside = len(self.space.points) - len(group) if facing is None else len(facing)
         if min(len(group), outside) < RULE.smallest:
             return Examined(len(group), None, None)
-        if facing is not None:
-            finding = examine(self.space, group, facing)
-        finding = finding or self.aside(examine, self.space, [group], lambda: None)[0]
+        finding = finding or aside(self.space.bytes, examine, self.space, group, facing)
         weakest = finding.weakest
         return Examined(
             len(group),

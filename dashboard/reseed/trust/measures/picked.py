@@ -19,10 +19,12 @@ class PickedExaminer(Examiner):
     """`places` rises, and says where each of its points is among those of `outer`."""
 
     def __init__(self, points: Floats, neighbors: Neighbors, outer: Examiner, places: Ints):
-        super().__init__(points, neighbors, outer.aside)
+        super().__init__(points, neighbors)
         self._outer, self._places = outer, places
 
-    def prepare(self, groups: Sequence[tuple[Ints, bool]], spread: Spread, tick: Tick) -> list[int]:
+    def prepare(
+        self, groups: Sequence[tuple[Ints, bool]], spread: Spread | None = None, tick: Tick = lambda: None
+    ) -> list[int]:
         outer = [(self._places[members].astype(np.int32), wanted) for members, wanted in groups]
         return self._outer.prepare(outer, spread, tick)
 

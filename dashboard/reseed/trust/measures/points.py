@@ -69,6 +69,11 @@ class Distinct(NamedTuple):
     def exact(self) -> Matrix:
         return self.points if self.sparse is None else self.sparse
 
+    @property
+    def bytes(self) -> int:
+        """Sparse points take about as many as their stand-in."""
+        return self.points.nbytes + self.neighbors.nbytes
+
     def points_of(self, rows: Ints) -> Ints:
         """In rising order, for rows that are all different."""
         return (np.sort if len(self.points) == len(self.of_row) else np.unique)(self.of_row[rows])

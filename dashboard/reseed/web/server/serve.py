@@ -38,6 +38,8 @@ class Server:
         self, hub: Hub, listener: socket.socket, prefix: str = "/", access: Access | None = None
     ) -> None:
         self.hub, self.access = hub, access or Access()
+        self.children = 0
+        """How many processes take work aside. Set it before `run`, in a process that only serves."""
         self.port: int = listener.getsockname()[1]
         self.url, self.network_urls = own_url(listener), network_urls(listener)
         app = create_app(hub, prefix, self.access, next(iter(self.network_urls), None))
@@ -87,7 +89,7 @@ class Server:
             live = self.hub.open({})
             study, home = live.study, live.study.settings.home
             if live.lane != "quick":
-                precompile.in_background()
+                precompile.in_background(self.children)
             study.sweep.components()
             if live.lane == "quick" and study.sweep.cache and not study.sweep.is_remote():
                 study.evidence()
@@ -95,7 +97,7 @@ class Server:
                     study.finish(run, _fit_nothing)
                 live.do(Task("gather", home), unwatched)
                 time.sleep(_FIRST_PAGE)
-        precompile.in_background()
+        precompile.in_background(self.children)
 
 
 def _fit_nothing(share: float, layout: object) -> None:

@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
-from reseed._util.threads import Spread, thread_count
+from reseed._util.threads import thread_count
 from reseed.added.joining import joined
 from reseed.added.study import grow
 from reseed.errors import InputError
@@ -63,8 +63,6 @@ class Hub:
         self._joined: WeakValueDictionary[tuple[str, ...], Space] = WeakValueDictionary()
         self.shared = False
         """Whether it serves a class, whose visitors see nothing of each other's work or of the user's."""
-        self.aside: Spread | None = None
-        """Where groups are measured, if not in this process."""
         self._threads, self._remote = thread_count(threads), remote
         self.jobs = Jobs(remote.slots if remote else self._threads)
         self.cache = MapCache() if cache else None
@@ -144,7 +142,6 @@ class Hub:
                 threads=self._threads,
                 fitter=self._remote,
                 saved=saved,
-                aside=self.aside,
             )
             return Live(name, spec.data, whole, subset, chosen, study)
 

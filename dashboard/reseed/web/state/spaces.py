@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import psutil
 
-from reseed._util.matrices import parts_of
+from reseed._util.matrices import bytes_of
 from reseed._util.memo import Memo
 from reseed.sources import BUILT_IN, load
 from reseed.space import Space
@@ -116,7 +116,7 @@ def title_in_menu(space: Space) -> str:
 
 def weight(space: Space) -> int:
     """Roughly the bytes that a space keeps in use."""
-    held = sum(part.nbytes for part in parts_of(space.stored))
-    held += sum(part.nbytes for part in parts_of(space.prepared)) if space.preparation else 0
+    held = bytes_of(space.stored)
+    held += bytes_of(space.prepared) if space.preparation else 0
     held += space.pictures.store.weight if space.pictures else 0
     return held + len(space) * 100 * (1 + len(space.metadata.columns))
