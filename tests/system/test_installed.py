@@ -63,8 +63,8 @@ def serving(command, folder):
 
 def check_page(url):
     page = urlopen(url).read().decode()
-    modules = re.findall(r'"modulepreload" href="/([^"]*)"', page)
-    assert len(modules) > 20 and all(b"//" in urlopen(url + module).read() for module in modules)
+    modules = re.search(r'src="/(_reseed/modules.js[^"]*)"', page)[1]
+    assert urlopen(url + modules).read().count(b"data:text/javascript") > 20
     asked = json.dumps(call("showing", {"path": "/"})).encode()
     answer = urlopen(Request(url + "_dash-update-component", asked, {"Content-Type": "application/json"}))
     assert b"Showing 1,000 of 10,000" in answer.read()

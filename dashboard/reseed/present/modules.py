@@ -33,8 +33,20 @@ def modules_of(entry: str) -> dict[str, Path]:
 
 
 def inline_imports(entry: str) -> dict[str, str]:
-    """An import map that holds the modules themselves, for a page that is opened from a disk."""
-    return {name: data_url(path.read_bytes(), "text/javascript") for name, path in modules_of(entry).items()}
+    """An import map that holds the modules themselves. A last comment names each for a debugger."""
+    return {
+        name: data_url(path.read_bytes() + f"//# sourceURL={name}".encode(), "text/javascript")
+        for name, path in modules_of(entry).items()
+    }
+
+
+def modules_script(entry: str) -> bytes:
+    """A script that gives its page that import map. So a browser fetches one file, and not sixty."""
+    imports = as_script({"imports": inline_imports(entry)})
+    return (
+        'const importMap = Object.assign(document.createElement("script"), { type: "importmap" });\n'
+        f"importMap.textContent = JSON.stringify({imports});\ndocument.head.append(importMap);\n"
+    ).encode()
 
 
 def styles_of(patterns: Sequence[str]) -> str:

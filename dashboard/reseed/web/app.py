@@ -27,7 +27,6 @@ from reseed.web.uploads.routes import reading_routes, upload_routes
 from reseed.web.uploads.uploads import PIECE_BYTES
 
 MOST_REQUEST_BYTES = 2 * PIECE_BYTES
-_ENTRY = "shell/main.js"
 
 # Dash's polyfill replaces three functions with slow ones, which Plotly calls for every point, so they are
 # put back.
@@ -69,9 +68,7 @@ def create_app(
         "pages": {path: {"keeps": page.keeps, "ownData": page.own_data} for path, page in pages.items()},
     }
     settings = json.dumps(facts).replace("<", "\\u003c").replace("{%", "{\\u0025")
-    head = (
-        static.head(prefix, _ENTRY) + f'<script type="application/json" id="reseed-facts">{settings}</script>'
-    )
+    head = static.head(prefix) + f'<script type="application/json" id="reseed-facts">{settings}</script>'
     app = Dash(
         "reseed",
         title="Reseed",
@@ -86,7 +83,7 @@ def create_app(
         enable_mcp=False,
     )
     # Dash starts once the modules have defined Reseed's own components.
-    app.renderer = f'import("reseed/{_ENTRY}").then(({{ hooks }}) => new DashRenderer(hooks));'
+    app.renderer = f'import("reseed/{static.ENTRY}").then(({{ hooks }}) => new DashRenderer(hooks));'
     app.server.config["MAX_CONTENT_LENGTH"] = MOST_REQUEST_BYTES
     app.layout = shell.frame(hub, pages.values(), prefix)
 

@@ -39,7 +39,7 @@ from reseed.maps.cache import MapCache, content_hash
 from reseed.present.lessons import controls, text
 from reseed.present.lessons.layout import Builder, contents, entries_of, hiding, lesson_page
 from reseed.present.level import level_of
-from reseed.present.modules import THEME_SCRIPT, as_script, inline_imports, styles_of
+from reseed.present.modules import THEME_SCRIPT, as_script, modules_script, styles_of
 from reseed.present.panels import evidence
 from reseed.present.panels.markup import does
 from reseed.study import Study
@@ -136,14 +136,10 @@ class Site:
                 step(unwatched)
                 progress(done, len(steps))
 
-        imports = as_script({"imports": inline_imports(_ENTRY)})
         made |= {
             "shared/icon.svg": (assets / "icon.svg").read_bytes(),
             "shared/site.css": styles_of(_STYLES).encode(),
-            "shared/modules.js": (
-                'const importMap = Object.assign(document.createElement("script"), { type: "importmap" });\n'
-                f"importMap.textContent = JSON.stringify({imports});\ndocument.head.append(importMap);\n"
-            ).encode(),
+            "shared/modules.js": modules_script(_ENTRY),
             "shared/plotly.js": (files("plotly") / "package_data" / "plotly.min.js").read_bytes(),
         }
         stamps = {path: content_hash(content)[:10] for path, content in made.items()}

@@ -2,7 +2,6 @@
 
 import gzip
 import hashlib
-import json
 import mimetypes
 import threading
 from collections.abc import Iterable
@@ -15,9 +14,10 @@ from flask import Flask, Response, request
 
 from reseed._util.memo import Memo
 from reseed._util.paths import bundled
-from reseed.present.modules import modules_of
+from reseed.present.modules import modules_of, modules_script
 
-_STYLES = "_reseed/styles.css"
+ENTRY = "shell/main.js"
+_STYLES, _MODULES = "_reseed/styles.css", "_reseed/modules.js"
 _KEPT_SECONDS = 3_600
 _KEPT_BYTES = 30_000_000
 _ASKED = (
@@ -36,27 +36,22 @@ def _sheets() -> list[Path]:
     return sorted(bundled("assets").rglob("*.css"), key=lambda path: (path.parent, path.name))
 
 
-def head(root: str, entry: str) -> str:
-    """The icon, the style sheets as one, and an import map of the modules, which are all fetched at once."""
-    styled = max(path.stat().st_mtime for path in _sheets())
-    urls = {
-        name: f"{root}assets/{name.removeprefix('reseed/')}?m={path.stat().st_mtime}"
-        for name, path in modules_of(entry).items()
-    }
-    return "\n".join(
-        [
-            f'<link rel="icon" href="{root}assets/icon.svg" type="image/svg+xml">',
-            f'<link rel="stylesheet" href="{root}{_STYLES}?m={styled}">',
-            f'<script type="importmap">{json.dumps({"imports": urls})}</script>',
-            *(f'<link rel="modulepreload" href="{url}">' for url in urls.values()),
-        ]
+def head(root: str) -> str:
+    """The icon, the style sheets as one, and the modules as one."""
+    styled, scripted = (
+        max(path.stat().st_mtime for path in paths) for paths in (_sheets(), modules_of(ENTRY).values())
+    )
+    return (
+        f'<link rel="icon" href="{root}assets/icon.svg" type="image/svg+xml">\n'
+        f'<link rel="stylesheet" href="{root}{_STYLES}?m={styled}">\n'
+        f'<script src="{root}{_MODULES}?m={scripted}"></script>'
     )
 
 
 class _Kept:
     """WSGI middleware that answers from memory for the files that browsers may keep.
 
-    A class that arrives together asks for thousands of them, and Flask takes a millisecond for each.
+    A class that arrives together asks for hundreds of them, and Flask takes a millisecond for each.
     """
 
     def __init__(self, app: WSGIApplication) -> None:
@@ -93,6 +88,12 @@ def register(server: Flask, compress: bool) -> None:
     @server.get(f"/{_STYLES}")
     def styles() -> Response:
         response = Response(b"".join(path.read_bytes() for path in _sheets()), mimetype="text/css")
+        response.add_etag()
+        return response
+
+    @server.get(f"/{_MODULES}")
+    def modules() -> Response:
+        response = Response(modules_script(ENTRY), mimetype="text/javascript")
         response.add_etag()
         return response
 

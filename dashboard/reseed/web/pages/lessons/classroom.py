@@ -22,7 +22,7 @@ from reseed.web.state.hub import Hub
 from reseed.web.state.lesson_data import lesson_name
 
 T = TypeVar("T")
-_AT_ONCE = 2  # new demos
+_AT_ONCE = 4  # new demos
 
 
 def game_of(view: View) -> quiz.Game:
