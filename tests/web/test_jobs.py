@@ -116,5 +116,5 @@ def test_a_class_s_sweeps_yield_the_processor_to_its_requests(jobs, events):
     work.do = lambda task, watch: (work.done.add(task), events.put(os.nice(0)))
     jobs.in_background = True
     jobs.want("ann", "one", work, ["task"])
-    assert heard(events) == [min(19, usual + jobs_module._NICENESS)]
+    assert heard(events) == [min(19, usual + jobs_module._NICENESS[work.lane])]
     assert os.nice(0) == usual

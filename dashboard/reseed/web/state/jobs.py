@@ -18,7 +18,8 @@ from reseed.errors import Cancelled, FitError, InputError
 
 LEASE = 150  # seconds without a word from a browser; a hidden tab's timers run once a minute
 MOST_CLAIMS, MOST_CLAIMS_EACH = 600, 24
-_NICENESS = 5  # more would let other programs starve a task that holds the GIL
+_NICENESS = {"quick": 3, "long": 10, "umap": 10}
+"""A quick task often holds the GIL, and must not be starved while it does. Someone also waits for it."""
 
 _log = logging.getLogger(__name__)
 
@@ -146,7 +147,7 @@ class Jobs:
         """Work until the lane has been idle for a while."""
         if self.in_background and sys.platform == "linux":  # elsewhere this would slow the whole process
             with contextlib.suppress(OSError):
-                os.nice(_NICENESS)
+                os.nice(_NICENESS[lane])
         while True:
             with self._changed:
                 job = self._changed.wait_for(lambda: self._next(lane), timeout=10)
