@@ -25,7 +25,7 @@ from reseed.trust.judge import Judge
 
 
 def precompile() -> None:
-    """Take three small clumps through all that an audit does, starting with what its first map needs."""
+    """Take three small clumps through all that an audit does."""
     points = (np.random.default_rng(0).normal(size=(90, 30)) + np.tile(15 * np.eye(3, 30), (30, 1))).astype(
         "f4"
     )
@@ -34,9 +34,9 @@ def precompile() -> None:
     judge = Judge(points, neighbors, metric="euclidean", perplexities=[5], seeds=[0, 1])
     for seed in (0, 1):
         judge.add(Run(5, seed), layout)
-    compile_descent()
     judge.clusters(layout, Run(5, 0))
     judge.summary()
+    compile_descent()  # last, since it waits for any child that is compiling it
     with_copies(neighbors, copies_of(points), 30)
     for precision in (np.float32, np.float64):
         among_all_pairs(points, 5, precision)
