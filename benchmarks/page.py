@@ -26,6 +26,7 @@ from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 from reseed.lessons.catalog import catalog
 
 REPEATS, STARTS = 9, 3
+WHOLE_UP_TO = 20_000  # rows; a larger sweep is cut to eight maps
 VIEWPORT: ViewportSize = {"width": 1440, "height": 900}
 TIMED = """async (i) => {
   const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
@@ -151,7 +152,8 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     command = [sys.executable, "-m", "reseed", arguments.source, "--port", "0", "--no-browser"]
     command += [] if arguments.cache or arguments.starts else ["--no-cache"]
-    view = urlencode({"v": 1, "subset": json.dumps({"count": arguments.rows})})
+    sweep = {"perplexities": "[10,30]", "seeds": "[0,1,2,3]"} if arguments.rows > WHOLE_UP_TO else {}
+    view = urlencode({"v": 1, "subset": json.dumps({"count": arguments.rows}), **sweep})
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium") or shutil.which("chromium-headless-shell"),
