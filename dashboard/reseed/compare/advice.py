@@ -76,13 +76,16 @@ def recommend(swept: Scores) -> Advice | None:
     worst, leads = shortfalls.max(axis=1), (table == np.nanmax(table, axis=0)).sum(axis=1)
     has_majority = 2 * leads > len(names)
     low = high = best = int(np.lexsort((-leads, worst, ~has_majority))[0])
-    while low > 0 and worst[low - 1] <= worst.min() + SLACK:
+    # Where seeds vary much, nearly any shortfall could be theirs, and a range of everything is no advice.
+    furthest = behind.max(axis=1)
+    is_equal = (worst <= worst.min() + SLACK) & (furthest <= furthest[best] + SLACK)
+    while low > 0 and is_equal[low - 1]:
         low -= 1
-    while high < len(perplexities) - 1 and worst[high + 1] <= worst.min() + SLACK:
+    while high < len(perplexities) - 1 and is_equal[high + 1]:
         high += 1
 
     def weakness(place: int) -> str:
-        column = int(shortfalls[place].argmax())
+        column = int(np.lexsort((behind[place], shortfalls[place]))[-1])
         scores = table[:, column]
         return (
             f"At {perplexities[place]:g}, {MEASURES[names[column]]} falls to {scores[place]:.2f} "
