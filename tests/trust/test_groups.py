@@ -12,6 +12,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import reseed
 from reseed.errors import InputError
+from reseed.trust.rule import RULE
 from reseed.trust.tree.hierarchy import pieces
 from reseed.trust.tree.linkage import average_linkage
 from reseed.trust.verdict import called
@@ -132,3 +133,11 @@ def test_copies_stay_together_until_nothing_else_is_left_to_divide():
     for count in (3, 20, 45):
         assert (np.diff(numbers(study.groups(count)).reshape(4, 45), axis=0) == 0).all()
     assert numbers(study.groups(180)).max() == 179
+
+
+@pytest.mark.slow
+def test_a_few_far_rows_do_not_make_a_distinct_group_of_a_level_unsupported():
+    """The tree must put them somewhere. In the digits, four rows are given to the fives."""
+    groups = reseed.audit("digits").groups()
+    left_over = [len(group.members) - len(part.members) for group in groups for part in group.parts]
+    assert min(left_over) >= RULE.smallest

@@ -20,7 +20,7 @@ from reseed.maps.run import Run
 from reseed.trust.judge import Judge
 from reseed.trust.rule import RULE
 
-KNOWN = {3: ("01ecc3da42c5dce2", [42.46, 43.77, 43.28, 45.27, 41.62])}
+KNOWN = {3: ("d22d6da282c74cbe", [42.46, 43.77, 43.28, 45.27, 41.62])}
 """For each version, a digest of its numbers, and the scores that its code gives to the groups below."""
 ONLY_WORDS = ("sentences.py", "evidence.py", "owners.py", "saved.py")
 

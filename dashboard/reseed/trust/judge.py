@@ -97,7 +97,7 @@ class Judge:
         if origin is None and None in self._summary and (summary := self.summary()):
             node = summary.tree.node_of(members)
             if node is not None:
-                return self._of_node(summary.tree, node, self._judged_rows(summary.tree, node))
+                return self._of_node(summary.tree, node, self._judged_rows(summary, node))
         return self._verdict(members, origin)
 
     def contrast(self, a: Ints, b: Ints) -> Contrast:
@@ -143,7 +143,7 @@ class Judge:
         if (summary := self.summary(tick)) is None:
             return []
         tree = summary.tree
-        judged = {node: self._judged_rows(tree, node) for node in tree.level(count)}
+        judged = {node: self._judged_rows(summary, node) for node in tree.level(count)}
         self._examiner.prepare([(rows, True) for rows in judged.values()], self._spread, tick)
         found = [self._of_node(tree, node, rows) for node, rows in judged.items()]
         kinds = "distinct", "blended", "unsupported"
@@ -194,8 +194,14 @@ class Judge:
             judged[one.node] = one, self._of_node(tree, one.node, one.rows)
         return judged
 
-    def _judged_rows(self, tree: Dendrogram, node: int) -> Ints:
-        return without_strays(self._examiner.space, self._forest(tuple(self._runs)), tree.rows(node))[0]
+    def _judged_rows(self, summary: Summary, node: int) -> Ints:
+        """A node's rows without its strays. Beside a trusted cluster, too few rows for a group are strays."""
+        rows = summary.tree.rows(node)
+        for one in summary.listed:
+            if one.trusted and 0 <= len(rows) - len(one.members) < RULE.smallest and one.members[0] in rows:
+                rows = one.members
+                break
+        return without_strays(self._examiner.space, self._forest(tuple(self._runs)), rows)[0]
 
     def _of_node(self, tree: Dendrogram, node: int, judged: Ints) -> Cluster:
         """All of a node's rows, with the verdict on those that are no strays."""

@@ -107,7 +107,7 @@ def worth_listing(
     # All that one island leaves over is apart from that island, but is no cluster.
     listed = {n: c for n, c in listed.items() if 2 * len(c.members) <= tree.n or not mere_union(c, trusted)}
     for one, cluster in judged:
-        size, is_lump = len(cluster.members), cluster.risk <= LUMP
+        size, is_lump = len(cluster.members), (cluster.risk or 1) <= LUMP
         wanted = one.notable or is_lump
         if any(other.trusted for other in around(one.node)):  # every real cluster has grains inside it
             wanted = wanted and size >= 2 * RULE.neighbors and (is_lump or one.agreement >= UNANIMOUS)

@@ -41,7 +41,7 @@ MOST_GROUPS = 500
 MOST_VERDICTS, MOST_ANSWERS = 200, 64
 
 T = TypeVar("T")
-# Judging needs the GIL, which all of a process shares, so more at once would only make each slower.
+# Some of judging needs the GIL, which all of a process shares, so more at once would make each slower.
 _TURNS = {
     (kind, lane): threading.Semaphore(SELECTIONS_AT_ONCE if kind == "selection" else JUDGED_AT_ONCE)
     for kind in ("map", "map again", "selection")
