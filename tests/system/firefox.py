@@ -66,6 +66,7 @@ class Firefox:
         return waiting.until(lambda _: step(), message=what)
 
     def open(self, url):
+        self.rest()  # Firefox cuts off a script that is running as it leaves, and Dash then reports errors
         self.driver.navigate("about:blank")
         self.driver.navigate(url)
         self.add_probe()

@@ -56,6 +56,7 @@ def test_a_cluster_is_clicked_and_lassoed_and_kept_in_the_link(fox, url):
     fox.see("[data-tab=members]", "30 members")
     fox.click("[data-run='8/2']")
     fox.see("#map .caption", "perplexity 8, seed 2")
+    fox.rest()
     fox.driver.refresh()
     fox.see("[data-tab=members]", "30 members")
     fox.driver.go_back()
