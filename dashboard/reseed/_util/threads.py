@@ -30,6 +30,11 @@ def thread_count(wanted: int | None = None) -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def on_each(work: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
+    """One batch of a `Spread`, for another process to do."""
+    return [work(item) for item in items]
+
+
 def on_threads(threads: int) -> Spread:
     def spread(work: Callable[[Any, Any], Any], shared: Any, items: Sequence[Any], tick: Tick) -> list[Any]:
         def one(item: Any) -> Any:

@@ -15,7 +15,7 @@ from weakref import WeakKeyDictionary
 
 from reseed._util.arrays import Floats
 from reseed._util.extras import require
-from reseed._util.threads import Tick
+from reseed._util.threads import Tick, on_each
 from reseed._util.watch import Watch
 from reseed._version import __version__
 from reseed.errors import FitError, InputError
@@ -86,7 +86,7 @@ class Remote:
         for _ in range(_TRIES):
             sent = self._send(partial(work, shared))
             starts = range(0, len(items), size)
-            submit = partial(self._executor.submit, _checked, _build(), _each, sent)
+            submit = partial(self._executor.submit, _checked, _build(), on_each, sent)
             batches = [submit(items[first : first + size]) for first in starts]
             with suppress(CancelledError):
                 return [each for batch in self._results(batches, tick, "check a group") for each in batch]
@@ -166,10 +166,6 @@ def _require_same(ours: str, theirs: str) -> None:
 def _checked(ours: str, task: Callable[..., Any], *arguments: Any, **named: Any) -> Any:
     _require_same(ours, _build())
     return task(*arguments, **named)
-
-
-def _each(work: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
-    return [work(item) for item in items]
 
 
 def _connection_arguments(distributed: Any, address: str) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from reseed._util.arrays import Floats, Ints
 from reseed._util.aside import aside
 from reseed._util.memo import Memo
-from reseed._util.threads import Spread, Tick
+from reseed._util.threads import Spread, Tick, on_each
 from reseed.maps.neighbors import Neighbors
 from reseed.trust.measures.links import cohesion, hangers_on
 from reseed.trust.measures.measure import Finding, examine, measure
@@ -45,12 +46,8 @@ def in_batches(
     found = []
     for first in range(0, len(items), BATCH):
         tick()
-        found += aside(space.bytes, _each, work, space, items[first : first + BATCH])
+        found += aside(space.bytes, on_each, partial(work, space), items[first : first + BATCH])
     return found
-
-
-def _each(work: Callable[[Any, Any], Any], space: Distinct, items: Sequence[Any]) -> list[Any]:
-    return [work(space, item) for item in items]
 
 
 class Examiner:

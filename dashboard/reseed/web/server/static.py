@@ -78,6 +78,12 @@ class _Kept:
         return hashlib.sha256(ascii([environ.get(name) for name in _ASKED]).encode()).digest()
 
 
+def _tagged(content: bytes, kind: str) -> Response:
+    response = Response(content, mimetype=kind)
+    response.add_etag()
+    return response
+
+
 def register(server: Flask, compress: bool) -> None:
     # On Windows, Python takes these from the registry, where ".js" is often plain text. No module would run.
     for kind, extension in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
@@ -87,15 +93,11 @@ def register(server: Flask, compress: bool) -> None:
 
     @server.get(f"/{_STYLES}")
     def styles() -> Response:
-        response = Response(b"".join(path.read_bytes() for path in _sheets()), mimetype="text/css")
-        response.add_etag()
-        return response
+        return _tagged(b"".join(path.read_bytes() for path in _sheets()), "text/css")
 
     @server.get(f"/{_MODULES}")
     def modules() -> Response:
-        response = Response(modules_script(ENTRY), mimetype="text/javascript")
-        response.add_etag()
-        return response
+        return _tagged(modules_script(ENTRY), "text/javascript")
 
     @server.after_request
     def lighten(response: Response) -> Response:
