@@ -226,7 +226,7 @@ def odd_text(start_server):
 
 def test_a_small_space_of_odd_text_in_pca_and_dark(visit, odd_text):
     page = settled(visit(at=odd_text))
-    expect(page.locator("#notes")).to_contain_text("5, 10, 30, 39 instead of")
+    expect(page.locator("#notes")).to_contain_text("goes up to 39 and not to 100")
     page.locator("#method").get_by_text("PCA").click()
     settled(page, "PCA, judged against")
     expect(page.locator("#map .axes")).to_contain_text("% of variance")

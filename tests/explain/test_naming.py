@@ -87,6 +87,7 @@ def test_classes_are_listed_qualified_or_given_their_heading():
     assert known.name(np.r_[FIRST, 60:70, 120:130]) == "mostly Adelie"
     assert describer(GROUPS.astype(str).tolist()).name(FIRST[:20]) == "part of 0"
     assert describer(None, {"cultivar": np.array(list("ABC"))[GROUPS]}).name(FIRST) == "cultivar A"
+    assert describer(None, {"column 5": np.array(list("123"))[GROUPS]}).name(FIRST) == "column 5 = 1"
     assert describer(GROUPS.astype(str).tolist()).names([FIRST[:30], FIRST[30:55]]) == [
         "0, part 1",
         "0, part 2",
@@ -100,6 +101,15 @@ def test_measured_groups_are_named_by_their_telling_columns():
     values[::17, 1] = np.nan
     names = describer(vectors=values, dimension_names=("noise", "body_mass_g", "hue")).names(THREE)
     assert names[:2] == ["high body mass", "low hue"] and "high hue" in names[2] and "body mass" in names[2]
+
+
+@pytest.mark.parametrize(("in_a_file", "name"), [(False, "high column 2"), (True, "high column 3")])
+def test_measurements_without_headings_go_by_their_places(tmp_path, in_a_file, name):
+    values = np.random.default_rng(0).normal(20, size=(180, 4)).round(1)
+    values[FIRST, 1] += 9
+    pd.DataFrame(values).to_csv(tmp_path / "table.csv", header=False)  # its row numbers are column 1
+    space = reseed.load(tmp_path / "table.csv" if in_a_file else values)
+    assert Describer(space, space.prepared).name(FIRST) == name
 
 
 def test_cells_are_named_by_their_genes_before_a_numbered_column():

@@ -6,19 +6,21 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn import datasets
-from sklearn.decomposition import PCA
+from sklearn.decomposition import NMF, PCA
 
 import reseed
 from reseed.sources import ChoiceNeeded
 
 RNG = np.random.default_rng(0)
 WINE = datasets.load_wine(as_frame=True).data
+IRIS = datasets.load_iris().data
 PIXELS = datasets.load_digits().data[:300]
 EMBEDDING = RNG.normal(size=(120, 8)) @ RNG.normal(size=(8, 128)) + RNG.normal(size=(120, 128))
 PACKED = np.packbits(EMBEDDING > 0, axis=1)
 COUNTS = RNG.poisson(RNG.lognormal(-1, 1.5, 1_200), (40, 1_200))
 BARCODES = ["".join(RNG.choice(list("ACGT"), 16)) + "-1" for _ in range(40)]
 NAMES = [f"{a}{b}{c}" for a in "abcdefghijk" for b in "abcdefghijk" for c in "abcdefghij"][:1_200]
+DUMMIES = pd.DataFrame({"income": RNG.integers(20, 90, 300) * 1_000, "town": NAMES[:75] * 4})
 PHOTO = datasets.load_sample_image("china.jpg")
 
 
@@ -36,6 +38,16 @@ KINDS = {
         "numbered measurements": pd.DataFrame(WINE.to_numpy()).add_prefix("V"),
         "two bare measurements": np.c_[RNG.uniform(1, 5, 99), RNG.uniform(40, 100, 99)],
         "signed measurements": (EMBEDDING[:, :5] + 3) * [0.01, 1, 500, 0.1, 20],
+        "bare measurements of like scales": IRIS,
+        "rounded shares of oxides, and an index": (
+            RNG.normal(size=(99, 4)) * [0.003, 0.8, 1.4, 0.7] + [1.5, 13, 9, 72]
+        ).round(3),
+        "bare scores": RNG.integers(1, 11, (99, 9)),
+        "rounded signed measurements": ((EMBEDDING[:, :5] + 3) * [0.2, 1, 5, 1, 1]).round(1),
+        "a count among a hundred fractions": np.c_[
+            RNG.integers(1, 57, 99), RNG.beta(2, 5, (99, 100)).round(2)
+        ],
+        "an income among dummies": pd.get_dummies(DUMMIES, dtype=int),
         "scores with a blank": with_a_blank(RNG.uniform(1, 5, (50, 9))),
     },
     "none": {
@@ -47,6 +59,14 @@ KINDS = {
         * ([0.002, 1] * 5),
         "activations": np.maximum(EMBEDDING, 0) * RNG.lognormal(size=128),
         "a few activations, some rare": np.maximum(EMBEDDING[:, :24] - [-2, 5.5] * 12, 0),
+        "rounded activations": (np.maximum(EMBEDDING[:, :12], 0) * RNG.lognormal(size=12)).round(3),
+        "topics": NMF(10, max_iter=50, tol=0.1, random_state=0).fit_transform(PIXELS)
+        * np.geomspace(1, 30, 10),
+        "a latent space from 0 to 1": 1 / (1 + np.exp(-EMBEDDING[:, :10])),
+        "a rounded embedding": EMBEDDING[:, :10].round(2),
+        "rogue dimensions at half precision": (
+            EMBEDDING * np.r_[[1] * 127, 50] + np.r_[[0] * 127, 3_000]
+        ).astype(np.float16),
         "principal components": PCA().fit_transform(WINE),
         "named components": pd.DataFrame(WINE.to_numpy()).add_prefix("PC"),
         "a map": pd.DataFrame(EMBEDDING[:, :2] * [1, 3], columns=["umap_x", "umap_y"]),

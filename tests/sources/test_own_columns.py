@@ -323,3 +323,8 @@ def test_the_first_releases_reading_can_be_made_again(write):
     np.testing.assert_array_equal(one.vectors, table.drop(columns=["kind", "seen"]).astype(np.float32))
     assert rows.tolist() == [0, 1, 2, *range(4, N + 1)] and one.labels == table["seen"].tolist()
     assert one.metadata.to_dict("list") == {"kind": list(table["kind"])}
+
+
+def test_a_whole_x_beside_a_y_is_no_class():
+    table = pd.DataFrame({"x": RNG.integers(1, 9, N), "y": RNG.normal(size=N), "z": RNG.normal(size=N)})
+    assert reseed.load(table).dimension_names == ("x", "y", "z")

@@ -74,6 +74,13 @@ def test_node_numbers_are_labels(write, header):
     assert_example(reseed.load(write(header + glove(nodes))), nodes)
 
 
+def test_a_table_with_numbers_between_its_codes_is_not_read_as_long_words(write):
+    space = reseed.load(
+        write("".join(f"A1{row % 3} {row * 7 % 12}.5 B{row % 2} {row}.25\n" for row in range(12)))
+    )
+    assert space.vectors[:2].tolist() == [[0.5, 0.25], [7.5, 1.25]]
+
+
 def test_a_matrix_without_words_keeps_its_first_column(tmp_path):
     np.savetxt(tmp_path / "x", VECTORS)
     assert_example(reseed.load(tmp_path / "x"), None)

@@ -90,8 +90,8 @@ class Features:
         genes = space.genes
         if genes:
             self._matrices.append(_Matrix("gene", genes.names, genes.normalized()))
-        if not set(space.dimension_names) <= set(genes.names if genes else ()):
-            self._matrices.append(_Matrix("dimension", space.dimension_names, space.stored))
+        if not set(space.headings) <= set(genes.names if genes else ()):
+            self._matrices.append(_Matrix("dimension", space.headings, space.stored))
         taken = [name for name in columns_of(space) if name not in numeric]
         names = unique_names([*taken, *(name for one in self._matrices for name in one.names)])[len(taken) :]
         places = ((matrix, place) for matrix in self._matrices for place in range(len(matrix.names)))

@@ -149,8 +149,8 @@ def settings_for(
     if asked == list(PERPLEXITIES) and default_perplexities(n) != PERPLEXITIES:
         asked = list(default_perplexities(n))
         warnings.append(
-            f"With only {n} points, the {setting_word(method)} asked is {', '.join(map(str, asked))} "
-            f"instead of {', '.join(map(str, PERPLEXITIES))}."
+            f"With only {n} points, the {setting_word(method)} goes up to {asked[-1]} "
+            f"and not to {PERPLEXITIES[-1]}."
         )
     values = tuple(sorted({check_perplexity(p, n, method) for p in asked}))
 

@@ -30,6 +30,9 @@ NARROW = 64  # columns; most tables of measurements have fewer, and most embeddi
 _WIDEST_NAMED = 500  # columns; more headings than this name things of one kind, such as words or genes
 _UNEVEN = 10  # a column with a tenth of another's spread has a hundredth of its say
 _FEWEST_PIXELS = 16
+_MOST_COORDINATES = 3
+_MEASURED_DIGITS = 4
+_FEWEST_MEASURED = 20  # rows; fewer may be an example, typed with round numbers
 _FEWEST_UNNAMED_GENES, _LEAST_UNNAMED_TOTAL = 1_000, 500
 _FEWEST_GENES = 10
 
@@ -45,6 +48,8 @@ def kind_of(space: Space, *, with_categories: bool = False) -> str:
         return "counts"
     width, filled = space.shape[1], share_filled(sample)
     headings = _kind_of_headings(space.dimension_names)
+    if NARROW < width <= _WIDEST_NAMED and headings != "model" and _have_dummies(dense(sample)):
+        return "standardize"
     mostly_zeros = width > NARROW and filled < 0.5  # words, ratings or pixels
     if mostly_zeros and not bits.fit_bytes(sample):
         return "none"
@@ -130,8 +135,27 @@ def _share_one_unit(values: Floats) -> bool:
     return len(totals) > 2 and known.min() >= 0 and any(np.allclose(totals, n, rtol=0.01) for n in (1, 100))
 
 
+def _have_dummies(values: Floats) -> bool:
+    """Categories spelt out as columns of 0 and 1, beside a measurement that would drown them all."""
+    known = np.nan_to_num(values, posinf=0, neginf=0).astype(np.float64)
+    seldom = (known != 0).mean(axis=0) < 0.5
+    dummies = np.isin(known, (0, 1)).all(axis=0) & known.any(axis=0)
+    mostly = 2 * dummies.sum() > len(dummies) and dummies[seldom].sum() >= 0.9 * known[:, seldom].any(0).sum()
+    return bool(mostly and known[:, ~seldom].std(axis=0).max(initial=0) > _UNEVEN / 2)
+
+
+def _are_rounded(values: Floats) -> bool:
+    """Whether most columns have the few digits that an instrument or a person gives. A model gives all."""
+    if len(values) < _FEWEST_MEASURED:
+        return False
+    sizes = np.ma.masked_equal(abs(values), 0)
+    steps = sizes / 10 ** (np.floor(np.ma.log10(sizes)) + 1 - _MEASURED_DIGITS)
+    short = abs(steps - steps.round()) < steps * np.finfo(np.float32).eps
+    return bool((short.mean(axis=0) > 0.9).mean() > 0.5)
+
+
 def _are_measurements(sample: Floats) -> bool:
-    """Whether columns without names have scales, or gaps, that no embedding or picture has.
+    """Whether columns without names have scales, digits or gaps that no embedding or picture has.
 
     Sizes, counts and prices keep to one side of zero, whereas a model's dimensions straddle it.
     """
@@ -146,21 +170,30 @@ def _are_measurements(sample: Floats) -> bool:
         np.asarray(f(axis=0)) for f in (values.std, values.mean, values.min, values.max)
     )
     one_sided, widest = (low >= 0) | (high <= 0), spreads.argmax()
-    busy = (values != 0).mean(axis=0) > 0.5  # a dimension that is seldom in use is not one with a small unit
+    used = np.asarray((values != 0).mean(axis=0))
+    busy = used > 0.5  # a dimension that is seldom in use is not one with a small unit
     uneven = spreads / np.quantile(spreads[busy] if busy.any() else spreads.max(), 0.25, method="lower")
-    narrow = len(spreads) <= NARROW
+    narrow, whole = len(spreads) <= NARROW, (values.filled(0) % 1 == 0).all(axis=0)
+    rounded = _MOST_COORDINATES < len(spreads) <= _WIDEST_NAMED and _are_rounded(values.filled(0))
+    if rounded and whole[widest] and not whole.all() and uneven[widest] > _UNEVEN:
+        return True  # a count among fractions
     if one_sided.mean() < 0.5:
         # Principal components come widest first, and an autoencoder's busy dimensions are centred.
         unordered = (spreads > _UNEVEN * np.minimum.accumulate(spreads)).any()
         if narrow and unordered and abs(means[widest]) > spreads[widest] / 4:
-            return bool(uneven[widest] > _UNEVEN**2)
+            return bool(rounded or uneven[widest] > _UNEVEN**2)
         return bool(one_sided[widest] and uneven[widest] > _UNEVEN**3)
     if narrow and ((blanks > 0) & (blanks < 1)).any():  # a model gives all of a row, or none
         return True
-    if len(spreads) >= _FEWEST_PIXELS and low.min() >= 0 and np.median(high) > high.max() / 2:
-        return False  # pixels share one range, though those at the border hardly vary
-    # A network's activations are never negative either, and a few of the many are large.
-    return bool(uneven[widest] > _UNEVEN if narrow else np.quantile(uneven, 0.9) > _UNEVEN**2)
+    if len(spreads) >= _FEWEST_PIXELS and low.min() >= 0:
+        if np.median(high) > high.max() / 2:
+            return False  # pixels share one range, though those at the border hardly vary
+        rounded &= bool(low.any())  # or at least one black
+    # Activations and topics are never negative either: each is often exactly 0, and a few are large.
+    rectified = low.min() >= 0 and np.quantile(used, 0.75) < 0.99 and not whole.any()
+    if narrow and not rectified:
+        return bool(rounded or uneven[widest] > _UNEVEN)
+    return bool(np.quantile(uneven, 0.9) > _UNEVEN**2)
 
 
 def is_pairwise(vectors: Matrix) -> str | None:

@@ -22,6 +22,8 @@ from reseed.space.written import Written
 if TYPE_CHECKING:
     from reseed.pictures import Pictures
 
+_MOST_NUMBERED = 50  # columns without headings; one of more than these tells a reader little
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class _Fields:
@@ -90,6 +92,16 @@ class Space(_Fields):
     def mappable(self) -> Ints:
         """The rows that can be mapped, rising."""
         return np.delete(np.arange(len(self)), self.unmapped)
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        """`dimension_names`, or "column 1" and so on for a standardised table that has none."""
+        width, columns = self.shape[1], self.reading.vector_columns
+        measured = self.prepared_by and self.prepared_by.kind == "standardize" and width <= _MOST_NUMBERED
+        if self.dimension_names or not measured:
+            return self.dimension_names
+        names = columns if len(columns) == width else map(str, range(1, width + 1))
+        return tuple(f"column {name}" if name.isdigit() else name for name in names)
 
     @property
     def metric(self) -> str:

@@ -58,8 +58,8 @@ class Namer:
             *([] if coded else examples),
         ]
         """What a reader learns more from than from a numbered class."""
-        measured = not space.genes and are_measures(space.dimension_names)
-        self._measures = [Measures(space.stored, space.dimension_names).options] if measured else []
+        measured = not space.genes and are_measures(space.headings)
+        self._measures = [Measures(space.stored, space.headings).options] if measured else []
         self._codes = examples if coded else []
 
     def names(self, groups: Sequence[Ints], known: Iterable[tuple[Ints, str]] = ()) -> list[str]:

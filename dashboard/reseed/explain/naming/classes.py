@@ -107,7 +107,7 @@ class Classes:
         names = [shortened(in_words(categories.names[code]), LONGEST_LABEL) for code in codes]
         coded = any(map(_NEEDS_ITS_HEADING.fullmatch, names))
         if coded and not _PLAIN_HEADING.fullmatch(heading):
-            names[0] = f"{shortened(in_words(heading), 20)} {names[0]}"
+            names[0] = f"{shortened(in_words(heading), 20)}{' =' * heading[-1].isdigit()} {names[0]}"
         numbered = (
             len({_DIGITS.sub("", name) for name in categories.names[:_LOOKED_AT] if name != MISSING}) == 1
         )

@@ -48,11 +48,20 @@ def fits(sample: list[str]) -> bool:
         return False
     if any(_header(line, dimensions) for line in sample[:10]):
         return True
+    if _has_numbers_among_text(rows[start:], dimensions):
+        return False
     labels = [" ".join(row[:-dimensions]) for row in rows[start:]]
     quoted = sum(len(label) > 2 and label[0] == label[-1] == '"' for label in labels)
     numbered = rows[start][-dimensions:] == [str(number) for number in range(dimensions)] and dimensions > 2
     wordy = any(label and not cells.is_number(label) and not cells.is_missing(label) for label in labels)
     return wordy and 2 * quoted < len(labels) and not numbered
+
+
+def _has_numbers_among_text(rows: list[list[str]], dimensions: int) -> bool:
+    """Whether the lines are equally long, and what would be their words hold a column of numbers."""
+    if len(rows) < 3 or len(set(map(len, rows))) > 1:
+        return False
+    return any(all(map(_is_value, column)) for column in list(zip(*rows, strict=True))[:-dimensions])
 
 
 def has_header(sample: list[str]) -> bool:

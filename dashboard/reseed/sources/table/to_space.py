@@ -101,8 +101,11 @@ def _guessed_columns(
             remedy = f". {{}} can name {listing(others)}."
             warnings.append(Advice(f"Took the vectors from {best.name}", remedy, "vector_columns"))
         return [best]
+    on_a_grid = {"x", "y"} <= {column.key for column in free if column.kind == "number"}
     for column in free:
-        if aside.get(column.name) == "class" and are_measurements(column):
+        if aside.get(column.name) == "class" and (
+            are_measurements(column) or (on_a_grid and column.key == "x")
+        ):
             del aside[column.name]
     chosen = number_columns(free, aside)
     texts = [column for column in free if column.kind == "text"]

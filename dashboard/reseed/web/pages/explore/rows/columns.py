@@ -77,8 +77,8 @@ def _from_the_source(live: Live) -> list[Column]:
         (name, values, written.get(name) if values.dtype.kind in "iufM" else None)
         for name, values in own_columns(space).items()
     ]
-    if 0 < len(space.dimension_names) <= MOST_DIMENSIONS:
-        for name, numbers in zip(space.dimension_names, space.vectors.T, strict=False):
+    if 0 < len(space.headings) <= MOST_DIMENSIONS:
+        for name, numbers in zip(space.headings, space.vectors.T, strict=False):
             if (cells := written.get(name)) is not None and cells.dtype.kind == "O":
                 columns.append((name, pd.Series(as_numbers(cells, space.reading.decimal or ".")[0]), cells))
             else:
