@@ -106,7 +106,7 @@ def test_the_default_perplexities_always_fit_and_differ(n):
 
 
 def test_a_small_space_gets_fewer_perplexities_and_is_told():
-    with pytest.warns(UserWarning, match="only 40 points.*3, 5, 10|only 40 points.*5, 10, 13"):
+    with pytest.warns(UserWarning, match="only 40 points.*up to 13"):
         small = reseed.audit(VECTORS[90:130], cache=False)
     assert max(small.perplexities) == 13
     assert sum(cluster.trusted for cluster in small.clusters()) == 2
@@ -171,7 +171,7 @@ def test_a_bad_count_of_groups_is_refused(result, count):
         (np.ones((50, 4)), {}, "identical"),
         (np.ones((50, 4)), {"metric": "euclidean"}, "identical"),
         (np.zeros((50, 4)), {}, "identical"),
-        (np.arange(1, 51)[:, None] * np.ones(4), {}, "same way"),
+        (np.geomspace(1, 50)[:, None] * np.ones(4), {}, "same way"),
         (np.full((50, 4), np.nan), {}, "missing"),
         (VECTORS, {"perplexities": (5, 330)}, "330 does not suit 330 points"),
         (VECTORS, {"perplexities": (1,)}, "2 to 329"),
