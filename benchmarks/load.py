@@ -46,6 +46,7 @@ MAP, PEER, LASSO = "finished map", "peer: a static file", "verdict on a lasso"
 NEW_SCENE, OLD_SCENE = "lesson scene, new", "lesson scene, seen before"
 SWEPT, UNSWEPT = "view, until all is judged", "view, left before that"
 SLOW = re.compile(r"/(clusters\?|listed\?|film/)")  # two at a time, as in state/resources.js
+OTHERS = "other panels"
 KINDS = {"progress": "poll", "clusters": "list of verdicts", "lesson-grid": "list of verdicts"}
 PARTS = {"clusters": "outlines", "clumps": "outlines", "film": "film", "names": "labels"}
 _LATE_SCRIPTS = [
@@ -128,6 +129,7 @@ class Browser:
 class Panel:
     id: str
     keys: list[str]
+    alone: bool | list[str]
     asked: dict[str, Any] | None = None
     answer: Future[Any] | None = None
     again: float = math.inf
@@ -136,7 +138,7 @@ class Panel:
 def panels_in(layout: Any) -> Iterator[Panel]:
     """Those in a dialog ask nothing until it is opened."""
     if isinstance(layout, dict) and layout.get("type") == "PanelView":
-        yield Panel(layout["props"]["id"], layout["props"]["keys"])
+        yield Panel(*(layout["props"][name] for name in ("id", "keys", "alone")))
     elif isinstance(layout, list) or (isinstance(layout, dict) and layout.get("type") != "Dialog"):
         for part in layout if isinstance(layout, list) else layout.values():
             yield from panels_in(part)
@@ -163,8 +165,7 @@ class Tab:
         while time.monotonic() < until:
             for panel in self._panels:
                 self._take_answer(panel)
-            for panel in self._panels:
-                self._ask(panel)
+            self._ask()
             self._fetch_scenes()
             pending = [*self._under_way, *(panel.answer for panel in self._panels if panel.answer)]
             again = min(panel.again for panel in self._panels)
@@ -197,30 +198,50 @@ class Tab:
         local = {k: v for k, v in self._local.items() if k in (*keys, "visitor", "tabName")}
         return {"path": self._path, "view": view, "local": local}
 
-    def _ask(self, panel: Panel) -> None:
-        asked = self._question(panel)
-        if panel.answer or (asked == panel.asked and time.monotonic() < panel.again):
-            return
+    def _ask(self) -> None:
+        together: dict[str, Any] = {}
+        for panel in self._panels:
+            asked = self._question(panel)
+            if panel.answer or (asked == panel.asked and time.monotonic() < panel.again):
+                continue
+            kind, sent = self.kinds.get(panel.id, OTHERS), asked | {"polling": asked == panel.asked}
+            if panel.id == "pane" and (selection := self.view.get("selection")):
+                is_new = not panel.asked or panel.asked["view"].get("selection") != selection
+                kind = LASSO if is_new else "verdict, with more maps"
+            panel.asked, panel.again = asked, math.inf
+            if any(map(self.view.get, panel.alone)) if isinstance(panel.alone, list) else panel.alone:
+                outputs = [{"id": panel.id, "property": name} for name in ("answer", "children")]
+                panel.answer = self._call(
+                    kind, f"..{panel.id}.answer...{panel.id}.children..", outputs, panel.id, sent
+                )
+            else:
+                together[panel.id] = sent
+        if together:
+            output = {"id": "courier", "property": "answers"}
+            answer = self._call(OTHERS, "courier.answers", output, "courier", together)
+            for panel in self._panels:
+                panel.answer = answer if panel.id in together else panel.answer
+
+    def _call(self, kind: str, name: str, outputs: Any, id: str, asked: Any) -> Future[Any]:
         call = {
-            "output": f"..{panel.id}.answer...{panel.id}.children..",
-            "outputs": [{"id": panel.id, "property": name} for name in ("answer", "children")],
-            "inputs": [
-                {"id": panel.id, "property": "asked", "value": asked | {"polling": asked == panel.asked}}
-            ],
+            "output": name,
+            "outputs": outputs,
+            "inputs": [{"id": id, "property": "asked", "value": asked}],
         }
-        kind = self.kinds.get(panel.id, "other panels")
-        if panel.id == "pane" and (selection := self.view.get("selection")):
-            is_new = not panel.asked or panel.asked["view"].get("selection") != selection
-            kind = LASSO if is_new else "verdict, with more maps"
-        panel.answer = self._browser.start(kind, "/_dash-update-component", call)
-        panel.asked, panel.again = asked, math.inf
+        return self._browser.start(kind, "/_dash-update-component", call)
 
     def _take_answer(self, panel: Panel) -> None:
         if not (panel.answer and panel.asked and panel.answer.done()):
             return
         answer, panel.answer = panel.answer.result(), None
         if panel.asked["view"] == self._question(panel)["view"]:
-            effects = answer["response"][panel.id]["answer"]["effects"]
+            response = answer["response"]
+            own = (
+                response["courier"]["answers"][panel.id]
+                if "courier" in response
+                else response[panel.id]["answer"]
+            )
+            effects = own["effects"]
             self._local |= effects.get("local") or {}
             self._values |= effects.get("resources") or {}
             panel.again = time.monotonic() + (effects.get("again") or math.inf) / 1000

@@ -9,6 +9,12 @@ const NEAREST = 20; // points around a name's middle, of which most must be its 
 const FURTHEST = 40; // cells from the middle of a group
 const MAY_HIDE = 0.25; // of a group's points; a name that hides more is better beside them
 
+/** Each step from a cell to those around it, the shortest first. */
+const STEPS = Array.from({ length: (2 * FURTHEST + 1) ** 2 }, (_, i) => {
+  const [across, down] = [(i % (2 * FURTHEST + 1)) - FURTHEST, Math.floor(i / (2 * FURTHEST + 1)) - FURTHEST];
+  return { length: Math.hypot(across, down), across, down };
+}).sort((a, b) => a.length - b.length);
+
 /** @typedef {{width: number, height: number, cost: number}} Shape One way to write a name, and how much worse it is. */
 /** @typedef {(left: number, top: number, right: number, bottom: number) => number} Counter Of cells; the last two are outside. */
 
@@ -24,11 +30,14 @@ function counter(cells) {
   for (let row = 1; row < rows; row++)
     for (let i = row * columns + 1; i < (row + 1) * columns; i++)
       sums[i] += sums[i - 1] + sums[i - columns] - sums[i - columns - 1];
-  /** @param {number} x @param {number} y */
-  const before = (x, y) =>
-    sums[Math.max(0, Math.min(rows - 1, y - y0)) * columns + Math.max(0, Math.min(columns - 1, x - x0))];
-  return (left, top, right, bottom) =>
-    before(right, bottom) - before(left, bottom) - before(right, top) + before(left, top);
+  return (left, top, right, bottom) => {
+    if (left > x1 || top > y1 || right <= x0 || bottom <= y0) return 0;
+    const from = Math.max(0, left - x0);
+    const to = Math.min(columns - 1, right - x0);
+    const above = Math.max(0, top - y0) * columns;
+    const below = Math.min(rows - 1, bottom - y0) * columns;
+    return sums[below + to] - sums[below + from] - sums[above + to] + sums[above + from];
+  };
 }
 
 /** The middle of a group, or of its densest piece if the middle is thin. @param {Spot[]} cells @param {Counter} own */
@@ -97,24 +106,25 @@ export class Placer {
     for (const shape of shapes) {
       const [w, h] = [shape.width, shape.height].map((side) => Math.ceil(side / CELL));
       const [homeX, homeY] = [Math.round(midX - w / 2), Math.round(midY - h / 2)];
-      for (let down = -reach; down <= reach && shape.cost < least; down++)
-        for (let across = -reach; across <= reach; across++) {
-          let cost = shape.cost + Math.sqrt(across * across + down * down) / (last ? 3 : 5 + spread);
-          if (cost >= least) continue;
-          const [x, y] = [homeX + across, homeY + down];
-          if (x < 1 || (x + w + 1) * CELL > room.width) continue;
-          const hidden = own(x, y, x + w, y + h);
-          const strays = all(x, y, x + w, y + h) - hidden;
-          if (strays > STRAYS * hidden) continue;
-          const ours = own(x - NEAR, y - NEAR, x + w + NEAR, y + h + NEAR);
-          if (!ours) continue;
-          const theirs = 1 - ours / all(x - NEAR, y - NEAR, x + w + NEAR, y + h + NEAR);
-          if (theirs >= 0.5) continue;
-          cost += (strays ? 2 : 0) + 3 * theirs + 4 * Math.max(0, hidden / cells.length - MAY_HIDE);
-          if (cost >= least || !room.isFree(x * CELL, y * CELL, w * CELL, h * CELL, 2)) continue;
-          if (!this.#isAmong(own, Math.min(enough, cells.length), x + (w >> 1), y + (h >> 1))) continue;
-          [best, least] = [{ shape, at: [(x + w / 2) * CELL, (y + h / 2) * CELL] }, cost];
-        }
+      for (const { length, across, down } of STEPS) {
+        let cost = shape.cost + length / (last ? 3 : 5 + spread);
+        if (cost >= least || length > Math.SQRT2 * reach) break;
+        if (Math.max(across, -across, down, -down) > reach) continue;
+        const x = homeX + across;
+        const y = homeY + down;
+        if (x < 1 || (x + w + 1) * CELL > room.width) continue;
+        const hidden = own(x, y, x + w, y + h);
+        const strays = all(x, y, x + w, y + h) - hidden;
+        if (strays > STRAYS * hidden) continue;
+        const ours = own(x - NEAR, y - NEAR, x + w + NEAR, y + h + NEAR);
+        if (!ours) continue;
+        const theirs = 1 - ours / all(x - NEAR, y - NEAR, x + w + NEAR, y + h + NEAR);
+        if (theirs >= 0.5) continue;
+        cost += (strays ? 2 : 0) + 3 * theirs + 4 * Math.max(0, hidden / cells.length - MAY_HIDE);
+        if (cost >= least || !room.isFree(x * CELL, y * CELL, w * CELL, h * CELL, 2)) continue;
+        if (!this.#isAmong(own, Math.min(enough, cells.length), x + (w >> 1), y + (h >> 1))) continue;
+        [best, least] = [{ shape, at: [(x + w / 2) * CELL, (y + h / 2) * CELL] }, cost];
+      }
     }
     if (!best) return last && this.place(members, shapes);
     const { at, shape } = best;

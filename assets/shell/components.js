@@ -2,7 +2,7 @@
 import "reseed/pages/explore/rows.js";
 import { FilmPlayer as Player } from "reseed/pages/lessons/player.js";
 import "reseed/pages/lessons/quiz.js";
-import { Panel } from "reseed/shell/panel.js";
+import { courier, Panel } from "reseed/shell/panel.js";
 import { LinkedMap } from "reseed/stage/linked-map.js";
 import { searchBox } from "reseed/stage/search.js";
 
@@ -28,6 +28,7 @@ function component(start) {
 
 export { DialogBody } from "reseed/shell/dialogs.js";
 export const PanelView = component((element, props) => new Panel(element, props));
+export const Courier = component(() => courier);
 export const MapView = component((element) => new LinkedMap(element));
 export const SearchBox = component(searchBox);
 export const FilmPlayer = component((element, { slot }) => new Player(element, slot));

@@ -18,7 +18,7 @@ import { followFrame } from "reseed/shell/frame.js";
 import { showHeader } from "reseed/shell/header.js";
 import "reseed/shell/names.js";
 import "reseed/shell/open.js";
-import { panels } from "reseed/shell/panel.js";
+import { failed } from "reseed/shell/panel.js";
 import { become, knownVisitor } from "reseed/shell/visitor.js";
 import { IDENTITY, ROWS } from "reseed/state/contract.js";
 import { apply, tellColors } from "reseed/state/effects.js";
@@ -87,7 +87,7 @@ export const hooks = {
       view.changed.on(batched(mirror, afterPaint));
       setTimeout(mirror);
     }
-    if (error) panels.get(inputs[0].id)?.fail();
+    if (error) failed(inputs[0].id);
     if (error && (await watchForServer())) return;
     if (inputs.some(({ id, property }) => id === unanswered?.id && property === unanswered.property))
       unanswered = undefined;

@@ -11,7 +11,27 @@ import { redraw } from "reseed/stage/scenes.js";
 /** @typedef {{serial: number, fills: Record<string, string>, effects: Effects}} Answer */
 
 /** @type {Map<string, Panel>} */
-export const panels = new Map();
+const panels = new Map();
+
+/** @typedef {(props: object) => void} SetProps */
+
+/** Sends the questions of quick panels in one callback. */
+export const courier = {
+  /** @type {{setProps: SetProps} | undefined} */
+  props: undefined,
+  /** @type {Record<string, {serial: number}>} Dash forgets a request when the next goes, so each has them all. */
+  unanswered: {},
+  send: batched(() => courier.props?.setProps({ asked: { ...courier.unanswered } }), queueMicrotask),
+  /** @param {{answers?: Record<string, Answer>}} props */
+  update({ answers = {} }) {
+    for (const [id, answer] of Object.entries(answers)) panels.get(id)?.update({ answer });
+  },
+};
+
+/** The callback of a panel, or of the courier, failed. @param {string} id */
+export function failed(id) {
+  for (const one of id === "courier" ? Object.keys(courier.unanswered) : [id]) panels.get(one)?.fail();
+}
 
 /** All that a callback with these keys is told. "*" is the whole view, and "-key" takes one out. @param {string[]} keys */
 export function question(keys) {
@@ -48,7 +68,7 @@ export class Panel {
   /** @type {string[]} The elements that its last answer filled. */
   #filled = [];
 
-  /** @param {HTMLElement} element @param {{keys: string[], setProps: (props: object) => void}} props */
+  /** @param {HTMLElement} element @param {{keys: string[], alone: boolean | string[], setProps: SetProps}} props */
   constructor(element, props) {
     this.element = element;
     this.props = props;
@@ -80,16 +100,29 @@ export class Panel {
     if (this.#waiting && !otherRows) return; // an answer on other rows is not worth waiting for
     if (otherRows) this.#clear(); // or a click could select rows of the last data in this
     clearTimeout(this.#timer);
-    this.props.setProps({
-      asked: { ...asked, serial: ++this.#serial, polling: polling && !moved && !this.due },
-    });
+    this.#ask({ ...asked, serial: ++this.#serial, polling: polling && !moved && !this.due });
     [this.#asked, this.#waiting, this.due] = [now, true, false];
+  }
+
+  /** @param {ReturnType<typeof question> & {serial: number, polling: boolean}} asked */
+  #ask(asked) {
+    const [{ alone, setProps }, given] = [this.props, { ...asked.view, ...asked.local }];
+    delete courier.unanswered[this.element.id];
+    if (Array.isArray(alone) ? alone.some((key) => given[key] || given[key] === 0) : alone)
+      return setProps({ asked });
+    courier.unanswered[this.element.id] = asked;
+    courier.send();
+  }
+
+  #stopWaiting() {
+    this.#waiting = false;
+    delete courier.unanswered[this.element.id];
   }
 
   /** An answer to a view that has changed since is dropped. @param {{answer?: Answer}} props */
   update({ answer }) {
     if (!this.#waiting || answer?.serial !== this.#serial) return;
-    this.#waiting = false;
+    this.#stopWaiting();
     if (this.#now().choices === this.#asked.choices) {
       const { again, ...effects } = answer.effects;
       this.#answered = this.#asked.choices;
@@ -105,7 +138,7 @@ export class Panel {
 
   /** The callback failed. It is asked again on a change or refresh, which may have come meanwhile. */
   fail() {
-    this.#waiting = false;
+    this.#stopWaiting();
     changed();
   }
 

@@ -21,8 +21,8 @@ BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")  # the fi
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
 # Compiling Dash and Plotly is most of a page's cost. So a visitor's pages share one process, which keeps what
 # it has compiled and does not parse it again as it arrives. Nor does Chromium draw its toolbar as web pages.
-# A test's page is too short-lived to repay optimising its code or collecting its garbage.
-SCRIPTS = "--no-flush-bytecode --no-turbofan --no-maglev --single-threaded-gc"
+# A test's page is too short-lived to repay the slowest compiler, or collecting its garbage.
+SCRIPTS = "--no-flush-bytecode --no-turbofan --single-threaded-gc"
 SCRIPTS += " --min-semi-space-size=64 --initial-old-space-size=512"
 QUIET += ["--process-per-site", f"--js-flags={SCRIPTS}"]
 QUIET += [

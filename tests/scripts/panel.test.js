@@ -30,7 +30,7 @@ Object.assign(globalThis, {
     addEventListener() {},
   },
 });
-const { Panel, panels } = await import("reseed/shell/panel.js");
+const { courier, failed, Panel } = await import("reseed/shell/panel.js");
 const { local, refresh, view } = await import("reseed/state/view.js");
 
 let panel, asked;
@@ -58,12 +58,11 @@ async function choose(patch) {
 }
 
 beforeEach(async () => {
-  panels.clear();
   view.reset({});
   local.set({ progress: null, problem: null });
   [element, asked] = [Object.assign(new Element(), { id: "list" }), []];
   const keys = ["data", "seed", "groups", "progress"];
-  panel = new Panel(element, { keys, setProps: (props) => asked.push(props.asked) });
+  panel = new Panel(element, { keys, alone: true, setProps: (props) => asked.push(props.asked) });
   await pass();
   await answer();
 });
@@ -177,4 +176,49 @@ test("after any order of changes and answers, a panel that is not busy shows the
   for (let turn = 0; turn < 3; turn++) await pass().then(() => answer());
   assert.ok(!isBusy());
   check();
+});
+
+/** Two more panels, of which the second asks alone while a row is open. Returns what the courier sends. */
+async function withCourier(alone = []) {
+  const sent = [];
+  courier.props = { setProps: ({ asked }) => sent.push(asked) };
+  const elements = ["quick", "card"].map((id) => Object.assign(new Element(), { id }));
+  new Panel(elements[0], { keys: ["seed"], alone: false });
+  new Panel(elements[1], { keys: ["row"], alone: ["row"], setProps: ({ asked }) => alone.push(asked) });
+  await pass();
+  const reply = async (questions) => {
+    const answers = Object.entries(questions).map(([id, { serial }]) => [
+      id,
+      { serial, fills: {}, effects: {} },
+    ]);
+    courier.update({ answers: Object.fromEntries(answers) });
+    await pass();
+  };
+  return { sent, reply, busy: () => elements.map((one) => one.attributes.has("aria-busy")) };
+}
+
+test("quick panels ask together, and one goes alone while it has slow work", async () => {
+  const alone = [];
+  const { sent, reply, busy } = await withCourier(alone);
+  await reply(sent[0]);
+  assert.deepEqual(busy(), [false, false]);
+  await choose({ seed: 1, row: 0 });
+  await reply(sent[1]);
+  assert.deepEqual(sent.map(Object.keys), [["quick", "card"], ["quick"]]);
+  assert.deepEqual([alone.map(({ view }) => view), busy()], [[{ row: 0 }], [false, true]]);
+});
+
+test("a request that takes the place of another carries its questions too, until it fails", async () => {
+  const { sent, reply, busy } = await withCourier();
+  await reply(sent[0]);
+  await choose({ seed: 1 });
+  refresh.emit();
+  await pass();
+  assert.deepEqual(sent[2].quick, sent[1].quick);
+  assert.ok(sent[2].card);
+  failed("courier");
+  refresh.emit();
+  await pass();
+  await reply(sent.at(-1));
+  assert.deepEqual([busy(), courier.unanswered], [[false, false], {}]);
 });

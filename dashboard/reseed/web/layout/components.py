@@ -23,6 +23,10 @@ class PanelView(_Own):
     """Sets `asked` whenever the view's `keys` change, and shows the `answer` or `children` that come back."""
 
 
+class Courier(_Own):
+    """Sets `asked` to the questions of several panels, by id, and hands each its part of the `answers`."""
+
+
 class DialogBody(_Own):
     """Its `children` are mounted when their dialog first opens.
 

@@ -59,7 +59,7 @@ def layout(hub: Hub) -> list[Any]:
     ]
 
 
-@panel("recent-files", keys=())
+@panel("recent-files", keys=(), alone=False)
 def recent_files(visit: Visit) -> h.Node:
     recent = visit.hub.recent
 
@@ -93,14 +93,14 @@ def recent_files(visit: Visit) -> h.Node:
     return bool(entries) and [h.h3["Recent files"], h.ul[map(line, entries)], h.p(".muted")[kept]]
 
 
-@panel("reading-count", keys=("data",), refuse=say_nothing)
+@panel("reading-count", keys=("data",), refuse=say_nothing, alone=False)
 def warning_count(visit: Visit) -> Reply:
     count = len(visit.space.warnings)
     words = bool(count) and [count, h.span(".unseen")[" warning" + "s" * (count > 1)]]
     return Reply(words, lists={"value": visit.data, "label": title_in_menu(visit.space)})
 
 
-@panel("reading-facts", keys=("data", "reading"))
+@panel("reading-facts", keys=("data", "reading"), alone=False)
 def reading(visit: Visit) -> h.Node:
     """The tab's `reading` has the `origin` from which this browser may have the data read `again`."""
     found, told = about(visit.space), visit.local.reading
@@ -186,5 +186,11 @@ def _wording(option: str, choice: str) -> str:
     return f"Embed “{shorten(choice, 30)}”" if option == "text_column" else shorten(choice, 50)
 
 
-open_refusal = panel("open-refusal", keys=("refused",))(lambda visit: _refusal(visit, with_form=True))
-reading_refusal = panel("reading-refusal", keys=("refused",))(lambda visit: _refusal(visit, with_form=False))
+@panel("open-refusal", keys=("refused",), alone=False)
+def open_refusal(visit: Visit) -> h.Node:
+    return _refusal(visit, with_form=True)
+
+
+@panel("reading-refusal", keys=("refused",), alone=False)
+def reading_refusal(visit: Visit) -> h.Node:
+    return _refusal(visit, with_form=False)

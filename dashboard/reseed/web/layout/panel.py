@@ -6,10 +6,13 @@
 
 `size.place()` then goes in a page's layout. A panel returns Dash components, or htpy elements if the report
 shows it too or it is large. An `InputError` becomes its content.
+
+A callback costs the browser more than most panels cost the server, so quick panels share one more: see `alone`.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Unpack
 
 import htpy as h
@@ -20,13 +23,15 @@ from reseed._util.lazy import cached_property
 from reseed.errors import NO_MEMORY, InputError
 from reseed.present.contract.effects import Effects, checked
 from reseed.present.contract.keys import IDENTITY, Local, View
-from reseed.web.layout.components import PanelView
+from reseed.web.layout.components import Courier, PanelView
 from reseed.web.state.visit import Visit
 
 EVERY_KEY = ("*", "-selection", "-origin", "-pane", "-step", "-tab", "-versus", "-row", "-table", "-suspects")
 """All of the view that can change which maps a page shows."""
 
 PANELS: dict[str, "Panel"] = {}
+COURIER = Courier("courier")
+"""Carries the questions of the panels that need not ask alone. Every page has it."""
 
 
 class Reply:
@@ -46,9 +51,13 @@ class Panel:
     """The keys of the view and the tab that it is given, and for which it is drawn again. "*" is the whole
     view. "-key" is one that it is not given, and may read all the same: the default will do."""
     refuse: Callable[[InputError], Any]
+    alone: bool | Sequence[str] = True
+    """Whether it asks by itself, so that no other panel waits for it: always, never, or while one of these
+    keys is set. Only a panel that always does can return Dash components."""
 
     def __post_init__(self) -> None:
-        if unknown := self._readable - {"*", *View.declared, *Local.declared}:
+        named = self._readable.union(() if isinstance(self.alone, bool) else self.alone)
+        if unknown := named - {"*", *View.declared, *Local.declared}:
             raise KeyError(f"The panel “{self.id}” asks for “{min(unknown)}”, which is not declared.")
 
     @cached_property
@@ -58,7 +67,7 @@ class Panel:
 
     def place(self, className: str = "") -> PanelView:
         """Its place in a page's layout. The zoom matters to no panel."""
-        return PanelView(self.id, className=className, keys=[*self.keys, "-zoom"])
+        return PanelView(self.id, className=className, keys=[*self.keys, "-zoom"], alone=self.alone)
 
     def reply(self, visit: Visit) -> Reply:
         view = visit.view.limited_to(self._readable, self.id)
@@ -81,10 +90,14 @@ def say_nothing(error: InputError) -> None:
 
 
 def panel(
-    id: str, *, keys: Sequence[str], refuse: Callable[[InputError], Any] = say_why
+    id: str,
+    *,
+    keys: Sequence[str],
+    refuse: Callable[[InputError], Any] = say_why,
+    alone: bool | Sequence[str] = True,
 ) -> Callable[[Callable[[Visit], Any]], Panel]:
     def declare(draw: Callable[[Visit], Any]) -> Panel:
-        PANELS[id] = Panel(id, draw, keys, refuse)
+        PANELS[id] = Panel(id, draw, keys, refuse, alone)
         return PANELS[id]
 
     return declare
@@ -95,20 +108,25 @@ def is_dash(content: Any) -> bool:
 
 
 def register_panels(app: Dash, visit_of: Callable[[Any], Visit]) -> None:
-    for one in PANELS.values():
+    def answer(one: Panel, asked: Any) -> tuple[Any, Any]:
+        try:
+            reply = one.reply(visit_of(asked))
+        except InputError:  # no page of ours sent it
+            return no_update, no_update
+        components = reply.content if is_dash(reply.content) else None
+        if components and one.alone is not True:
+            raise TypeError(f"The panel “{one.id}” returns Dash components, so it must always ask alone.")
+        html = {one.id: None if components else reply.content, **reply.fills}
+        fills = {id: str(h.fragment[content]) for id, content in html.items()}
+        return {"serial": asked.get("serial"), "fills": fills, "effects": reply.effects}, components
 
-        @app.callback(
-            Output(one.id, "answer"),
-            Output(one.id, "children"),
-            Input(one.id, "asked"),
-            prevent_initial_call=True,
-        )
-        def answer(asked: Any, one: Panel = one) -> tuple[Any, Any]:
-            try:
-                reply = one.reply(visit_of(asked))
-            except InputError:  # no page of ours sent it
-                return no_update, no_update
-            components = reply.content if is_dash(reply.content) else None
-            html = {one.id: None if components else reply.content, **reply.fills}
-            fills = {id: str(h.fragment[content]) for id, content in html.items()}
-            return {"serial": asked.get("serial"), "fills": fills, "effects": reply.effects}, components
+    for one in PANELS.values():
+        outputs = Output(one.id, "answer"), Output(one.id, "children")
+        app.callback(*outputs, Input(one.id, "asked"), prevent_initial_call=True)(partial(answer, one))
+
+    @app.callback(Output(COURIER, "answers"), Input(COURIER, "asked"), prevent_initial_call=True)
+    def answer_together(questions: Any) -> dict[str, Any]:
+        asked = questions if isinstance(questions, dict) else {}
+        quick = (one for one in PANELS.values() if one.id in asked and one.alone is not True)
+        answers = {one.id: answer(one, asked[one.id])[0] for one in quick}
+        return {id: one for id, one in answers.items() if one is not no_update}

@@ -22,7 +22,7 @@ MOST_MATCHES, BY_MEANING, NEIGHBORHOOD = 8, 5, 500
 _SHOWN, _LONGEST = 70, 1_000  # characters
 
 
-@panel("matches", keys=(*ROWS, "method", "tuning", "find"))
+@panel("matches", keys=(*ROWS, "method", "tuning", "find"), alone=("find",))
 def matches(visit: Visit) -> Reply:
     live, wanted = visit.open({}).live, visit.local.find.strip()[:_LONGEST]
     if not (searchable := has_texts(live.whole)) or not wanted:

@@ -9,6 +9,7 @@ from reseed.present.panels.markup import does
 from reseed.web.layout import export_dialog, names_dialog, open_dialogs, settings_dialog
 from reseed.web.layout.controls import attributes, bind, options, select
 from reseed.web.layout.page import Page
+from reseed.web.layout.panel import COURIER
 from reseed.web.state.hub import Hub
 
 
@@ -19,6 +20,7 @@ def frame(hub: Hub, pages: Iterable[Page], root: str) -> html.Div:
         _header(hub, pages, root),
         html.P(id="away", role="alert"),
         html.Div(id="page"),
+        COURIER,
         dcc.Store(id="view"),
         dcc.Store(id="effects"),
         html.Div(id="toast", role="status"),

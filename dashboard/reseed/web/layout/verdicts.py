@@ -111,6 +111,7 @@ def full_list(visit: Visit) -> h.Node:
         PROGRESS,
     ),
     refuse=lambda error: Reply(fills={"verdict": say_why(error), "actions": None}),
+    alone=("selection",),
 )
 def pane(visit: Visit) -> Reply:
     """The open tab, under the verdict and the row of tabs."""

@@ -32,6 +32,7 @@ _HINT = (
     "compare-showing",
     keys=(*ROWS, "maps", PROGRESS),
     refuse=lambda error: Reply(fills={"notes": say_why(error)}),
+    alone=("against",),
 )
 def showing(visit: Visit) -> Reply:
     opened = visit.open({})
@@ -54,7 +55,9 @@ def showing(visit: Visit) -> Reply:
     )
 
 
-@panel("compare-bar", keys=("*", "-tab", "-pane", "-color", PROGRESS), refuse=say_nothing)
+@panel(
+    "compare-bar", keys=("*", "-tab", "-pane", "-color", PROGRESS), refuse=say_nothing, alone=("selection",)
+)
 def verdict_bar(visit: Visit) -> h.Node:
     if (cluster := named_verdict(visit)) is None:
         return h.p(".muted")[_HINT]

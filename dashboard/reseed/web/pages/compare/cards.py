@@ -110,7 +110,7 @@ def _clusters(visit: Visit, slot: str, opened: OpenMap, color: str) -> Scene:
     return drawn | {"colorAll": color == "first"}
 
 
-@panel("compare-actions", keys=EVERY_KEY)
+@panel("compare-actions", keys=EVERY_KEY, alone=False)
 def controls(visit: Visit) -> Reply:
     """The toolbar's buttons, and every card's header."""
     listed, shown, twin = (

@@ -73,6 +73,7 @@ def _map_all(visit: Visit, live: Live) -> h.Node:
     "showing",
     keys=(*STUDY, "pictureFaults", PROGRESS),
     refuse=lambda error: Reply(_menu(), fills={"notes": say_why(error)}),
+    alone=False,
 )
 def showing(visit: Visit) -> Reply:
     opened = visit.open(visit.view.only("method", "tuning") | {"foreign": True})
@@ -95,7 +96,7 @@ def cluster_list(visit: Visit) -> h.Node:
     return verdicts.full_list(visit)
 
 
-@panel("grid", keys=STUDY, refuse=say_nothing)
+@panel("grid", keys=STUDY, refuse=say_nothing, alone=False)
 def thumbnails(visit: Visit) -> h.Node:
     settings = visit.main.study.settings
     method = None if settings.method == "tsne" else settings.method

@@ -25,7 +25,7 @@ _CHOSEN = "added-chosen"
 """A store, which gets the {data} of new rows once they are read."""
 
 
-@panel("added", keys=(*STUDY, "groups", PROGRESS), refuse=say_nothing)
+@panel("added", keys=(*STUDY, "groups", PROGRESS), refuse=say_nothing, alone=("added",))
 def changes(visit: Visit) -> h.Node:
     live, study = visit.main.live, visit.main.study
     if not isinstance(study, GrownStudy):

@@ -29,6 +29,7 @@ def tab(visit: Visit) -> h.Node:
     "breakdown",
     keys=(*STUDY, "groups", "table", "breakdown", "period", "shares", PROGRESS),
     refuse=say_nothing,
+    alone=("breakdown",),
 )
 def counts(visit: Visit) -> h.Node:
     if not is_counting(visit) or (column := counted_by(visit)) is None:

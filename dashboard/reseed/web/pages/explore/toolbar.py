@@ -47,7 +47,7 @@ def layout() -> html.Div:
     return html.Div(parts, className="toolbar")
 
 
-@panel("swept-word", keys=MAP)
+@panel("swept-word", keys=MAP, alone=False)
 def controls(visit: Visit) -> Reply:
     """It shows the name of the swept setting, and sets up every control."""
     try:

@@ -43,12 +43,12 @@ def lesson(visit: Visit) -> Reply:
     return Reply(shown, fills=fills, resources=resources)
 
 
-@panel("lesson-gallery", keys=("set",))
+@panel("lesson-gallery", keys=("set",), alone=False)
 def gallery(visit: Visit) -> h.Node:
     return controls.gallery(visit.view.get("set", FIRST_TOY))
 
 
-@panel("lesson-hide", keys=("hideTakeaways",))
+@panel("lesson-hide", keys=("hideTakeaways",), alone=False)
 def teachers_tools(visit: Visit) -> h.Node:
     about = "A zip of pages that work without Reseed, from a folder or a course's site"
     button = h.button(does(download="site.zip"), title=about)["Download as a site"]

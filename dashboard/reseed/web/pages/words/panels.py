@@ -85,7 +85,7 @@ def about(visit: Visit) -> Any:
     return Reply([h.h1[title], h.p(".muted", title=space.description)[lead]], controls=controls)
 
 
-@panel("words-exclude", keys=("exclude",))
+@panel("words-exclude", keys=("exclude",), alone=False)
 def exclude(visit: Visit) -> h.Element:
     excluded = visit.view.get("exclude") is not False
     box = h.input(does(view={"exclude": False if excluded else None}), type="checkbox", checked=excluded)

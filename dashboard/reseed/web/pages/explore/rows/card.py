@@ -49,6 +49,7 @@ def open_point(visit: Visit) -> int | None:
     "row-card",
     keys=(*STUDY, "selection", "-origin", "row", "color", *columns.KEYS, PROGRESS),
     refuse=say_nothing,
+    alone=("row", "selection"),
 )
 def card(visit: Visit) -> Reply:
     if (point := open_point(visit)) is None:

@@ -61,7 +61,7 @@ def layout() -> html.Div:
     )
 
 
-@panel("rows-drawer", keys=(*_KEYS, "table", "breakdown", PROGRESS), refuse=say_nothing)
+@panel("rows-drawer", keys=(*_KEYS, "table", "breakdown", PROGRESS), refuse=say_nothing, alone=("table",))
 def drawer(visit: Visit) -> Reply:
     """Its tabs, and for `assets/pages/explore/rows.js` what the grid should be."""
     live, is_open, points = visit.main.live, visit.view.table, _listed(visit)
