@@ -4,10 +4,14 @@ import html
 import json
 import re
 import time
+from urllib.parse import parse_qsl
 
 import numpy as np
+from bs4 import BeautifulSoup
 
+from reseed.present.contract.keys import View
 from reseed.present.packing import pack_rows, unpack_rows
+from reseed.web.app import create_app
 
 PATIENCE = 180
 
@@ -52,6 +56,67 @@ class Tab:
     def text(self, panel, element=None):
         return text_of(self.markup(panel, element))
 
+    def find(self, panel, selector, text=""):
+        """The elements of its answer that match, and that have this text or label."""
+        found = BeautifulSoup("".join(self.ask(panel)["fills"].values()), "html.parser").select(selector)
+        return [one for one in found if text in one.get_text() + one.get("aria-label", "")]
+
+    def texts(self, panel, selector):
+        return [one.get_text() for one in self.find(panel, selector)]
+
+    def press(self, panel, text="", selector="[data-does], [data-rows]"):
+        return self.click(self.find(panel, selector, text)[0])
+
+    def click(self, element):
+        """Change the view and the tab as the element would. Its other effects are left to a browser."""
+        if element.has_attr("data-rows"):
+            holder = (
+                element
+                if element.has_attr("data-origin")
+                else element.find_parent(attrs={"data-origin": True})
+            )
+            rows = {"selection": element["data-rows"], "origin": json.loads(holder["data-origin"])}
+            return self.set(**rows | json.loads(element.get("data-also", "{}")))
+        effects = json.loads(element["data-does"])
+        self.local |= effects.get("local", {})
+        return self.set(**effects.get("view", {}))
+
+    def set(self, **change):
+        """What depended on a changed key goes with it, and None takes a key out."""
+        gone = [key for key, value in change.items() if value != self.view.get(key)]
+        for key in gone:
+            gone += View.declared[key].clears
+        view = self.view | dict.fromkeys(gone) | change
+        self.view = {key: value for key, value in view.items() if value is not None}
+        return self
+
+    def post(self, route, **body):
+        return self.client.post(f"/_reseed/{route}", json=self.question() | self.local | body)
+
+    def upload(self, files, **more):
+        """Send {name: bytes}, and return the source that they now are."""
+        sizes = [{"name": name, "size": len(content)} for name, content in files.items()]
+        source = self.post("uploads", files=sizes, **more).json["source"]
+        for number, content in enumerate(files.values()):
+            self.client.put(f"/_reseed/uploads/{source}/{number}/0", data=content)
+        return source
+
+    def read(self, source, **options):
+        """Its `data`, or a `refusal`."""
+        name = self.post("reads", source=source, options=options).json["read"]
+        while "done" in (status := self.client.get(f"/_reseed/reads/{name}").json):
+            pass
+        return status
+
+    def open(self, name, content, **options):
+        """Go to the data of a file."""
+        return self.set(data=self.read(self.upload({name: content}), **options)["data"])
+
+    def export(self, file):
+        response = self.post(f"export/{file}")
+        assert response.status_code == 200, response.text[:300]
+        return response
+
     def problem(self):
         return self.ask("progress")["effects"]["local"]["problem"]
 
@@ -76,6 +141,16 @@ class Tab:
         return [
             one | {"rows": unpack_rows(one["rows"]).tolist()} for one in self.get(f"clusters?run={run}").json
         ]
+
+
+def view_of(link):
+    pairs = parse_qsl(link.partition("#")[2])
+    return {key: text if View.declared[key].text else json.loads(text) for key, text in pairs if key != "v"}
+
+
+def tab_on(hub, path="/", **view):
+    """A tab on a new server."""
+    return Tab(create_app(hub).server.test_client(), path, **view)
 
 
 def _refuse(constant):

@@ -64,9 +64,9 @@ export async function watchForServer() {
   let sentence = watching ? "" : await trouble();
   if (watching || !sentence) return watching;
   watching = true;
-  for (let said = ""; sentence; sentence = await trouble()) {
+  for (let [said, pause] = ["", 125]; sentence; sentence = await trouble()) {
     if (sentence !== said) away.emit((said = sentence));
-    await sleep(2000);
+    await sleep((pause = Math.min(2000, 2 * pause)));
   }
   watching = false;
   away.emit("");

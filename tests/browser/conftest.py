@@ -1,16 +1,19 @@
 """A real server and a real Chromium. Every test fails on a console error or an outside request."""
 
+import functools
 import os
 import shutil
 import threading
+import uuid
 from collections import defaultdict
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
 from browser.waiting import PATIENCE, WATCH, read_at_rest
-from reseed.errors import InputError
+from reseed.web.app import create_app
 from reseed.web.layout import sweep
 from reseed.web.server.serve import Server, listen
 from reseed.web.state import spec
@@ -59,6 +62,10 @@ AFRESH = """async (link) => {
   for (const fold of document.querySelectorAll("details[open]")) fold.open = false;
   document.querySelector("#toast").textContent = "";
   for (const box of document.querySelectorAll("#search input")) box.value = "";
+  for (const { id } of document.querySelectorAll("#rows-holder > [id]")) {
+    const grid = await dash_ag_grid.getApiAsync(id);
+    grid.setFilterModel(null), grid.resetColumnState(), grid.deselectAll(), grid.ensureIndexVisible(0);
+  }
   document.activeElement.blur();
   history.pushState(null, "", link);
   dispatchEvent(new PopStateEvent("popstate"));
@@ -94,29 +101,32 @@ def chromium():
 
 
 class Servers:
-    """A stopped server's port goes to the next one, because compiled scripts are kept by their address."""
+    """Compiled scripts are kept by their address, so apps share one port, and a header says which answers."""
 
     def __init__(self):
-        self.running, self._ports = {}, []
+        self._apps, self._stops = {}, []
+        self.first = self.start(Hub(), own_port=True)
+        usual = self.first._waitress.application
+        self.first._waitress.application = lambda environ, respond: self._apps.get(
+            environ.get("HTTP_X_APP"), usual
+        )(environ, respond)
 
-    def start(self, hub, **options):
-        try:
-            listener = listen("127.0.0.1", self._ports.pop() if self._ports else 0)
-        except InputError:  # something else has taken it
-            listener = listen("127.0.0.1", 0)
-        server = Server(hub, listener, **options)
-        self.running[server] = threading.Thread(target=server.run, daemon=True)
-        self.running[server].start()
-        return server
+    def start(self, hub, *, access=None, own_port=False, **options):
+        if own_port:
+            server = Server(hub, listen("127.0.0.1", 0), access=access, **options)
+            threading.Thread(target=server.run, daemon=True).start()
+            self._stops.append(server.stop)
+            return server
+        self._apps[name := uuid.uuid4().hex] = create_app(hub, access=access).server
+        self._stops.append(lambda: (self._apps.pop(name), hub.jobs.drop_all(), hub.uploads.clear()))
+        return SimpleNamespace(hub=hub, url=self.first.url, headers={"X-App": name})
 
     @contextmanager
     def stopping_new(self):
-        before = set(self.running)
+        before = len(self._stops)
         yield
-        for server in [one for one in reversed(self.running) if one not in before]:
-            server.stop()
-            self.running.pop(server).join(10)
-            self._ports.append(server.port)
+        while len(self._stops) > before:
+            self._stops.pop()()
 
 
 class Visitor:
@@ -141,13 +151,13 @@ class Visitor:
 
 @pytest.fixture(scope="package")
 def servers():
-    with (servers := Servers()).stopping_new():
-        yield servers
+    yield (servers := Servers())
+    servers.first.stop()
 
 
 @pytest.fixture(scope="package")
 def server(servers):
-    return servers.start(Hub())
+    return servers.first
 
 
 @pytest.fixture(scope="module")
@@ -178,6 +188,7 @@ class Watched:
     def __init__(self, visitor, at):
         self.visitor, self.at, self.refusals, self.faults = visitor, at, False, []
         visitor.origins.add("/".join(at.url.split("/")[:3]))
+        visitor.context.set_extra_http_headers(getattr(at, "headers", {}))
         self.page = page = visitor.context.new_page()
         page.set_default_timeout(PATIENCE)
         page.add_init_script(PROBE + WATCH)
@@ -194,8 +205,11 @@ class Watched:
         if not request.url.startswith((self.at.url, "data:", "blob:")):
             self.faults.append(f"outside request: {request.url}")
 
-    def prepare(self, refusals, viewport):
+    def prepare(self, refusals, viewport, plotly):
         self.refusals = refusals
+        if plotly:
+            self.page.add_init_script("window.withPlotly = true")
+            self.page.evaluate_handle("window.withPlotly = true, window.letPlotlyCome?.()")
         if viewport != self.page.viewport_size:
             self.page.set_viewport_size(viewport)
         return self.page
@@ -203,16 +217,27 @@ class Watched:
 
 @pytest.fixture
 def visit(chromium, visitors, servers, server):
-    """`visit(path)` opens a page as a new visitor. A test that provokes refusals passes `refusals=True`."""
+    """`visit(path)` opens a page as a new visitor.
+
+    A test that provokes refusals passes `refusals=True`, and one that needs Plotly's own work `plotly=True`.
+    """
     taken = []
 
     def open_page(
-        path="", *, at=server, refusals=False, viewport=VIEWPORT, color_scheme=None, permissions=(), **device
+        path="",
+        *,
+        at=server,
+        refusals=False,
+        plotly=False,
+        viewport=VIEWPORT,
+        color_scheme=None,
+        permissions=(),
+        **device,
     ):
         free = visitors[str(device)]
         visitor = free.pop() if free else Visitor(chromium, server.url, viewport=viewport, **device)
         taken.append((free, watched := Watched(visitor, at)))
-        page = watched.prepare(refusals, viewport)
+        page = watched.prepare(refusals, viewport, plotly)
         if color_scheme:
             page.emulate_media(color_scheme=color_scheme)
         if permissions:
@@ -234,9 +259,13 @@ class Regular:
     def __init__(self, visitor):
         self.visitor, self.watched = visitor, None
 
-    def open(self, at, path, refusals, viewport):
-        if self.watched and self.watched.page.url.partition("#")[0] == at.url + path.partition("#")[0]:
-            page = self.watched.prepare(refusals, viewport)
+    def open(self, at, path, *options):
+        same_server = self.watched and self.watched.at is at
+        if (
+            same_server
+            and self.watched.page.main_frame.url.partition("#")[0] == at.url + path.partition("#")[0]
+        ):
+            page = self.watched.prepare(*options)
             page.unroute_all()
             page.mouse.move(0, 0)
             page.evaluate(AFRESH, at.url + path)
@@ -244,7 +273,7 @@ class Regular:
         else:
             self.leave()
             self.watched = Watched(self.visitor, at)
-            self.watched.prepare(refusals, viewport).goto(at.url + path)
+            self.watched.prepare(*options).goto(at.url + path)
         return self.watched.page
 
     def leave(self):
@@ -265,11 +294,11 @@ def regular(chromium, visitors, server, start_server):
 def revisit(regular, server, request):
     """As `visit`, but in the page of the module's last test if it has the same address, which saves its load.
 
-    It is for servers that outlast the test, and for tests that leave no tool, theme or table's filter set.
+    It is for servers that outlast the test, and for tests that leave no tool or theme set.
     """
 
-    def open_page(path="", *, at=server, refusals=False, viewport=VIEWPORT):
-        return regular.open(at, path, refusals, viewport)
+    def open_page(path="", *, at=server, refusals=False, plotly=False, viewport=VIEWPORT):
+        return regular.open(at, path, refusals, viewport, plotly)
 
     failed = request.session.testsfailed
     yield open_page
@@ -280,36 +309,53 @@ def revisit(regular, server, request):
 
 
 @pytest.fixture(scope="package")
-def reader(chromium, tmp_path_factory):
-    """A browser with no network, and the one place of its reports. Its idle page is as a `Visitor`'s."""
+def readers(chromium, tmp_path_factory):
+    """Browsers with no network, by their options, and the one place of reports. Each keeps an idle page."""
     (path := tmp_path_factory.mktemp("reports") / "report.html").touch()
-    with chromium.new_context(offline=True, viewport=VIEWPORT) as context:
-        context.new_page().goto(path.as_uri())
-        yield context, path
+    (path.parent / "idle.html").touch()
+
+    @functools.cache
+    def reader(**options):
+        context = chromium.new_context(offline=True, viewport=VIEWPORT, **options)
+        context.new_page().goto((path.parent / "idle.html").as_uri())
+        return context
+
+    return reader, path
 
 
 @pytest.fixture
-def offline(chromium, reader):
-    """`offline(content)` opens a report from a file. Any request or error fails the test."""
-    (context, path), pages, faults = reader, [], []
+def from_disk(readers):
+    """`from_disk(path)` opens a file, and lists in `page.files` what that loads. An error fails the test."""
+    pages, faults = [], []
 
-    def open_report(content, **options):
-        path.write_bytes(content)
-        page = (
-            chromium.new_page(offline=True, viewport=VIEWPORT, **options) if options else context.new_page()
-        )
-        pages.append(page)
-        page.on(
-            "request",
-            lambda request: request.url.startswith((path.as_uri(), "data:")) or faults.append(request.url),
-        )
+    def open_file(path, *, viewport=VIEWPORT, color_scheme=None, **options):
+        pages.append(page := readers[0](**options).new_page())
+        page.files = []
+        page.set_default_timeout(PATIENCE)
+        page.set_viewport_size(viewport)
+        page.emulate_media(color_scheme=color_scheme)
+        page.on("request", lambda asked: asked.url.startswith("data:") or page.files.append(asked.url))
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(error.stack or error.message))
-        page.add_init_script(PROBE + WATCH)
+        page.add_init_script(PROBE + WATCH + "window.withPlotly = true")
         page.goto(path.as_uri())
         return page
 
-    yield open_report
+    yield open_file
     for page in pages:
         page.close()
     assert faults == []
+
+
+@pytest.fixture
+def offline(readers, from_disk):
+    """`offline(content)` opens a report from a file. Any other request fails the test."""
+    path, pages = readers[1], []
+
+    def open_report(content, **options):
+        path.write_bytes(content)
+        pages.append(from_disk(path, **options))
+        return pages[-1]
+
+    yield open_report
+    assert [url for page in pages for url in page.files if not url.startswith(path.as_uri())] == []

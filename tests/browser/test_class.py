@@ -14,7 +14,7 @@ from reseed.web.server.access import Access
 from reseed.web.state.hub import Hub
 
 ACCESS = Access.with_new_token()
-VIEW = "#v=2&method=pca&perplexities=%5B5%2C10%5D&seeds=%5B0%2C1%5D"
+VIEW = "#v=2&subset=%7B%22count%22%3A60%7D&method=pca&perplexities=%5B5%2C10%5D&seeds=%5B0%2C1%5D"
 DROP = """() => {
   const dataTransfer = new DataTransfer();
   dataTransfer.items.add(new File(["a 1 2"], "a.txt"));
@@ -82,7 +82,7 @@ def test_a_student_is_the_same_on_another_port_and_by_their_code_anywhere(visit,
     store = NameStore(page.evaluate("JSON.parse(localStorage['reseed-visitor'])"))
     store.change(reseed.load("noise"), lambda names: names.merged("", [Mark(np.arange(9), "Mine")]))
     moved = page.context.new_page()
-    moved.goto(start_server(Hub("noise"), access=ACCESS).url + VIEW)
+    moved.goto(start_server(Hub("noise"), access=ACCESS, own_port=True).url + VIEW)
     shows_pca(moved)
     assert code_on(moved) == code
     moved.evaluate("localStorage.clear()")
@@ -106,7 +106,9 @@ def test_with_uploads_off_no_control_offers_them(visit, classroom):
     expect(page.locator("#toast")).to_contain_text("takes no uploads")
 
 
-def test_another_site_can_frame_the_page(chromium, classroom):
+def test_another_site_can_frame_the_page(chromium, start_server):
+    classroom = start_server(Hub("noise"), access=ACCESS, own_port=True)
+
     class Notebook(BaseHTTPRequestHandler):
         def do_GET(self):
             self.send_response(200)

@@ -157,17 +157,6 @@ def test_the_noise_twin_follows_map_a_and_has_nothing_to_trust(compare):
     expect(page.get_by_label("Map B: method")).to_be_visible()
 
 
-def test_labels_get_verdicts(compare):
-    page = compare()
-    page.get_by_role("button", name="Judge my labels").click()
-    expect(page.locator("#compare-tab h3")).to_contain_text("3 of 3 labels")
-    page.get_by_role("button", name="<i>kind 2").click()
-    expect(page.locator("#compare-bar b")).to_have_text("<i>kind 2")
-    wait_until_equal(page, SELECTIONS, [list(range(2, N, 3))] * 2)
-    page.get_by_label("Column to judge").select_option("half")
-    expect(page.locator("#compare-tab h3")).to_contain_text("0 of 2 labels")
-
-
 def test_maps_in_three_dimensions_turn_by_pointer_and_keyboard(compare):
     page = compare(maps=[{}, {"method": "pca"}])
     for letter in "AB":
@@ -216,26 +205,6 @@ def test_cancel_stops_the_sweeps_of_all_the_maps(compare, blobs):
         for _, live in blobs.hub._studies.items()
         if live.study.settings.tuning.steps == 5000
     )
-
-
-def test_a_damaged_link_still_shows_two_maps(compare):
-    page = compare(maps=[7, {"method": "x", "perplexity": "y", "seed": 99, "tuning": 3}], tab=[], picked={})
-    assert page.evaluate("probe.keys()") == ["30/0", "5/0"]
-
-
-def test_every_trusted_bar_of_the_flow_diagram_selects_a_trusted_cluster(visit, start_server):
-    """Two blobs have a knot inside, so their own bars hold only some of their points."""
-    vectors = VECTORS + 7 * np.eye(20, dtype="f4")[5 + BLOB] * ((np.arange(N) < 60) & (BLOB < 2))[:, None]
-    page = visit("compare#v=2&perplexities=[10,30]&seeds=[0,1,2]", at=start_server(Hub(Space(vectors))))
-    page.wait_for_function(SETTLED, arg=2)
-    bars = page.locator(".compare-flow rect.trusted")
-    sizes = {bar.get_attribute("aria-label").split()[-2] for bar in bars.all()}
-    assert {"20", "50"} <= sizes
-    for bar in bars.all():
-        size = re.search(r"(\d+) points$", bar.get_attribute("aria-label"))[1]
-        bar.click()
-        expect(page.locator("#compare-bar")).to_contain_text(f" {size} points")
-        expect(page.locator("#compare-bar:not([aria-busy]) .verdict")).to_contain_text("Distinct")
 
 
 @pytest.mark.parametrize("count", [3, 4])

@@ -21,13 +21,19 @@ LIT = """() => [...document.querySelectorAll("#grid canvas")].map((canvas) => {
   return data.filter((red, i) => i % 4 === 0 && red > 190 && data[i + 1] < 90 && data[i + 3] > 0).length;
 })"""
 HEADLINE = re.compile("distinct|blended|unsupported|No gaps")
-MONTH = re.compile("january|june|september|october")
 # The rows of the list that a map draws: the groups, and the parts of those that are not distinct.
 DRAWN = ".entry > .cluster, .entry > .cluster:not(.distinct) + .parts .cluster"
 SMALL = "#v=2&perplexities=[10,20]&seeds=[0,1]"
-FIVE_SEEDS = "#v=2&seeds=[0,1,2,3,4]"
+FINE = "#v=2&perplexities=[5,10,30]&seeds=[0,1,2]"
 SPOTS = "(points) => points.map((point) => probe.spot('map', point))"
 SPOT = "(point) => probe.spot('map', point)"
+
+
+@pytest.fixture(scope="module")
+def own(start_server):
+    """Three blobs, the first of them with clumps of its own in a fine map."""
+    vectors, groups = blobs([110, 40, 30])
+    return start_server(Hub(reseed.Space(vectors, [f"{'abc'[one]}{row}" for row, one in enumerate(groups)])))
 
 
 def settled(page, caption="t-SNE"):
@@ -48,8 +54,8 @@ def spot_of(page, word):
     return page.evaluate(SPOT, reseed.load("words").labels.index(word))
 
 
-def expect_lit_everywhere(page):
-    expect(page.locator("#grid .badge", has_text=re.compile(r"\d%|split"))).to_have_count(25)
+def expect_lit_everywhere(page, maps=25):
+    expect(page.locator("#grid .badge", has_text=re.compile(r"\d%|split"))).to_have_count(maps)
     expect(page.locator(".thumbnail.waiting")).to_have_count(0)
     assert min(page.evaluate(LIT)) > 0
 
@@ -64,9 +70,9 @@ def choose(page, control, option):
     page.get_by_role("option", name=option).click()
 
 
-def test_a_click_on_a_word_lights_its_cluster_in_all_25_maps_and_says_why(visit, start_server, monkeypatch):
+def test_a_click_on_a_word_lights_its_cluster_in_all_25_maps_and_the_list_stays_put(visit, monkeypatch):
     monkeypatch.setattr(spec, "SEEDS", SEEDS)
-    page = visit(at=start_server(Hub()), viewport={"width": 1280, "height": 800})
+    page = visit(plotly=True, viewport={"width": 1280, "height": 800})
     settled(page, "t-SNE, perplexity 30, seed 0")
     expect(page.locator("#showing")).to_contain_text("Showing 1,000 of 10,000")
     expect(page.locator("#map .point")).to_have_count(1_000)
@@ -87,9 +93,134 @@ def test_a_click_on_a_word_lights_its_cluster_in_all_25_maps_and_says_why(visit,
         "november"
     )
 
+    rows = f"[...document.querySelectorAll('{DRAWN}')].map((row) => row.dataset.rows).sort().join()"
+    listed = page.evaluate(rows)
+    expect(page.locator(".entry > .cluster").nth(5)).to_be_in_viewport(ratio=1)
+    page.click("[data-run='5/2']")
+    settled(page, "t-SNE, perplexity 5, seed 2")
+    page.wait_for_function(
+        f"{rows} === probe.map().picture.clusters?.map(({{ rows }}) => rows).sort().join()"
+    )
+    assert page.evaluate(rows) == listed
+    expect(page.locator("#evidence .origin")).to_have_text("Picked from all the t-SNE maps.")
 
-def test_each_thumbnail_of_a_shared_answer_is_its_own_map(visit, odd_text):
-    page = settled(visit(SMALL, at=odd_text))
+
+def test_a_lasso_is_judged_and_survives_reload_and_back(revisit):
+    page = settled(revisit(f'{SMALL}&subset={{"count":400}}'))
+    box = page.locator("#map").bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x - 150, y - 15)
+    page.mouse.down()
+    for corner in ((x + 150, y - 15), (x + 150, y + 15), (x - 150, y + 15)):
+        page.mouse.move(*corner, steps=4)
+    page.mouse.up()
+    expect(page.locator("#evidence .verdict")).to_contain_text("Unsupported")
+    selection = page.evaluate("probe.view.get().selection")
+    assert len(selection) > 5
+    assert all(abs(down - y) < 16 for _, down in page.evaluate(SPOTS, selection))
+    page.reload()
+    expect(page.locator("[data-tab=members]")).to_have_text(f"{len(selection)} members")
+    expect_lit_everywhere(page, 4)
+    page.go_back()
+    expect(page.locator("#evidence")).to_contain_text("Click a cluster")
+
+
+def test_the_menu_opens_noise_whose_clumps_are_all_flagged(revisit):
+    page = settled(revisit(f'{SMALL}&subset={{"count":400}}'))
+    choose(page, "#data-set", "noise")
+    expect(page.locator("#showing")).to_contain_text("500 of 500")
+    page.evaluate("probe.view.set({ subset: { count: 200 }, perplexities: [5, 10], perplexity: 5 })")
+    settled(page, "t-SNE, perplexity 5, seed 0")
+    expect(page.locator("#clusters h1")).to_contain_text("No gaps found")
+    expect(page.locator("#clusters .own")).to_contain_text(re.compile(r"^0 of \d+ clumps"))
+    assert page.locator(".cluster").count() == page.locator(".cluster.flagged").count()
+
+
+def test_a_version_1_link_opens_whole(revisit, monkeypatch):
+    monkeypatch.setattr(spec, "SEEDS", SEEDS)
+    subset = "%7B%22kind%22%3A%22first%22%2C%22count%22%3A400%7D"
+    page = revisit(f"#v=1&data=words&subset={subset}&perplexity=10&seed=2&color=cluster&selection=AQLIAQ")
+    expect(page.locator("#map .caption")).to_have_text("t-SNE, perplexity 10, seed 2")
+    expect(page.locator("#showing")).to_contain_text("400 of 10,000")
+    expect(page.locator("#color")).to_contain_text("Cluster")
+    assert page.evaluate("probe.view.get().selection") == [1, 3, 203]
+
+
+def test_a_selection_keeps_its_verdict_in_other_maps_so_that_its_own_is_never_evidence(revisit, own):
+    page = settled(revisit(f"{FINE}&perplexity=5", at=own))
+    page.click("#clusters .fold")
+    page.locator(".rows:not(.consensus) .unsupported").first.click()
+    expect(page.locator("#evidence .verdict")).to_contain_text("Unsupported")
+    page.wait_for_function("probe.map().picture.clumps?.length")
+    picked = page.locator("[data-gauge=seed]").text_content()
+    for change in (page.locator("[data-run='30/2']").click, page.reload):
+        change()
+        settled(page, "t-SNE, perplexity 30, seed 2")
+        expect(page.locator("[data-gauge=seed]")).to_have_text(picked)
+        expect(page.locator("#evidence .origin")).to_have_text("Picked in t-SNE, perplexity 5, seed 0.")
+    page.keyboard.press("Escape")
+    assert "origin" not in page.url
+
+
+def test_a_cluster_is_compared_with_its_neighbour_and_then_with_another(revisit, own):
+    page = settled(revisit(f"{FINE}&groups=5", at=own))
+    page.locator(".entry > .cluster.unsupported").first.click()
+    page.get_by_role("button", name="Compare with…").click()
+    expect(page.locator(".versus .humps")).to_be_visible()
+    page.select_option("#versus", page.locator("#versus option", has_text="(40)").text_content())
+    expect(page.locator(".versus > p").first).to_contain_text(re.compile(r"a gap separates .*b1\d\d"))
+    page.locator(".entry > .cluster").first.click()
+    assert "versus" not in page.evaluate("probe.view.get()")
+
+
+def test_slider_seeds_and_grid_move_between_maps(revisit, own):
+    page = settled(revisit(FINE, at=own))
+    page.locator("#perplexity [role=slider]").hover()
+    page.mouse.down()
+    mark = page.locator("#perplexity").get_by_text("5", exact=True).bounding_box()
+    page.mouse.move(mark["x"] + mark["width"] / 2, mark["y"], steps=8)
+    page.mouse.up()
+    settled(page, "t-SNE, perplexity 5, seed 0")
+    page.locator("#seed").get_by_text("2").click()
+    settled(page, "t-SNE, perplexity 5, seed 2")
+    expect(page.locator("[data-run='5/2']")).to_have_attribute("aria-pressed", "true")
+    page.click("[data-run='10/1']")
+    page.keyboard.press("ArrowRight")
+    settled(page, "t-SNE, perplexity 30, seed 1")
+    expect(page.locator("#perplexity-number")).to_have_value("30")
+    page.locator("#perplexity [role=slider]").press("Home")
+    page.keyboard.press("ArrowRight")
+    settled(page, "t-SNE, perplexity 3, seed 1")
+    page.fill("#perplexity-number", "1000")
+    page.keyboard.press("Enter")
+    expect(page.locator("#toast")).to_contain_text("from 2 to 179")
+
+
+def test_rows_and_both_lists_can_be_changed_and_a_bad_value_is_explained(revisit, own):
+    page = settled(revisit(FINE, at=own))
+    from_menu(page, "Rows and sweep…")
+    expect(page.locator("#settings-count")).to_have_value("180")
+    for name, text in {"count": "130", "perplexities": "8, 130", "seeds": "4, 9"}.items():
+        page.fill(f"#settings-{name}", text)
+    page.click("#settings-apply")
+    expect(page.locator("#settings-error")).to_contain_text("130 does not suit 130 points")
+    page.fill("#settings-perplexities", "8, 20, 40")
+    page.click("#settings-apply")
+    settled(page, "t-SNE, perplexity 40, seed 4")
+    expect(page.locator("#showing")).to_contain_text("Showing 130 of 180")
+    expect(page.locator(".thumbnail")).to_have_count(6)
+
+
+@pytest.fixture(scope="module")
+def odd_text(start_server):
+    vectors, groups = blobs()
+    labels = ["</s>", "<img src=x onerror=alert(1)>", "%{x} &amp;"] * 40
+    metadata = pd.DataFrame({"<b>kind</b>": np.array(["<i>a", "nan", "007"])[groups]})
+    return start_server(Hub(reseed.Space(vectors, labels, metadata, name="<u>mine</u>")))
+
+
+def test_each_thumbnail_of_a_shared_answer_is_its_own_map(revisit, odd_text):
+    page = settled(revisit(SMALL, at=odd_text))
     # The large map goes with the three others, or ahead of them if its scene comes before the grid.
     with page.expect_request(re.compile(r"/map\?(run=[^&]+&){2,3}run=")):
         page.reload()
@@ -102,126 +233,6 @@ def test_each_thumbnail_of_a_shared_answer_is_its_own_map(visit, odd_text):
         np.testing.assert_allclose(
             (drawn - drawn.min()) / np.ptp(drawn), (across - across.min()) / np.ptp(across), atol=1e-4
         )
-
-
-def test_the_list_stays_put_and_the_map_draws_what_it_shows(revisit):
-    page = settled(revisit(FIVE_SEEDS))
-    rows = f"[...document.querySelectorAll('{DRAWN}')].map((row) => row.dataset.rows).sort().join()"
-    agree = f"{rows} === probe.map().picture.clusters?.map(({{ rows }}) => rows).sort().join()"
-    listed = page.evaluate(rows)
-    expect(page.locator(".entry > .cluster").nth(5)).to_be_in_viewport(ratio=1)
-    page.click("[data-run='5/2']")
-    settled(page, "t-SNE, perplexity 5, seed 2").wait_for_function(agree)
-    assert page.evaluate(rows) == listed
-    page.mouse.click(*spot_of(page, "january"))
-    expect(page.locator("#evidence .origin")).to_have_text("Picked from all the t-SNE maps.")
-    page.click("#clusters .fold")
-    expect(page.locator(".rows:not(.consensus) .unsupported").first).to_be_in_viewport()
-    page.wait_for_function(agree)
-    page.reload()
-    expect(page.locator("#evidence .origin")).to_have_text("Picked from all the t-SNE maps.")
-
-
-def test_a_cluster_is_compared_with_its_neighbour_and_then_with_another(revisit):
-    page = settled(revisit(FIVE_SEEDS))
-    page.locator(".entry > .cluster.unsupported").first.click()
-    page.get_by_role("button", name="Compare with…").click()
-    expect(page.locator(".versus .humps")).to_be_visible()
-    # The months are a distinct part, and parts are offered after the groups that hold them.
-    months = page.locator("#versus option", has_text=MONTH).last.text_content()
-    page.select_option("#versus", months)
-    expect(page.locator(".versus > p").first).to_contain_text(
-        re.compile(f"a gap separates .*({MONTH.pattern})")
-    )
-    page.locator(".entry > .cluster").first.click()
-    assert "versus" not in page.evaluate("probe.view.get()")
-
-
-def test_a_lasso_is_judged_and_survives_reload_and_back(revisit):
-    page = settled(revisit(FIVE_SEEDS))
-    box = page.locator("#map").bounding_box()
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    page.mouse.move(x - 150, y - 15)
-    page.mouse.down()
-    for corner in ((x + 150, y - 15), (x + 150, y + 15), (x - 150, y + 15)):
-        page.mouse.move(*corner, steps=4)
-    page.mouse.up()
-    expect(page.locator("#evidence .verdict")).to_contain_text("Unsupported")
-    selection = page.evaluate("probe.view.get().selection")
-    assert len(selection) > 10
-    assert all(abs(down - y) < 16 for _, down in page.evaluate(SPOTS, selection))
-    page.reload()
-    expect(page.locator("[data-tab=members]")).to_have_text(f"{len(selection)} members")
-    expect_lit_everywhere(page)
-    page.go_back()
-    expect(page.locator("#evidence")).to_contain_text("Click a cluster")
-
-
-def test_slider_seeds_and_grid_move_between_maps(revisit):
-    page = settled(revisit(FIVE_SEEDS))
-    page.locator("#perplexity [role=slider]").hover()
-    page.mouse.down()
-    mark = page.locator("#perplexity").get_by_text("5", exact=True).bounding_box()
-    page.mouse.move(mark["x"] + mark["width"] / 2, mark["y"], steps=8)
-    page.mouse.up()
-    settled(page, "t-SNE, perplexity 5, seed 0")
-    page.locator("#seed").get_by_text("3").click()
-    settled(page, "t-SNE, perplexity 5, seed 3")
-    expect(page.locator("[data-run='5/3']")).to_have_attribute("aria-pressed", "true")
-    page.click("[data-run='50/1']")
-    page.keyboard.press("ArrowRight")
-    settled(page, "t-SNE, perplexity 100, seed 1")
-    expect(page.locator("#perplexity-number")).to_have_value("100")
-    page.locator("#perplexity [role=slider]").press("Home")
-    page.keyboard.press("ArrowRight")
-    settled(page, "t-SNE, perplexity 3, seed 1")
-    page.fill("#perplexity-number", "1000")
-    page.keyboard.press("Enter")
-    expect(page.locator("#toast")).to_contain_text("from 2 to 999")
-
-
-def test_noise_at_perplexity_5_is_all_flagged(revisit):
-    page = settled(revisit(FIVE_SEEDS))
-    choose(page, "#data-set", "noise")
-    expect(page.locator("#showing")).to_contain_text("500 of 500")
-    page.click("[data-run='5/0']")
-    settled(page, "t-SNE, perplexity 5, seed 0")
-    expect(page.locator("#clusters h1")).to_contain_text("No gaps found")
-    expect(page.locator("#clusters .own")).to_contain_text(re.compile(r"^0 of [2-9]\d clumps"))
-    assert page.locator(".cluster").count() == page.locator(".cluster.flagged").count()
-
-
-def test_search_selects_a_mapped_word_and_maps_the_neighbourhood_of_another(revisit):
-    page = settled(revisit(FIVE_SEEDS))
-    page.get_by_label("Find a label").fill("March")
-    page.keyboard.press("Enter")
-    expect(page.locator(".row-card .verdict").first).to_contain_text("Distinct")
-    page.get_by_label("Find a label").fill("violin")
-    page.get_by_role("option", name="not mapped").first.click()
-    expect(page.locator("#showing")).to_contain_text("nearest to “violin”")
-
-
-def test_rows_and_both_lists_can_be_changed_and_a_bad_value_is_explained(revisit):
-    page = settled(revisit(FIVE_SEEDS))
-    from_menu(page, "Rows and sweep…")
-    expect(page.locator("#settings-count")).to_have_value("1000")
-    for name, text in {"count": "200", "perplexities": "8, 200", "seeds": "4, 9"}.items():
-        page.fill(f"#settings-{name}", text)
-    page.click("#settings-apply")
-    expect(page.locator("#settings-error")).to_contain_text("200 does not suit 200 points")
-    page.fill("#settings-perplexities", "8, 20, 40")
-    page.click("#settings-apply")
-    settled(page, "t-SNE, perplexity 40, seed 4")
-    expect(page.locator("#showing")).to_contain_text("Showing 200 of 10,000")
-    expect(page.locator(".thumbnail")).to_have_count(6)
-
-
-@pytest.fixture(scope="module")
-def odd_text(start_server):
-    vectors, groups = blobs()
-    labels = ["</s>", "<img src=x onerror=alert(1)>", "%{x} &amp;"] * 40
-    metadata = pd.DataFrame({"<b>kind</b>": np.array(["<i>a", "nan", "007"])[groups]})
-    return start_server(Hub(reseed.Space(vectors, labels, metadata, name="<u>mine</u>")))
 
 
 def test_a_small_space_of_odd_text_in_pca_and_dark(visit, odd_text):
@@ -258,51 +269,18 @@ def test_pca_stands_in_until_maps_come_and_cancel_stops_them(visit, start_server
 
     monkeypatch.setattr(sweep_module, "fit", gated)
     page = visit(
-        FIVE_SEEDS, at=start_server(Hub(reseed.Space(blobs([110, 110, 110])[0]), threads=1, cache=False))
+        FINE,
+        plotly=True,
+        at=start_server(Hub(reseed.Space(blobs([110, 110, 110])[0]), threads=1, cache=False)),
     )
     expect(page.locator("#map .caption")).to_contain_text("Showing PCA")
     expect(page.locator("#map .point")).to_have_count(330)
     allowed.release(3)
     expect(page.locator("#clusters h1")).to_contain_text("Looking for groups")
-    expect(page.locator(".thumbnail.waiting")).to_have_count(22)
+    expect(page.locator(".thumbnail.waiting")).to_have_count(6)
     page.get_by_role("button", name="Cancel").click()
-    expect(page.locator("#progress")).to_contain_text("Cancelled at 3 of 25 maps")
+    expect(page.locator("#progress")).to_contain_text("Cancelled at 3 of 9 maps")
     assert stopped.wait(60)
-    allowed.release(22)
+    allowed.release(6)
     page.get_by_role("button", name="Resume").click()
     expect(settled(page).locator(".thumbnail.waiting")).to_have_count(0)
-
-
-def test_two_visitors_have_their_own_views(visit, odd_text):
-    one, other = (settled(visit(SMALL, at=odd_text)) for _ in range(2))
-    one.click("[data-run='10/1']")
-    one.click(".cluster >> nth=0")
-    other.reload()
-    expect(settled(other, "t-SNE, perplexity 20, seed 0").locator("#evidence")).to_contain_text(
-        "Click a cluster"
-    )
-
-
-def test_a_version_1_link_opens_whole(visit, monkeypatch):
-    monkeypatch.setattr(spec, "SEEDS", SEEDS)
-    subset = "%7B%22kind%22%3A%22first%22%2C%22count%22%3A400%7D"
-    page = visit(f"#v=1&data=words&subset={subset}&perplexity=10&seed=2&color=cluster&selection=AQLIAQ")
-    expect(page.locator("#map .caption")).to_have_text("t-SNE, perplexity 10, seed 2")
-    expect(page.locator("#showing")).to_contain_text("400 of 10,000")
-    expect(page.locator("#color")).to_contain_text("Cluster")
-    assert page.evaluate("probe.view.get().selection") == [1, 3, 203]
-
-
-def test_a_selection_keeps_its_verdict_in_other_maps_so_that_its_own_is_never_evidence(revisit):
-    page = settled(revisit(FIVE_SEEDS))
-    page.click("#clusters .fold")
-    page.locator(".rows:not(.consensus) .unsupported").first.click()
-    expect(page.locator("#evidence .verdict")).to_contain_text("Unsupported")
-    picked = page.locator("[data-gauge=seed]").text_content()
-    for change in (page.locator("[data-run='30/3']").click, page.reload):
-        change()
-        settled(page, "t-SNE, perplexity 30, seed 3")
-        expect(page.locator("[data-gauge=seed]")).to_have_text(picked)
-        expect(page.locator("#evidence .origin")).to_have_text("Picked in t-SNE, perplexity 30, seed 0.")
-    page.keyboard.press("Escape")
-    assert "origin" not in page.url

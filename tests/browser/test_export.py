@@ -77,21 +77,11 @@ def test_the_dialog_exports_what_is_in_view(revisit, own, offline):
     expect(saved.locator("#map .legend")).to_contain_text("group")
 
 
-def test_the_dialog_exports_a_map_made_elsewhere(visit, start_server):
-    theirs = pd.DataFrame(VECTORS[:, :2], columns=["x", "y"])
-    page = visit(f"{SWEEP}&map=x,y", at=start_server(Hub(replace(SPACE, metadata=theirs))))
-    settled(page, "x, y").click("#export-button")
-    document = json.loads(download(page, "Coordinates as JSON"))
-    assert (document["map"], document["seed"]) == ("x, y", None)
-    np.testing.assert_array_equal(np.float32([[p["x"], p["y"]] for p in document["points"]]), theirs)
-    assert "A map made elsewhere" in download(page, "Map as SVG").decode()
-
-
 def test_a_report_holds_a_column_only_once_it_is_ticked(revisit, own):
     page = settled(revisit(SWEEP, at=own[1]))
     page.click("#export-button")
     expect(page.locator("#report-contents")).to_contain_text("the groups' names and every mapped row's label")
-    assert data_of(download(page, "Report as HTML").decode())["columns"] == {}
+    expect(page.locator("#report-contents").get_by_label("group", exact=True)).not_to_be_checked()
     page.locator("#report-contents").get_by_label("group", exact=True).check()
     assert list(data_of(download(page, "Report as HTML").decode())["columns"]) == ["group"]
 
@@ -163,24 +153,18 @@ def test_a_report_links_its_maps_without_a_network(offline, view):
     expect(page.locator(".members tr")).to_have_count(30)
 
 
-def test_a_selection_keeps_its_verdict_from_the_map_where_it_was_picked(offline, view):
-    page = offline(report(replace(view, selection=np.arange(30, 70))))
-    expect(page.locator("#verdict .verdict")).to_contain_text("Unsupported")
-    expect(page.locator("#verdicts article").first).to_contain_text("Selection:")
-    page.click("#evidence > summary")
-    page.click('[data-run="8/1"]')
-    expect(page.locator("#map .caption")).to_have_text("t-SNE, perplexity 8, seed 1")
-    expect(page.locator("#verdict .origin")).to_contain_text("Picked in t-SNE, perplexity 20, seed 0")
-    expect(page.locator("#verdict .verdict")).to_contain_text("Unsupported")
-
-
 def test_a_report_names_the_map_of_a_selection_made_before_the_export_or_in_it(offline, view):
     page = offline(report(replace(view, selection=np.arange(30, 70), origin=Origin(view.study, Run(8, 2)))))
     sentence = page.locator("#verdict .origin")
     expect(sentence).to_contain_text("Picked in t-SNE, perplexity 8, seed 2")
-    page.locator(".summary button").first.click()
+    expect(page.locator("#verdicts article").first).to_contain_text("Selection:")
     page.click("#evidence > summary")
     page.click('[data-run="8/1"]')
+    expect(page.locator("#map .caption")).to_have_text("t-SNE, perplexity 8, seed 1")
+    expect(sentence).to_contain_text("Picked in t-SNE, perplexity 8, seed 2")
+    expect(page.locator("#verdict .verdict")).to_contain_text("Unsupported")
+    page.locator(".summary button").first.click()
+    page.click('[data-run="20/1"]')
     expect(sentence).to_contain_text("Picked from all the t-SNE maps.")
 
 
@@ -195,17 +179,6 @@ def test_a_large_report_of_a_foreign_map_says_which_maps_it_did_not_judge(offlin
     expect(page.locator("#clusters")).to_contain_text("its own map only")
     page.click("#own-map")
     expect(page.locator("#clusters")).to_contain_text("clumps can be trusted")
-
-
-def test_a_report_fits_a_phone_and_keeps_its_map_beside_the_thumbnails(offline):
-    long = reseed.Space(VECTORS, [f"{'unbroken' * 30}{group}" for group in GROUPS], name="name" * 60)
-    page = offline(report(viewed(long)))
-    page.set_viewport_size({"width": 360, "height": 740})
-    for fold in ("#evidence", "#verdicts", "#methods"):
-        page.click(f"{fold} > summary")
-    page.click('[data-run="8/1"]')
-    expect(page.locator("#map .caption")).to_be_in_viewport()
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
 def test_a_report_reads_without_javascript(offline, view):

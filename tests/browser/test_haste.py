@@ -96,7 +96,7 @@ def screen(page):
 @pytest.mark.parametrize("seed", range(JOURNEYS))
 def test_after_hasty_clicks_the_screen_its_link_and_an_export_agree(visit, start_server, seed):
     own = start_server(Hub(SPACE))
-    page = settled(visit("#v=2&perplexities=[5,10]&seeds=[0,1]&color=column:team", at=own))
+    page = settled(visit("#v=2&perplexities=[5,10]&seeds=[0,1]&color=column:team", at=own, plotly=True))
     hurry(page, random.Random(seed))
     seen = screen(page)
     print(page.url)

@@ -29,7 +29,11 @@ CENTRES = """async () => {
 
 def test_the_dots_follow_a_pan_and_a_zoom_and_can_be_hovered_and_selected(visit, start_server):
     vectors = 10 * np.eye(20)[GROUPS] + np.random.default_rng(0).normal(size=(len(GROUPS), 20))
-    page = settled(visit("#v=2&perplexities=[20,30]&seeds=[0,1]", at=start_server(Hub(reseed.load(vectors)))))
+    page = settled(
+        visit(
+            "#v=2&perplexities=[20,30]&seeds=[0,1]", at=start_server(Hub(reseed.load(vectors))), plotly=True
+        )
+    )
     expect(page.locator("#clusters h1")).to_contain_text("3 distinct")
     page.get_by_role("button", name="Zoom out").click()
     drawn, placed = page.evaluate(CENTRES)

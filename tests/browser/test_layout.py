@@ -61,8 +61,8 @@ def test_umap_follows_a_fractional_perplexity(visit, start_server):
     expect(page.locator(".thumbnail")).to_have_count(6)
 
 
-def test_a_lasso_and_a_dialog_outlast_the_servers_absence(visit, own):
-    page = settled(visit(SWEEP, at=own, refusals=True))
+def test_a_lasso_and_a_dialog_outlast_the_servers_absence(revisit, own):
+    page = settled(revisit(SWEEP, at=own, refusals=True))
     page.route("**/*", lambda route: route.abort())
     lasso(page, range(59))
     expect(page.locator("#away")).to_be_visible()

@@ -11,7 +11,7 @@ from reseed.lessons import quiz
 from reseed.lessons.catalog import FOLDER_VARIABLE, catalog
 from reseed.web.state.hub import Hub
 
-DRAWN = ".lesson-card:visible .points .main-svg:first-child"
+DRAWN = ".lesson-card:visible canvas.sketch"
 PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
 
 
@@ -183,8 +183,9 @@ def test_the_word_lessons_draw_what_they_say_beside_a_whole_side_panel(visit):
 
 
 def test_on_a_phone_a_swipe_over_a_map_scrolls_the_lesson_and_its_small_header(visit, busy_server):
-    page = visit("lessons/sizes", at=busy_server, **PHONE)
-    expect(page.locator(DRAWN)).to_have_count(2)
+    page = visit("lessons/sizes", at=busy_server, plotly=True, **PHONE)
+    expect(page.locator(".lesson-card .points")).to_have_count(2)
+    page.wait_for_function("probe.map('map-0').plot?.frame")
     assert page.locator(".top").bounding_box()["height"] < 90
     browser, start = page.context.new_cdp_session(page), page.locator("#map-0").bounding_box()["y"] + 250
     for step, rise in (("touchStart", 0), *(("touchMove", 40 * i) for i in range(1, 7)), ("touchEnd", None)):

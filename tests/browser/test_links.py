@@ -62,8 +62,8 @@ def test_version_1_links_open_whole(revisit, own, link, caption, showing, color)
     assert seen(page)[-2:] == [4, "1,3,133"]
 
 
-def test_what_was_chosen_survives_reload_back_forward_and_pasting(visit, own):
-    page = visit(f"#v=1&{SWEEP}", at=own)
+def test_what_was_chosen_survives_reload_back_forward_and_pasting(revisit, visit, own):
+    page = revisit(f"#v=1&{SWEEP}", at=own)
     page.click("#data-menu summary")
     page.get_by_text("Rows and sweep…").click()
     expect(page.locator("#settings-count")).to_have_value("180")
@@ -82,8 +82,8 @@ def test_what_was_chosen_survives_reload_back_forward_and_pasting(visit, own):
         expect(page.locator("#map .caption")).to_have_text(view[0])
         expect(page.locator("#color")).to_have_text(view[2])
         assert seen(page) == view
-    other = visit(f"#v=1&{SWEEP}&data=noise", at=own)
-    expect(other.locator("#showing")).to_contain_text("500 of 500")
+    other = visit(f"#v=1&{SWEEP}&subset={{%22count%22:60}}", at=own)
+    expect(other.locator("#showing")).to_contain_text("60 of 180")
     other.goto(link)  # as if pasted into the open tab, which loads no new document
     expect(other.locator("#color")).to_have_text(after[2])
     assert seen(other) == after
@@ -99,10 +99,10 @@ def test_a_selection_of_most_of_the_largest_map_fits_in_the_address(visit, own):
     assert page.evaluate("probe.view.get().selection.join(', ')") == str(rows)[1:-1]
 
 
-def test_a_link_to_a_file_that_is_now_read_differently_opens_whole_with_that_file(visit, own, tmp_path):
+def test_a_link_to_a_file_that_is_now_read_differently_opens_whole_with_that_file(revisit, own, tmp_path):
     key = next(key for key, files in BY_KEY.items() if "glove.txt" in files)
     (tmp_path / "glove.txt").write_text(LINES)
-    page = visit(f"#v=1&data={key}&seeds=[0,1]&selection=AQID", at=own, refusals=True)
+    page = revisit(f"#v=1&data={key}&seeds=[0,1]&selection=AQID", at=own, refusals=True)
     expect(page.locator("#notes")).to_contain_text("open the file again")
     choose(page, tmp_path / "glove.txt")
     expect(page.locator("[data-tab=members]")).to_have_text("3 members")

@@ -6,7 +6,6 @@ import pytest
 import reseed
 from browser.test_explore import settled
 from browser.test_export import download
-from browser.test_open import choose
 from browser.waiting import expect
 from reseed.names.store import NameStore
 from reseed.present.contract.keys import fragment
@@ -45,10 +44,8 @@ def name_first_cluster(page, name, **more):
     expect(page.locator("#clusters .cluster").first).to_contain_text(name)
 
 
-def test_a_name_shows_everywhere_as_text_and_outlives_the_seed_and_the_server(
-    visit, own, start_server, offline
-):
-    page = settled(visit(fragment(SWEEP), at=own))
+def test_a_name_shows_everywhere_as_text_and_outlives_the_seed_until_it_is_undone(revisit, own, offline):
+    page = settled(revisit(fragment(SWEEP), at=own))
     name_first_cluster(page, MARKUP, tags="<b>check</b>", note="A <i>note</i>")
     for text in (MARKUP, "<b>check</b>", "A <i>note</i>"):
         expect(page.locator("#verdict")).to_contain_text(text)
@@ -65,13 +62,9 @@ def test_a_name_shows_everywhere_as_text_and_outlives_the_seed_and_the_server(
     report.locator(".own.tag").click()
     expect(report.locator("#verdict")).to_contain_text("A <i>note</i>")
 
-    page.goto(f"{own.url}compare{fragment(SWEEP)}")
-    expect(page.locator(".compare-flow rect", has_text=MARKUP).first).to_be_visible()
-
-    later = visit(fragment(SWEEP), at=start_server(Hub(own.hub.spaces.get(own.hub.spaces.default))))
-    expect(later.locator("#clusters")).to_contain_text(MARKUP)
-    later.get_by_role("button", name="Undo", exact=True).click()
-    expect(later.locator("#clusters")).not_to_contain_text(MARKUP)
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Undo", exact=True).click()
+    expect(page.locator("#clusters")).not_to_contain_text(MARKUP)
 
 
 def test_two_tabs_follow_each_other_and_do_not_overwrite(visit, own):
@@ -125,19 +118,3 @@ def test_changes_made_while_a_save_is_under_way_are_all_saved(revisit, own):
     expect(page.locator("#names")).to_be_hidden()
     names = NameStore().read(own.hub.spaces.get(own.hub.spaces.default))
     assert (sorted(mark.title for mark in names.marks), len(names.steps)) == (["Second", "a", "b"], 2)
-
-
-def test_the_users_table_comes_back_with_its_headings_and_their_names(revisit, own, tmp_path):
-    TABLE.to_csv(tmp_path / "mine.csv", index=False)
-    page = revisit(at=own)
-    choose(page, tmp_path / "mine.csv")
-    expect(page.locator("#data-set")).to_contain_text("mine.csv")
-    page.evaluate("(sweep) => probe.view.set(sweep)", SWEEP)
-    name_first_cluster(settled(page), "Rates", tags="done")
-    page.click("#export-button")
-    (tmp_path / "back.csv").write_bytes(download(page, "Table as CSV"))
-    back = pd.read_csv(tmp_path / "back.csv")
-    pd.testing.assert_frame_equal(back.iloc[:, :7], TABLE, check_dtype=False)
-    named = back[back.my_name == "Rates"]
-    assert named.index.tolist() == page.evaluate("probe.view.get().selection")
-    assert set(named[["cluster_name", "cluster_kind", "my_tags"]].stack()) == {"Rates", "distinct", "done"}

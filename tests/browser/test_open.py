@@ -6,7 +6,6 @@ import pytest
 
 from browser.test_explore import labels_of
 from browser.waiting import expect
-from reseed.web.server.access import Access
 from reseed.web.state.hub import Hub
 from reseed.web.uploads.own import own_file
 from reseed.web.uploads.uploads import Uploads
@@ -79,15 +78,6 @@ def test_a_guess_is_corrected_without_a_second_upload(page, tmp_path):
     ]
 
 
-def test_vectors_and_labels_dropped_on_another_page_open_the_map(visit, small):
-    page = visit("nowhere", at=small)
-    page.wait_for_selector("#reading-count:not([aria-busy])", state="attached")
-    vectors = "\n".join("\t".join(map(str, row)) for row in VECTORS[:20])
-    drop(page, {"vectors.tsv": vectors, "metadata.tsv": "\n".join(NAMES[:20])})
-    expect(page.locator("#showing")).to_contain_text("20 of 20")
-    assert labels_of(page) == NAMES[:20]
-
-
 def test_a_projector_folder_opens(page, tmp_path):
     (tmp_path / "run").mkdir()
     np.savetxt(tmp_path / "run" / "one.tsv", VECTORS[:18], delimiter="\t")
@@ -131,31 +121,11 @@ def test_a_refusal_or_cancel_leaves_the_data_in_place(page, small):
     assert "data=" not in page.url
 
 
-def test_the_servers_own_file_is_corrected_and_an_upload_standardised(page):
+def test_the_servers_own_file_is_corrected(page):
     page.get_by_role("button", name="How it was read").click()
     page.get_by_label("a", exact=True).uncheck()
     page.get_by_role("button", name="Read again").click()
     expect(page.locator("#showing")).to_contain_text("4-d")
-
-    drop(page, {"uneven.csv": table().assign(a=VECTORS[:, 0] * 1000 + 0.5).to_csv(index=False)})
-    expect(page.locator("#data-set")).to_contain_text("uneven.csv")
-    page.get_by_role("button", name="How it was read").click()
-    expect(page.locator("#reading dl")).to_contain_text("columns are standardised")
-    expect(page.locator("#reading .notice")).to_have_count(0)
-
-
-def test_a_shared_link_shows_a_classmate_the_reading_but_not_the_upload(visit, small, start_server):
-    access = Access.with_new_token()
-    shared = start_server(Hub(small.hub.own_file.read(), keep_files=True), access=access)
-    page = visit(access.link(""), at=shared)
-    expect(page.locator("#showing")).to_contain_text("12 of 12")
-    drop(page, {"mine.csv": table().head(21).to_csv(index=False)})
-    expect(page.locator("#showing")).to_contain_text("21 of 21")
-    other = visit(access.link("") + page.url.removeprefix(shared.url), at=shared)
-    expect(other.locator("#showing")).to_contain_text("21 of 21")
-    other.get_by_role("button", name="How it was read").click()
-    expect(other.locator("#reading")).to_contain_text("--label-column")
-    expect(other.locator("#reading form")).to_have_count(0)
 
 
 def test_after_a_second_space_is_refused_the_next_file_is_still_the_second(visit, small):
@@ -167,3 +137,12 @@ def test_after_a_second_space_is_refused_the_next_file_is_still_the_second(visit
     drop(page, {"second.csv": table().head(12).assign(a=0.5).to_csv(index=False)})
     page.wait_for_function("probe.view.get().against")
     assert "data" not in page.evaluate("probe.view.get()")
+
+
+def test_vectors_and_labels_dropped_on_another_page_open_the_map(visit, small):
+    page = visit("nowhere", at=small)
+    page.wait_for_selector("#reading-count:not([aria-busy])", state="attached")
+    vectors = "\n".join("\t".join(map(str, row)) for row in VECTORS[:20])
+    drop(page, {"vectors.tsv": vectors, "metadata.tsv": "\n".join(NAMES[:20])})
+    expect(page.locator("#showing")).to_contain_text("20 of 20")
+    assert labels_of(page) == NAMES[:20]

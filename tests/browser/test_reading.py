@@ -3,11 +3,10 @@
 import threading
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import reseed
-from browser.test_explore import from_menu, labels_of, settled
+from browser.test_explore import labels_of, settled
 from browser.test_names import SWEEP, TABLE, VECTORS
 from browser.test_open import choose
 from browser.waiting import expect
@@ -40,12 +39,6 @@ def opened(page, tmp_path):
     return page
 
 
-@pytest.fixture
-def restarted(visit, small, start_server):
-    """`restarted(page)` is its link on a new server, in a browser that remembers nothing."""
-    return lambda page: visit(page.url.removeprefix(small.url), at=start_server(Hub(SMALL)), refusals=True)
-
-
 def read_again(page):
     with page.expect_response("**/carry"):
         page.get_by_role("button", name="Read again").click()
@@ -58,16 +51,19 @@ def untick(page, *columns):
         page.get_by_label(column, exact=True).uncheck()
 
 
-def test_a_link_opens_after_a_restart_with_its_corrections_until_the_file_is_removed(opened, restarted):
+def test_a_link_opens_after_a_restart_with_its_corrections_until_the_file_is_removed(
+    opened, visit, start_server
+):
+    chosen = {"color": "column:label", "selection": [1, 2, 3]}
+    opened.evaluate("(chosen) => probe.view.set(chosen)", chosen)
     untick(opened, "v4")
     read_again(opened)
-    later = restarted(opened)
+    assert opened.evaluate("probe.view.get()").items() >= (chosen | SWEEP).items()
+    later = visit("#" + opened.url.partition("#")[2], at=start_server(Hub(SMALL)), refusals=True)
     expect(later.locator("#showing")).to_contain_text("4-d")
     untick(later, "v3")
     read_again(later)
-    expect(later.locator("#showing")).to_contain_text("3-d")
-
-    later.goto(later.url.partition("#")[0] + "compare")
+    later.keyboard.press("Escape")
     later.get_by_role("button", name="Open file").click()
     expect(later.locator("#recent-files li")).to_have_count(1)
     later.locator("#recent-files .file").click()
@@ -76,96 +72,43 @@ def test_a_link_opens_after_a_restart_with_its_corrections_until_the_file_is_rem
     later.get_by_role("button", name="Remove items.csv").click()
     expect(later.locator("#recent-files")).to_be_empty()
     assert later.evaluate(MENU) == []
-    expect(restarted(opened).locator("#notes")).to_contain_text("no longer has the data")
 
 
-def test_a_noise_twin_outlives_a_restart(opened, restarted):
-    opened.get_by_role("link", name="Compare").click()
-    opened.locator("#compare, main").get_by_role("button", name="Noise twin").first.click()
-    expect(opened.get_by_role("button", name="✓ Noise twin")).to_be_visible()
-    restarted(opened).wait_for_function("probe.map('Noise-twin').picture?.map.x.length === 120")
-
-
-def test_a_lessons_data_outlive_a_restart(page, small, restarted):
-    page.goto(small.url + "lessons/sizes")
-    page.get_by_role("link", name="Open in Explore").first.click()
-    expect(page.locator("#showing")).to_contain_text("Showing")
-    expect(restarted(page).locator("#showing")).to_have_text(page.locator("#showing").text_content())
-
-
-def test_a_choice_of_columns_stays_or_its_loss_is_told(opened):
-    untick(opened, "v4")
-    read_again(opened)
-    opened.get_by_label("Encoding").fill("cp1252")
-    with opened.expect_response("**/carry"):
-        opened.keyboard.press("Enter")
-    expect(opened.locator("#reading .field", has_text="Encoding")).to_contain_text("your choice")
-    expect(opened.get_by_label("v4", exact=True)).not_to_be_checked()
-    expect(opened.locator("#reading .notice")).to_have_count(0)
-    opened.get_by_label("First row").select_option("false")
-    opened.get_by_label("First row").press("Enter")
-    expect(opened.locator("#reading .notice")).to_contain_text("your choice of “Vector columns”")
-
-
-def test_reading_again_keeps_the_rows_the_colour_the_selection_and_the_map(opened, restarted):
-    from_menu(opened, "Judge a map made elsewhere")
-    with opened.expect_file_chooser() as chooser:
-        opened.click("#foreign-choose")
-    figure = pd.DataFrame(VECTORS[:, :2], columns=["x", "y"]).to_csv(index=False).encode()
-    chooser.value.set_files({"name": "fig.csv", "mimeType": "text/csv", "buffer": figure})
-    expect(opened.locator("#map .caption")).to_contain_text("fig.csv")
-    chosen = {"subset": {"kind": "first", "count": 90}, "color": "column:label", "selection": [1, 2, 3]}
-    opened.evaluate("(chosen) => probe.view.set(chosen)", chosen)
-    untick(opened, "v4")
-    read_again(opened)
-    expect(opened.locator("#showing")).to_contain_text("4-d")
-    expect(opened.locator("#map .caption")).to_contain_text("fig.csv")
-    assert opened.evaluate("probe.view.get()").items() >= (chosen | SWEEP).items()
-    expect(restarted(opened).locator("#map .caption")).to_contain_text("fig.csv")
-
-    opened.get_by_label("First row").select_option("false")
-    read_again(opened)
-    expect(opened.locator("#reading .notice")).to_contain_text("your colouring")
-
-
-def test_no_tick_stands_beside_a_failure(opened):
-    untick(opened, "v4")
-    read_again(opened)
-    opened.get_by_label("Encoding").fill("utf-16")
-    opened.get_by_role("button", name="Read again").click()
-    expect(opened.locator("#reading-refusal .notice")).to_be_visible()
-    expect(opened.locator("#reading .done")).to_have_count(0)
-    opened.get_by_label("Encoding").fill("utf-8")
-    for column in ("v0", "v1", "v2", "v3"):
-        opened.get_by_label(column, exact=True).uncheck()
-    opened.get_by_role("button", name="Read again").click()
-    expect(opened.locator("#reading-refusal")).to_contain_text("at least one of the “Vector columns”")
-    expect(opened.locator("#reading .done")).to_have_count(0)
-
-
-def test_the_right_separator_follows_a_wrong_one(page, tmp_path):
+def test_the_form_sends_what_it_shows_through_an_escape_a_refusal_and_a_lost_choice(page, tmp_path):
     TABLE.drop(columns="text").assign(label="kind").head(20).to_csv(tmp_path / "numbers.csv", index=False)
     choose(page, tmp_path / "numbers.csv")
-    expect(page.locator("#showing")).to_contain_text("20")
-    untick(page)
+    expect(page.locator("#showing")).to_contain_text("20 of 20")
+    untick(page, "v3")
+    page.get_by_label("Preparation").select_option('"standardize"')
+    page.keyboard.press("Escape")
+    untick(page, "v4")
+    expect(page.get_by_label("v3", exact=True)).to_be_checked()
+    expect(page.get_by_label("Preparation")).to_have_value('"none"')
+    page.get_by_label("Preparation").select_option('"standardize"')
+    read_again(page)
+    expect(page.locator("#reading dl")).to_contain_text("The 4 columns are standardised")
+
     page.get_by_label("Separator").select_option(label="semicolon")
     page.get_by_role("button", name="Read again").click()
     expect(page.locator("#reading-refusal .notice")).to_be_visible()
+    expect(page.locator("#reading .done")).to_have_count(0)
     page.get_by_label("Separator").select_option(label="comma")
-    read_again(page)
-    expect(page.locator("#reading-refusal .notice")).to_have_count(0)
+    page.get_by_label("Encoding").fill("cp1252")
+    with page.expect_response("**/carry"):
+        page.keyboard.press("Enter")
+    expect(page.locator("#reading .field", has_text="Encoding")).to_contain_text("your choice")
+    expect(page.get_by_label("v4", exact=True)).not_to_be_checked()
+    expect(page.locator("#reading .notice")).to_have_count(0)
 
-
-def test_edits_that_were_not_sent_are_gone_when_the_dialog_opens_again(opened):
-    untick(opened, "v4")
-    opened.get_by_label("Preparation").select_option('"standardize"')
-    opened.keyboard.press("Escape")
-    untick(opened)
-    expect(opened.get_by_label("v4", exact=True)).to_be_checked()
-    expect(opened.get_by_label("Preparation")).to_have_value('"none"')
-    opened.get_by_label("Preparation").select_option('"standardize"')
-    read_again(opened)
-    expect(opened.locator("#reading dl")).to_contain_text("The 5 columns are standardised")
+    for column in ("v0", "v1", "v2", "v3"):
+        page.get_by_label(column, exact=True).uncheck()
+    page.get_by_role("button", name="Read again").click()
+    expect(page.locator("#reading-refusal")).to_contain_text("at least one of the “Vector columns”")
+    for column in ("v0", "v1", "v2", "v3"):
+        page.get_by_label(column, exact=True).check()
+    page.get_by_label("First row").select_option("false")
+    page.get_by_label("First row").press("Enter")
+    expect(page.locator("#reading .notice")).to_contain_text("your choice of “Vector columns”")
 
 
 def test_no_two_entries_of_the_menu_read_alike(page, tmp_path):
@@ -177,15 +120,6 @@ def test_no_two_entries_of_the_menu_read_alike(page, tmp_path):
     assert page.evaluate(MENU) == ["a.npy + two.txt (2)", "a.npy + two.txt", "a.npy + one.txt"]
     page.get_by_role("button", name="Open file").click()
     expect(page.locator("#recent-files li")).to_have_count(3)
-
-
-def test_messages_name_the_controls(page, tmp_path):
-    TABLE.head(20).assign(year=2020 + np.arange(20) % 3).to_csv(tmp_path / "dated.csv", index=False)
-    choose(page, tmp_path / "dated.csv")
-    expect(page.locator("#notes")).to_contain_text("“Vector columns” under How it was read")
-    np.savez(tmp_path / "two.npz", left=VECTORS[:15], right=VECTORS[:17])
-    choose(page, tmp_path / "two.npz")
-    expect(page.locator("#open .notice")).to_contain_text("set “Sheet or array” to one of left, right")
 
 
 def test_enter_chooses_files_and_exports_the_report(page):

@@ -24,8 +24,7 @@ def test_long_names_fit_and_a_thumbnail_changes_a_map_that_is_in_sight(offline):
         study.finish(run)
     view = Snapshot(space, Chosen(np.arange(60), "all rows"), study, study.settings.home)
     named = replace(view, names=Names((Mark(np.arange(20), name=LONG),)))
-    page = offline(report(named), is_mobile=True, has_touch=True)
-    page.set_viewport_size(PHONE["viewport"])
+    page = offline(report(named), **PHONE)
     page.locator(".summary button", has_text=LONG).first.tap()
     page.evaluate("document.querySelectorAll('details').forEach((fold) => (fold.open = true))")
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]

@@ -11,9 +11,10 @@ import reseed
 from browser.test_explore import choose, settled
 from browser.waiting import expect
 from reseed.study import Study
+from reseed.web.layout import search
 from reseed.web.state import visit as visit_module
 from reseed.web.state.hub import Hub
-from samples import blobs, figure_of, messages
+from samples import blobs, messages
 
 VECTORS, GROUPS = blobs([100, 80, 60])
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -27,8 +28,6 @@ COLUMNS = pd.DataFrame(
         "a.b": np.arange(240) * 10,
         "team": np.array(["zed", "  ", "amy"])[GROUPS],
         "class": np.where(np.arange(240) == 0, np.nan, GROUPS + 1),
-        "x": np.where(np.arange(240) < 200, figure_of(GROUPS)[:, 0], np.nan),
-        "y": figure_of(GROUPS)[:, 1],
     }
 )
 SPACE = reseed.Space(VECTORS, TEXTS, COLUMNS)
@@ -89,8 +88,8 @@ def test_the_table_pages_sorts_filters_and_selects_on_the_map(visit, own):
     expect(cell(page, 0)).to_have_text(TEXTS[100])
 
 
-def test_a_row_opens_its_true_neighbours_and_ticked_rows_are_tagged(visit, own):
-    page = settled(visit(f"{SWEEP}&table=true", at=own))
+def test_a_row_opens_its_true_neighbours_and_ticked_rows_are_tagged(revisit, own):
+    page = settled(revisit(f"{SWEEP}&table=true", at=own))
     cell(page, 2).click()
     nearest = [label for label, _ in SPACE.neighbors(TEXTS[2])]
     expect(page.locator(".nearest button")).to_contain_text(nearest)
@@ -133,8 +132,8 @@ def test_a_row_cannot_be_ticked_until_it_has_come(visit, own):
     expect(page.locator("#rows-select")).to_have_text("Select this row")
 
 
-def test_rows_that_failed_to_come_are_asked_for_when_the_server_is_back(visit, own):
-    page = settled(visit(f"{SWEEP}&table=true", at=own, refusals=True))
+def test_rows_that_failed_to_come_are_asked_for_when_the_server_is_back(revisit, own):
+    page = settled(revisit(f"{SWEEP}&table=true", at=own, refusals=True))
     page.locator("#rows .ag-row[row-index='0'] input").check()
     page.context.set_offline(True)
     page.mouse.wheel(0, 50_000)
@@ -144,8 +143,8 @@ def test_rows_that_failed_to_come_are_asked_for_when_the_server_is_back(visit, o
     expect(page.locator("#rows-select")).to_have_text("Select this row")
 
 
-def test_a_filter_that_cannot_be_selected_says_so_and_stays(visit, own):
-    page = settled(visit(f"{SWEEP}&table=true", at=own, refusals=True))
+def test_a_filter_that_cannot_be_selected_says_so_and_stays(revisit, own):
+    page = settled(revisit(f"{SWEEP}&table=true", at=own, refusals=True))
     expect(cell(page, 1)).to_have_text(MARKUP)
     page.locator(".ag-header-cell[col-id=own-1] .ag-header-cell-filter-button").click()
     page.locator(".ag-filter input").first.fill("REF")
@@ -156,31 +155,34 @@ def test_a_filter_that_cannot_be_selected_says_so_and_stays(visit, own):
     page.wait_for_function(f"{SELECTION}?.length === 60")
 
 
-def test_a_match_is_zoomed_to_and_shown_with_its_neighbours(revisit):
-    page = settled(revisit())
-    whole, river = page.evaluate(SCALE), reseed.load("words").labels.index("river")
-    find(page, "River")
-    expect(page.locator(".row-card h2")).to_have_text("river")
+def test_a_match_is_zoomed_to_and_shown_with_its_neighbours(revisit, own):
+    page = settled(revisit(SWEEP, at=own))
+    whole = page.evaluate(SCALE)
+    find(page, "#123")
+    expect(page.locator(".row-card h2")).to_have_text(TEXTS[123])
+    expect(page.locator(".row-card .verdict").first).to_contain_text("Distinct")
     expect(page.locator(".nearest li")).to_have_count(10)
     expect(page.locator("#evidence .verdict")).to_be_hidden()
-    page.wait_for_function(MIDDLE, arg=river)
+    page.wait_for_function(MIDDLE, arg=123)
     assert page.evaluate(SCALE) > 2 * whole
-    page.click("[data-run='5/1']")
-    settled(page, "t-SNE, perplexity 5, seed 1").wait_for_function(MIDDLE, arg=river)
+    page.click("[data-run='8/1']")
+    settled(page, "t-SNE, perplexity 8, seed 1").wait_for_function(MIDDLE, arg=123)
 
 
-def test_enter_after_back_finds_the_word_and_not_an_old_row_number(revisit):
-    page = settled(revisit("#v=2&perplexities=[8,20]&seeds=[0,1]"))
-    find(page, "piano")
-    expect(page.locator("#showing")).to_contain_text("nearest to “piano”")
-    expect(page.locator(".row-card h2")).to_have_text("piano")
-    find(page, "violin")
-    expect(page.locator(".row-card h2")).to_have_text("violin")
+def test_enter_after_back_finds_the_text_and_not_an_old_row_number(revisit, own, monkeypatch):
+    monkeypatch.setattr(search, "NEIGHBORHOOD", 70)
+    page = settled(revisit(f'{SWEEP}&subset={{"count":70}}', at=own))
+    find(page, "#123")
+    expect(page.locator("#showing")).to_contain_text(f"nearest to “{TEXTS[123][:20]}")
+    expect(page.locator(".row-card h2")).to_have_text(TEXTS[123])
+    nearest = SPACE.neighbors(TEXTS[123])[0][0]
+    find(page, nearest)
+    expect(page.locator(".row-card h2")).to_have_text(nearest)
     page.go_back()
     page.go_back()
     page.get_by_label("Find a label").press("Enter")
-    expect(page.locator("#showing")).to_contain_text("nearest to “violin”")
-    expect(page.locator(".row-card h2")).to_have_text("violin")
+    expect(page.locator("#showing")).to_contain_text("nearest to")
+    expect(page.locator(".row-card h2")).to_have_text(nearest)
 
 
 def test_search_covers_columns_and_outlasts_a_slow_start_and_a_lost_server(visit, own, monkeypatch):
@@ -206,49 +208,33 @@ def test_search_covers_columns_and_outlasts_a_slow_start_and_a_lost_server(visit
 
 
 def test_a_link_keeps_the_zoom_and_the_open_tab(visit, own):
-    page = settled(visit(SWEEP, at=own))
+    page = settled(visit(SWEEP, at=own, plotly=True))
     page.locator(".entry > .cluster").first.click()
     page.get_by_role("button", name="What it is").click()
     whole = page.evaluate(SCALE)
     page.mouse.move(*page.evaluate("probe.spot('map', 0)"))
     page.mouse.wheel(0, -300)
     page.wait_for_url(re.compile("zoom="))
-    spot, other = (
-        page.evaluate("probe.spot('map', 0)"),
-        settled(visit(page.url.removeprefix(own.url), at=own)),
-    )
-    expect(other.locator(".about")).to_be_visible()
-    assert other.evaluate(SCALE) > whole
-    assert other.evaluate("probe.spot('map', 0)") == pytest.approx(spot, abs=1)
-    other.get_by_role("button", name="Show the whole map").click()
-    other.wait_for_function(f"{SCALE} === {whole} && !location.hash.includes('zoom')")
+    spot = page.evaluate("probe.spot('map', 0)")
+    page.reload()
+    settled(page)
+    expect(page.locator(".about")).to_be_visible()
+    assert page.evaluate(SCALE) > whole
+    assert page.evaluate("probe.spot('map', 0)") == pytest.approx(spot, abs=1)
+    page.get_by_role("button", name="Show the whole map").click()
+    page.wait_for_function(f"{SCALE} === {whole} && !location.hash.includes('zoom')")
 
 
-def test_a_move_is_not_undone_when_the_one_before_it_reaches_the_link(revisit, own):
-    moved, later = settled(revisit(SWEEP, at=own)).evaluate("""() => new Promise((done) => {
-      const { plot } = probe.map();
-      const stop = probe.view.changed.on(() => {
-        stop();
-        plot.pan([0.1, 0]);
-        const moved = probe.spot("map", 0);
-        requestAnimationFrame(() => done([moved, probe.spot("map", 0)]));
-      });
-      plot.zoom(2);
-    })""")
-    assert later == pytest.approx(moved, abs=1)
-
-
-def test_map_only_these_has_a_link_and_a_way_back(visit, own):
-    page = settled(visit(SWEEP, at=own))
+def test_map_only_these_has_a_way_back(revisit, own):
+    page = settled(revisit(f"{SWEEP}&table=true", at=own))
     page.locator(".entry > .cluster", has_text="pin").first.click()
     page.get_by_role("button", name="Map only these").click()
     expect(page.locator("#showing")).to_contain_text("80 of 240")
-    other = settled(visit(f"{page.url.removeprefix(own.url)}&table=true", at=own))
-    expect(other.locator(".consensus .distinct")).to_have_count(0)
-    expect(cell(other, 0)).to_have_text(TEXTS[100])
-    other.get_by_role("button", name="All 240").click()
-    expect(other.locator("#evidence .verdict")).to_contain_text("Distinct")
-    assert other.evaluate(SELECTION) == list(range(100, 180))
+    expect(settled(page).locator(".consensus .distinct")).to_have_count(0)
+    expect(cell(page, 0)).to_have_text(TEXTS[100])
+    page.get_by_role("button", name="All 240").click()
+    expect(page.locator("#evidence .verdict")).to_contain_text("Distinct")
+    assert page.evaluate(SELECTION) == list(range(100, 180))
 
 
 def color_of(chip):
@@ -300,12 +286,18 @@ def test_a_filter_lists_whole_numbers_and_forgets_the_last_column(revisit, own):
     expect(page.locator("#showing")).to_contain_text(re.compile("99 of 240 rows.*class = 1 ·"))
 
 
-def test_listed_labels_that_an_opened_map_lacks_are_named(revisit, own):
-    page = settled(revisit(f"{SWEEP}&map=x,y", at=own), "x, y")
-    settings(page, "A list of labels")
-    page.fill("#settings-words", "\n".join(TEXTS[100:201]))
-    page.click("#settings-apply")
-    expect(page.locator("#notes")).to_contain_text(f"Not on the opened map, and left out: {TEXTS[200]}.")
+def test_a_move_is_not_undone_when_the_one_before_it_reaches_the_link(revisit, own):
+    moved, later = settled(revisit(SWEEP, at=own, plotly=True)).evaluate("""() => new Promise((done) => {
+      const { plot } = probe.map();
+      const stop = probe.view.changed.on(() => {
+        stop();
+        plot.pan([0.1, 0]);
+        const moved = probe.spot("map", 0);
+        requestAnimationFrame(() => done([moved, probe.spot("map", 0)]));
+      });
+      plot.zoom(2);
+    })""")
+    assert later == pytest.approx(moved, abs=1)
 
 
 def test_a_label_has_one_colour_and_blank_cells_are_no_label(revisit, own):
@@ -318,6 +310,3 @@ def test_a_label_has_one_colour_and_blank_cells_are_no_label(revisit, own):
     )
     points, strip = (page.locator(f"#map > {part}").bounding_box() for part in (".points", ".legend"))
     assert points["y"] + points["height"] <= strip["y"] + 1
-    page.goto(f'{own.url}compare{SWEEP}&tab="labels"&column="team"&color=column:team')
-    expect(page.locator(".labels")).to_contain_text("Left out for having no value: 80 rows")
-    expect(page.locator(".labels li > button")).to_have_text(["amy", "zed"])

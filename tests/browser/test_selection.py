@@ -1,32 +1,20 @@
 """A selection carries the map that it was picked in, and each page's keys stay apart."""
 
-import json
-
-import numpy as np
 import pytest
 
 import reseed
 from browser.test_explore import settled
-from browser.test_export import download
 from browser.test_lessons import click_point
 from browser.waiting import expect
-from reseed.maps import fit
-from reseed.present.packing import pack_rows
 from reseed.web.state.hub import Hub
-from samples import blobs, figure_of
+from samples import blobs
 
 SWEEP = "#v=1&perplexities=[10,20]&seeds=[0,1]"
-FIGURE = figure_of(blobs()[1])
 
 
 @pytest.fixture(scope="module")
 def own(start_server):
     return start_server(Hub(reseed.Space(blobs()[0])))
-
-
-@pytest.fixture(scope="module")
-def uncached(start_server):
-    return start_server(Hub(reseed.Space(blobs()[0]), cache=False))
 
 
 def evidence(page):
@@ -42,8 +30,9 @@ def follow(page, name):
     expect(page.locator(".top nav [aria-current]")).to_have_text(name)
 
 
-@pytest.mark.parametrize(("name", "drawn"), [("Explore", "#clusters h1"), ("Compare", "#Map-A-foot h2")])
-@pytest.mark.parametrize("lesson", ["sizes", "quiz"])
+@pytest.mark.parametrize(
+    ("lesson", "name", "drawn"), [("sizes", "Explore", "#clusters h1"), ("quiz", "Compare", "#Map-A-foot h2")]
+)
 def test_what_is_done_in_a_lesson_stays_there(visit, own, lesson, name, drawn):
     page = visit(f"lessons/{lesson}", at=own)
     if lesson == "quiz":
@@ -58,7 +47,7 @@ def test_what_is_done_in_a_lesson_stays_there(visit, own, lesson, name, drawn):
 
 
 def test_a_verdict_is_the_same_on_compare_and_explore(visit):
-    page = visit('compare#v=2&tab="selection"&color=clumps')
+    page = visit('compare#v=2&perplexities=[5,30]&subset={"count":200}&tab="selection"&color=clumps')
     expect(page.locator("#Map-B-foot h2")).to_contain_text("can be trusted")
     drawn = "(probe.map('Map-B').picture.clumps ?? probe.map('Map-B').picture.clusters)"
     flagged = f"{drawn}.findLast(({{ status }}) => status === 'flagged')"
@@ -69,50 +58,6 @@ def test_a_verdict_is_the_same_on_compare_and_explore(visit):
     picked = evidence(page)
     follow(page, "Explore")
     assert evidence(settled(page, "t-SNE, perplexity 30, seed 0")) == picked
-    follow(page, "Compare")
-    page.get_by_role("button", name="Evidence").click()
-    assert evidence(page) == picked
-
-
-def test_a_cluster_from_a_typed_perplexity_keeps_its_verdict_in_the_sweeps_maps(visit):
-    page = settled(visit())
-    page.fill("#perplexity-number", "3")
-    page.keyboard.press("Enter")
-    settled(page, "t-SNE, perplexity 3, seed 0").click("#clusters .fold")
-    page.locator(".rows:not(.consensus) .cluster").first.click()
-    expect(page.locator("#evidence .origin")).to_have_text("Picked in t-SNE, perplexity 3, seed 0.")
-    picked = evidence(page)
-    for change in (page.locator("[data-run='5/0']").click, page.reload):
-        change()
-        assert evidence(settled(page, "t-SNE, perplexity 5, seed 0")) == picked
-
-
-@pytest.mark.parametrize(
-    ("link", "title"),
-    [
-        ("&perplexity=10&seed=1", "t-SNE, perplexity 10, seed 1"),
-        ("&method=pca", "PCA"),
-        ("&perplexity=3", "t-SNE, perplexity 3, seed 0"),
-    ],
-)
-def test_page_and_exports_name_the_map_of_a_selection_under_another_method(
-    revisit, uncached, offline, monkeypatch, link, title
-):
-    monkeypatch.setattr(fit, "fit_umap", lambda neighbors, seed, *_: FIGURE + seed)  # UMAP is slow to start
-    page = settled(revisit(f"{SWEEP}{link}&selection={pack_rows(np.arange(30))}", at=uncached), title)
-    expect(page.locator("#evidence .origin")).to_have_text(f"Picked in {title}.")
-    picked = evidence(page)
-    page.locator("#method").get_by_text("UMAP").click()
-    expect(page.locator("#map .caption")).to_contain_text("UMAP")
-    expect(page.locator("#map .caption b")).to_have_count(0)
-    assert evidence(settled(page, "UMAP")) == picked
-    page.click("#export-button")
-    assert json.loads(download(page, "Selection as JSON"))["picked_in"]["method"] == "tsne"
-    words = " ".join(text.split(">")[-1] for text in download(page, "Grid as SVG").decode().split("</text>"))
-    assert f"Picked in {title}." in words
-    expect(offline(download(page, "Report as HTML")).locator("#verdict .origin")).to_have_text(
-        f"Picked in {title}."
-    )
 
 
 @pytest.mark.parametrize(
@@ -130,13 +75,3 @@ def test_version_1_links_keep_their_selections(revisit, own, link, title):
     expect(page.locator("#evidence .origin")).to_have_text(f"Picked in {title}.")
     page.wait_for_function("probe.view.get().origin?.method")
     assert page.evaluate("probe.view.get().selection") == [1, 3, 6]
-
-
-def test_the_page_says_when_the_server_is_away_and_catches_up(visit, own):
-    page = settled(visit(SWEEP, at=own, refusals=True))
-    page.route("**/*", lambda route: route.abort())
-    page.locator(".cluster").first.click()
-    expect(page.locator("#away")).to_be_visible()
-    page.unroute("**/*")
-    expect(page.locator("#evidence .verdict")).to_contain_text("Distinct")
-    expect(page.locator("#away")).to_be_hidden()

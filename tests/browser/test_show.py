@@ -82,7 +82,9 @@ def proxied():
 
 def test_every_page_works_behind_a_prefix(visit, proxied):
     dashboard, proxy = proxied
-    page = visit(dashboard.url + "#v=2&perplexities=[10,30]&seeds=[0,1]", at=proxy)
+    page = visit(
+        dashboard.url + '#v=2&perplexities=[10,30]&seeds=[0,1]&subset={"count":300}', at=proxy, plotly=True
+    )
     page.locator(".cluster.trusted").first.click()
     size = len(page.evaluate("probe.view.get().selection"))
     assert len(selected(dashboard, page, size)) == size

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from browser.conftest import PHONE, PROBE, VIEWPORT
-from browser.waiting import PATIENCE, WATCH, expect
+from browser.conftest import PHONE
+from browser.waiting import expect
 from reseed.export import site
 from reseed.export.site.folder import write_folder
 from reseed.lessons import quiz
@@ -40,26 +40,10 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture
-def student(chromium, folder):
-    """`student(path)` opens a page. Its `files` are those that it has loaded."""
-    pages, faults = [], []
-
-    def open_page(path, **device):
-        pages.append(page := chromium.new_page(offline=True, **{"viewport": VIEWPORT, **device}))
-        page.files = []
-        page.set_default_timeout(PATIENCE)
-        page.on("request", lambda asked: asked.url.startswith("data:") or page.files.append(asked.url))
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("pageerror", lambda error: faults.append(error.stack or error.message))
-        page.add_init_script(PROBE + WATCH)
-        page.goto(f"{folder.as_uri()}/{path}")
-        return page
-
-    yield open_page
-    for page in pages:
-        faults += [url for url in page.files if not url.startswith(folder.as_uri())]
-        page.close()
-    assert faults == []
+def student(from_disk, folder):
+    pages = []
+    yield lambda path, **device: pages.append(from_disk(folder / path, **device)) or pages[-1]
+    assert [url for page in pages for url in page.files if not url.startswith(folder.as_uri())] == []
 
 
 def spot(page, card, point):

@@ -43,9 +43,15 @@ WATCH = (
     (requests && !toPress && "a request") || (frames.size && "a frame") ||
     (!window.Plotly && document.querySelector("script[src$='/plotly.js']") && "Plotly") ||
     document.querySelector("html:not(.away) [aria-busy=true]:not(dialog:not([open]) *)")?.id;
+  // Plotly is a fifth of a page's cost. Until a test asks for it, it is as if still on its way.
+  const [append, held] = [Element.prototype.append, []];
+  HTMLHeadElement.prototype.append = function (node) {
+    window.withPlotly || !node.src?.endsWith("/plotly.js") ? append.call(this, node) : held.push(node);
+  };
+  window.letPlotlyCome = () => (begun++, append.call(document.head, ...held.splice(0)));
   window.rest = async (patience, toPress) => {
     const start = performance.now();
-    const sketched = () => !window.Plotly && document.querySelector(".map .points.sketched");
+    const sketched = () => window.withPlotly && !window.Plotly && document.querySelector(".map .points.sketched");
     for (let quiet = rested === begun && !due() ? 2 : 0; quiet < 2; quiet = due(toPress) ? 0 : quiet + 1) {
       if (performance.now() - start > patience) throw new Error(`The page still waits for ${due(toPress)}.`);
       await new Promise((go) => frame(() => setTimeout(go)));

@@ -13,7 +13,7 @@ from reseed.web.pages.compare import measures
 from reseed.web.pages.compare.tuning import describe, read_form
 from reseed.web.state.by_column import labels_judged
 from reseed.web.state.hub import Hub
-from tabs import Tab
+from tabs import Tab, tab_on
 
 N = 150
 VIEW = {"perplexities": [5, 20], "seeds": [0, 1]}
@@ -133,3 +133,31 @@ def test_advice_keeps_its_reasons_and_on_noise_says_that_nothing_is_trusted(hub,
 
 def test_one_step_is_singular():
     assert [describe({"steps": steps}) for steps in (1, 1_000)] == [["1 step"], ["1,000 steps"]]
+
+
+def test_a_label_is_named_in_the_bar_once_it_is_picked(live, page):
+    tab = page(tab="labels").press("compare-tab", "blob 2", "li > button")
+    assert tab.texts("compare-bar", "b") == ["blob 2"]
+    assert unpack_rows(tab.view["selection"]).tolist() == list(range(2, N, 3))
+
+
+def test_a_damaged_link_still_shows_two_maps(live, page):
+    tab = page(
+        maps=[7, {"method": "x", "perplexity": "y", "seed": 99, "tuning": 3}], tab=[], picked={}
+    ).wait()
+    origins = [tab.scene(slot)["origin"] for slot in ("Map-A", "Map-B")]
+    assert [(one["perplexity"], one["seed"]) for one in origins] == [(20, 0), (5, 0)]
+
+
+def test_every_trusted_bar_of_the_flow_diagram_selects_a_trusted_cluster():
+    """Two blobs have a knot inside, so their own bars hold only some of their points."""
+    blob, axes = np.arange(N) % 3, np.eye(20, dtype="f4")
+    vectors = np.random.default_rng(0).standard_normal((N, 20), np.float32) + 9 * axes[blob]
+    vectors += 7 * axes[5 + blob] * ((np.arange(N) < 60) & (blob < 2))[:, None]
+    tab = tab_on(Hub(Space(vectors)), "/compare", perplexities=[10, 30], seeds=[0, 1, 2]).wait()
+    bars = tab.find("compare-tab", ".compare-flow rect.trusted")
+    sizes = [bar["aria-label"].split()[-2] for bar in bars]
+    assert {"20", "50"} <= set(sizes)
+    for bar, size in zip(bars, sizes, strict=True):
+        said = tab.click(bar).text("compare-bar")
+        assert f" {size} points" in said and "Distinct" in said

@@ -1,21 +1,22 @@
-import io
-
 import numpy as np
 import pandas as pd
 import pytest
 
 import reseed
 from reseed.external.coordinates import file_coordinates
+from reseed.present.contract.keys import View
 from reseed.web.app import create_app
 from reseed.web.layout.settings_dialog import fill_form
+from reseed.web.pages.explore import foreign_dialog
 from reseed.web.state import live
 from reseed.web.state.external_maps import open_upload
 from reseed.web.state.hub import Hub
 from samples import blobs, figure_of
-from tabs import Tab
+from tabs import Tab, tab_on
 
 VECTORS, GROUPS = blobs()
 XY = figure_of(GROUPS)
+SWEEP = {"perplexities": [10, 30], "seeds": [0, 1]}
 SPACE = reseed.Space(VECTORS, [f"word{row}" for row in range(len(VECTORS))])
 
 
@@ -32,13 +33,9 @@ def client(hub):
     return client
 
 
-def uploaded(client, points, labels=None):
-    text = pd.DataFrame(points, labels, ["x", "y"]).to_csv().encode()
-    source = client.post("/_reseed/uploads", json={"files": [{"name": "a.csv", "size": len(text)}]}).json[
-        "source"
-    ]
-    client.put(f"/_reseed/uploads/{source}/0/0", data=io.BytesIO(text))
-    return open_upload(client.hub, source, client.hub.spaces.default)
+def uploaded(client, points, labels=None, hub=None):
+    hub, text = hub or client.hub, pd.DataFrame(points, labels, ["x", "y"]).to_csv().encode()
+    return open_upload(hub, Tab(client).upload({"a.csv": text}), hub.spaces.default)
 
 
 def points_route(client, name):
@@ -98,3 +95,28 @@ def test_the_dialog_names_the_control_that_would_free_a_maps_columns():
     }
     answer = create_app(hub).server.test_client().post("/_dash-update-component", json=asked).json
     assert "“Vector columns” under How it was read" in answer["response"]["foreign-status"]["children"]
+
+
+def test_the_exports_are_of_the_map_made_elsewhere():
+    theirs = pd.DataFrame(XY, columns=["x", "y"])
+    tab = tab_on(Hub(reseed.Space(VECTORS, metadata=theirs)), map="x,y", **SWEEP).wait()
+    document = tab.export("coordinates.json").json
+    assert (document["map"], document["seed"]) == ("x, y", None)
+    np.testing.assert_array_equal(np.float32([[p["x"], p["y"]] for p in document["points"]]), theirs)
+    assert "A map made elsewhere" in tab.export("map.svg").text
+
+
+def test_a_wrongly_ordered_map_carries_a_warning():
+    tab = tab_on(hub := Hub(SPACE), **SWEEP)
+    tab.set(map=uploaded(tab.client, np.random.default_rng(0).permutation(XY), hub=hub)).wait()
+    assert tab.texts("clusters", ".own")[0].startswith("0 of")
+    assert "look unrelated" in tab.text("showing", "notes")
+
+
+def test_without_uploads_only_the_datas_own_maps_are_offered():
+    hub = Hub(reseed.Space(VECTORS, metadata=pd.DataFrame(XY, columns=["umap_1", "umap_2"])), uploads=False)
+    assert (
+        "takes no uploads" in (dialog := str(foreign_dialog.layout(hub))) and "foreign-choose" not in dialog
+    )
+    assert tab_on(hub).texts("foreign-own", "button") == ["umap_1,umap_2"]
+    assert foreign_dialog.chosen_map(hub, View({}), {"map": "umap_1,umap_2"}) == "umap_1,umap_2"

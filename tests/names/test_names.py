@@ -1,6 +1,7 @@
 """Names, tags and notes, through the route and the panels that a page uses."""
 
 import html
+import io
 import json
 import re
 import shutil
@@ -344,3 +345,19 @@ def test_a_file_that_cannot_be_read_is_never_overwritten(tab, data_folder, conte
         change(tab, afresh=True)
         assert "said" in give(tab, tags="new")
         assert [one.read_text() for one in data_folder.glob("names/*.damaged-*")] == [content]
+
+
+def test_compare_shows_them_as_text(tab, client):
+    give(tab, name="<img src=x>")
+    assert Tab(client, "/compare", **SWEEP).wait().find("compare-tab", ".compare-flow rect", "<img src=x>")
+
+
+def test_the_users_table_comes_back_with_its_headings_and_their_names(client):
+    table = pd.DataFrame({"text": SPACE.labels, "label": GROUPS}).join(pd.DataFrame(VECTORS).add_prefix("v"))
+    tab = Tab(client).open("mine.csv", table.to_csv(index=False).encode()).set(**SWEEP).wait()
+    give(tab.press("clusters", selector=".cluster"), name="Rates", tags="done")
+    back = pd.read_csv(io.BytesIO(tab.export("table.csv").data))
+    pd.testing.assert_frame_equal(back[table.columns], table, check_dtype=False)
+    named = back[back.my_name == "Rates"]
+    assert named.index.tolist() == FIRST
+    assert set(named[["cluster_name", "cluster_kind", "my_tags"]].stack()) == {"Rates", "distinct", "done"}

@@ -72,7 +72,7 @@ class Firefox:
         self.add_probe()
 
     def add_probe(self):
-        text = f"((addEventListener) => {{ {PROBE} }})((_, run) => run()); {WATCH}"
+        text = f"((addEventListener) => {{ {PROBE} }})((_, run) => run()); window.withPlotly = true; {WATCH}"
         self.value(
             "void document.head.append(Object.assign(document.createElement('script'), arguments[0]))",
             {"text": text},

@@ -20,7 +20,9 @@ JUDGED = "probe.map(arguments[0]).picture.clusters.some(({ status }) => status =
 
 @pytest.fixture(scope="module")
 def url(start_server):
-    return start_server(Hub(reseed.Space(VECTORS, LABELS, pd.DataFrame({"group": GROUPS})))).url
+    return start_server(
+        Hub(reseed.Space(VECTORS, LABELS, pd.DataFrame({"group": GROUPS}))), own_port=True
+    ).url
 
 
 @pytest.fixture(scope="module")

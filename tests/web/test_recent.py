@@ -37,17 +37,10 @@ class Started:
         return self.client.post(f"/_reseed/{route}", json={"visitor": visitor, **body}).json
 
     def upload(self, files, **more):
-        sizes = [{"name": name, "size": len(content)} for name, content in files.items()]
-        source = self.post("uploads", files=sizes, **more)["source"]
-        for number, content in enumerate(files.values()):
-            self.client.put(f"/_reseed/uploads/{source}/{number}/0", data=content)
-        return source
+        return Tab(self.client).upload(files, **more)
 
     def read(self, source, visitor="ann", **options):
-        name = self.post("reads", visitor, source=source, options=options)["read"]
-        while "done" in (status := self.client.get(f"/_reseed/reads/{name}").json):
-            pass
-        return status
+        return Tab(self.client, visitor=visitor).read(source, **options)
 
     def open(self, name="t.csv", content=CSV, visitor="ann", **options):
         return self.read(self.upload({name: content}), visitor, **options)["data"]

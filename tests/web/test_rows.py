@@ -15,9 +15,10 @@ from reseed.space.finding import find, texts_in
 from reseed.space.reading import Reading
 from reseed.web.app import create_app
 from reseed.web.layout import search
+from reseed.web.layout.settings_dialog import change_of, fill_form
 from reseed.web.state.hub import Hub
 from samples import blobs
-from tabs import Tab
+from tabs import Tab, tab_on
 
 VECTORS, GROUPS = blobs([100, 80, 70])
 LABELS = ["driver", "a river bank", "River", "Straße", "\ud800", *(f"w{row}" for row in range(5, 250))]
@@ -161,3 +162,20 @@ def test_of_more_labels_than_colours_the_common_keep_theirs_and_no_two_share_one
         shared = slots(part).keys() & everywhere.keys()
         assert shared
         assert {name: slots(part)[name] for name in shared} == {name: everywhere[name] for name in shared}
+
+
+def test_blank_cells_are_no_label():
+    space = reseed.Space(VECTORS, metadata=pd.DataFrame({"team": np.array(["zed", "  ", "amy"])[GROUPS]}))
+    tab = tab_on(
+        Hub(space), "/compare", perplexities=[8, 20], seeds=[0, 1], tab="labels", column="team"
+    ).wait()
+    assert "Left out for having no value: 80 rows" in tab.text("compare-tab")
+    assert tab.texts("compare-tab", ".labels li > button") == ["amy", "zed"]
+
+
+def test_listed_labels_that_an_opened_map_lacks_are_named():
+    placed = pd.DataFrame(VECTORS[:200, :2], columns=["x", "y"]).reindex(range(250))
+    hub, view = Hub(reseed.Space(VECTORS, LABELS, placed)), {"map": "x,y"}
+    form = fill_form(hub, view) | {"kind": "words", "words": "\n".join(LABELS[100:201])}
+    tab = tab_on(hub, **view).set(**change_of(hub, view, form))
+    assert "Not on the opened map, and left out: w200." in tab.text("showing", "notes")

@@ -48,7 +48,8 @@ def unpack_rows(text: str) -> Ints:
     if pieces[-1] > 127 or lengths.max() > len(_SHIFTS):
         raise InputError("The selection is damaged.")
     places = np.arange(len(pieces)) - np.repeat(ends - lengths + 1, lengths)
-    return np.unique(np.cumsum((pieces & 127).astype(np.int64) << _SHIFTS[places])[ends])
+    rows = np.cumsum((pieces & 127).astype(np.int64) << _SHIFTS[places])[ends]
+    return rows[np.diff(rows, prepend=-1) > 0]
 
 
 def pack_numbers(values: Any, kind: str) -> str:
