@@ -2,6 +2,8 @@ import gc
 import os
 import shutil
 import signal
+import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -42,11 +44,12 @@ def private_cache(tmp_path_factory):
         (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "cache"
     )
     os.environ["RESEED_DATA_DIR"] = str(own / "data")
+    return tmp_path_factory.mktemp("data-folders")
 
 
 @pytest.fixture(autouse=True)
-def data_folder(private_cache, tmp_path_factory, monkeypatch):
+def data_folder(private_cache, monkeypatch):
     """Each test has its own saved names and recent files, even on a server that tests share."""
-    folder = tmp_path_factory.mktemp("data")
+    folder = Path(tempfile.mkdtemp(dir=private_cache))  # pytest's own way lists all the earlier ones
     monkeypatch.setenv("RESEED_DATA_DIR", str(folder))
     return folder

@@ -270,11 +270,10 @@ def test_pca_stands_in_until_maps_come_and_cancel_stops_them(visit, start_server
     monkeypatch.setattr(sweep_module, "fit", gated)
     page = visit(
         FINE,
-        plotly=True,
         at=start_server(Hub(reseed.Space(blobs([110, 110, 110])[0]), threads=1, cache=False)),
     )
     expect(page.locator("#map .caption")).to_contain_text("Showing PCA")
-    expect(page.locator("#map .point")).to_have_count(330)
+    assert page.evaluate("probe.map().picture.map.x.length") == 330
     allowed.release(3)
     expect(page.locator("#clusters h1")).to_contain_text("Looking for groups")
     expect(page.locator(".thumbnail.waiting")).to_have_count(6)

@@ -130,7 +130,7 @@ def test_a_whole_quiz_is_scored_despite_double_taps_and_can_be_tried_again(visit
     for index, card in enumerate(deck):
         expect(page.locator(".lesson-score")).to_contain_text(f"Map {index + 1} of")
         expect(page.locator("#lesson-side")).to_be_hidden()
-        by_key = index in (0, 2)
+        by_key = index not in (1, 3)
         page.get_by_role("button", name="Just noise").press("Enter") if by_key else tap_twice(
             page, "Just noise"
         )

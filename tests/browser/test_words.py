@@ -47,14 +47,14 @@ def test_it_opens_with_answers_and_keeps_its_questions_in_the_link(visit):
     )
 
 
-def test_uploaded_sentences_are_searched_and_mapped(visit, tmp_path):
+def test_uploaded_sentences_are_searched_and_mapped(revisit, tmp_path):
     lines = [
         f"the {thing} is {color}"
         for thing in ("car", "dog", "sea")
         for color in ("red", "blue", "café", "old")
     ]
     (tmp_path / "lines.txt").write_bytes("\r\n".join(lines).encode("utf-16"))
-    page = visit("words")
+    page = revisit("words")
     expect(first_answer(page, "phrases")).to_be_visible()
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Upload sentences…").click()
@@ -123,8 +123,8 @@ def test_a_text_file_dropped_on_the_box_fills_it(revisit, tmp_path):
     assert "data" not in page.evaluate("probe.view.get()")
 
 
-def test_no_old_answer_stands_under_a_new_word_while_the_server_is_away(visit):
-    page = visit("words", refusals=True)
+def test_no_old_answer_stands_under_a_new_word_while_the_server_is_away(revisit):
+    page = revisit("words", refusals=True)
     expect(page.locator(".words .js-plotly-plot")).to_have_count(4)
     page.route("**/*", lambda route: route.abort())
     enter(page, "word", "dog")
@@ -146,15 +146,6 @@ def test_labels_keep_clear_of_one_another_on_a_phone(visit):
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
 
 
-def test_zero_has_no_sign(visit, start_server):
-    vectors = np.eye(5, dtype=np.float32) - 1e-5
-    page = visit("words", at=start_server(Hub(Space(vectors, list("abcde")))))
-    expect(page.locator("#words-matrix-answer .heatmap-label")).to_have_count(25)
-    expect(page.locator("#words-neighbors-answer td").last).to_have_text("0.000")
-    expect(page.locator("#words-axes-answer")).to_contain_text("The axes have cosine")
-    assert not re.search(r"[-−]0\.00+(?!\d)", " ".join(page.locator("td, p, text").all_text_contents()))
-
-
 def test_data_without_labels_has_a_way_on(revisit):
     page = revisit("words#v=2&data=noise")
     expect(page.locator("#words-about")).to_contain_text("has no labels")
@@ -163,10 +154,13 @@ def test_data_without_labels_has_a_way_on(revisit):
     expect(first_answer(page, "analogy")).to_have_text("queen")
 
 
-def test_labels_stay_text(visit, start_server):
+def test_labels_stay_text_and_zero_has_no_sign(visit, start_server):
     labels = ["</s>", "<b>x</b>", "007", "%{x}", "a&amp;b"]
-    space = Space(np.random.default_rng(0).normal(size=(5, 4)).astype(np.float32), labels)
-    page = visit("words", at=start_server(Hub(space)))
+    page = visit("words", at=start_server(Hub(Space(np.eye(5, dtype=np.float32) - 1e-5, labels))))
     expect(page.locator("#words-matrix-answer .xtick")).to_have_text(labels)
     expect(page.locator("#words-axes-answer .textpoint")).to_have_text(labels)
     assert sorted(page.locator("#words-neighbors-answer button").all_inner_texts()) == sorted(labels[1:])
+    expect(page.locator("#words-matrix-answer .heatmap-label")).to_have_count(25)
+    expect(page.locator("#words-neighbors-answer td").last).to_have_text("0.000")
+    expect(page.locator("#words-axes-answer")).to_contain_text("The axes have cosine")
+    assert not re.search(r"[-−]0\.00+(?!\d)", " ".join(page.locator("td, p, text").all_text_contents()))

@@ -51,7 +51,7 @@ WATCH = (
   window.letPlotlyCome = () => (begun++, append.call(document.head, ...held.splice(0)));
   window.rest = async (patience, toPress) => {
     const start = performance.now();
-    const sketched = () => window.withPlotly && !window.Plotly && document.querySelector(".map .points.sketched");
+    const sketched = () => window.withPlotly && !window.Plotly && document.querySelector(".points.sketched");
     for (let quiet = rested === begun && !due() ? 2 : 0; quiet < 2; quiet = due(toPress) ? 0 : quiet + 1) {
       if (performance.now() - start > patience) throw new Error(`The page still waits for ${due(toPress)}.`);
       await new Promise((go) => frame(() => setTimeout(go)));

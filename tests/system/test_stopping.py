@@ -2,7 +2,7 @@
 
 import psutil
 
-from web.test_processes import SLOW, interrupt, pytestmark, until  # noqa: F401
+from system.test_processes import SLOW, interrupt, pytestmark, until  # noqa: F401
 
 
 def test_ctrl_c_ends_the_compiler(start, tmp_path):

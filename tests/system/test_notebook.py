@@ -9,7 +9,7 @@ from nbclient import NotebookClient
 
 pytestmark = pytest.mark.slow
 
-EXAMPLE = Path(__file__).parents[1] / "docs" / "example.ipynb"
+EXAMPLE = Path(__file__).parents[2] / "docs" / "example.ipynb"
 
 
 def executed(notebook, folder):
