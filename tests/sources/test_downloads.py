@@ -69,7 +69,7 @@ def test_a_download_reports_progress_and_is_fetched_once(server):
     ("body", "cut", "cause"),
     [
         (b"", None, "404"),
-        (PACKED, 99, "closed after 99"),
+        (PACKED, 99, "99 bytes read"),
         (b"<html>", None, "gzip"),
         (PACKED[:-9], None, "damaged"),
     ],

@@ -10,7 +10,6 @@ from reseed.study import Study
 from reseed.web.app import create_app
 from reseed.web.layout import sweep
 from reseed.web.pages.lessons import classroom
-from reseed.web.server.access import Access
 from reseed.web.state.hub import Hub
 from reseed.web.state.live import JUDGED_AT_ONCE
 from samples import blobs
@@ -90,17 +89,3 @@ def test_a_crowd_polls_no_more_often_in_all_than_a_few_do(hub, hold):
     pauses = [tab.ask("progress")["effects"]["again"] for tab in tabs]
     assert pauses[0] == sweep.POLL
     assert 30 / pauses[29] == pytest.approx(3 / pauses[2])
-
-
-def test_a_class_gets_a_script_from_memory_after_its_first_visitor(hub):
-    access, reached = Access.with_new_token(), []
-    server = create_app(hub, access=access).server
-    server.before_request(lambda: reached.append(1))
-    client, path, packed = server.test_client(), "/assets/shell/main.js?m=1", {"Accept-Encoding": "gzip"}
-    client.get(access.link("/"))
-    first, second = (client.get(path, headers=packed) for _ in range(2))
-    assert (second.data, second.headers["Cache-Control"]) == (first.data, first.headers["Cache-Control"])
-    assert len(reached) == 1
-    with client.get(path) as plain:
-        assert "import" in plain.text
-    assert server.test_client().get(path, headers=packed).status_code == 403

@@ -1,6 +1,6 @@
 """Operations that work alike on an array and on a sparse matrix, so that callers need not ask which."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -188,6 +188,16 @@ def fullest_columns(matrix: Matrix, count: int) -> Floats:
     if not is_sparse(matrix):
         return matrix
     return matrix[:, np.argsort(-np.bincount(matrix.indices, minlength=1))[:count]].toarray()
+
+
+def stacked(parts: Sequence[Matrix], like: Matrix) -> Matrix:
+    """The parts' rows, one under another. They are sparse if `like` is."""
+    if not is_sparse(like):
+        return np.vstack([dense(part) for part in parts])
+    with IMPORTING:
+        from scipy.sparse import csr_array, vstack
+
+    return in_rows(vstack([csr_array(part) for part in parts], format="csr"))
 
 
 def in_rows(matrix: Any) -> Matrix:

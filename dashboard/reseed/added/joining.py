@@ -8,10 +8,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array, vstack
 
 from reseed._util.arrays import Ints
-from reseed._util.matrices import Matrix, dense, in_rows, is_sparse, sample_rows, values_of
+from reseed._util.matrices import Matrix, dense, sample_rows, stacked, values_of
 from reseed.errors import InputError
 from reseed.names.identity import grown_from
 from reseed.pictures import Pictures
@@ -108,7 +107,10 @@ def joined(old: Space, *batches: Space) -> Space:
         parts.append(replace(new, stored=stored, unmapped=unmapped))
         left_out = f"{len(unmapped):,} of its {len(new):,} rows cannot be mapped, and have no group."
         warnings += [f"In {new.name}: {text}" for text in (*new.warnings, *[left_out] * bool(len(unmapped)))]
-    starts, stored = np.cumsum([0, *map(len, parts)]), _stacked([part.stored for part in parts])
+    starts, stored = (
+        np.cumsum([0, *map(len, parts)]),
+        stacked([part.stored for part in parts], parts[0].stored),
+    )
     space = replace(
         old,
         stored=stored,
@@ -159,7 +161,7 @@ def _vectors_like(old: Space, new: Space) -> Matrix:
             f"The new rows have {width:,} dimensions, but the old ones have {old.shape[1]:,}: "
             "give vectors from the same model, or the same columns."
         )
-    return in_rows(csr_array(stored)) if is_sparse(old.stored) else dense(stored)
+    return stacked([stored], like=old.stored)
 
 
 def _stem(heading: str) -> str:
@@ -204,12 +206,6 @@ def _check_kind(old: Space, new: Space, stored: Matrix) -> None:
         ours, theirs = kinds[preparation.total is None], kinds[are_logged(sample)]
         if ours != (theirs := "scaled values" if values.min() < 0 else theirs):
             raise InputError(f"The old rows are {ours}, but the new ones are {theirs}: give {ours}.")
-
-
-def _stacked(parts: Sequence[Matrix]) -> Matrix:
-    if is_sparse(parts[0]):
-        return in_rows(vstack([csr_array(part) for part in parts], format="csr"))
-    return np.vstack([dense(part) for part in parts])
 
 
 # Everything else about the rows
@@ -293,7 +289,7 @@ def _genes(parts: Sequence[Space], stored: Matrix) -> Genes | None:
         if part.genes is None or ((places := _places(genes.names, part.genes.names)) < 0).any():
             return None
         pieces.append(part.genes.values[:, places])
-    return replace(genes, values=_stacked(pieces))
+    return replace(genes, values=stacked(pieces, pieces[0]))
 
 
 def _pictures(parts: Sequence[Space]) -> Pictures | None:

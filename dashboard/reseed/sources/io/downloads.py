@@ -1,20 +1,20 @@
 """Fetch word vectors by name, from gensim-data's releases."""
 
 import os
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from types import MappingProxyType
-from typing import IO, Any
 
 from reseed._util.imports import IMPORTING
 from reseed._util.paths import cache_root
+from reseed._util.saving import replacing
 from reseed._util.watch import Progress
 from reseed.errors import InputError
 from reseed.sources import limits
 
 _RELEASES = "https://github.com/RaRe-Technologies/gensim-data/releases/download"
 _TIMEOUT_SECONDS = 30
+_AS_IT_IS = {"Accept-Encoding": "identity"}
 DOWNLOADS: Mapping[str, str] = MappingProxyType(
     {
         **{f"glove-twitter-{d}": "GloVe, trained on 2 billion tweets" for d in (25, 50, 100, 200)},
@@ -38,41 +38,30 @@ def release_file(name: str, progress: Progress | None = None) -> Path:
         return target
     with IMPORTING:
         import requests  # it brings its own certificates, which python.org's macOS build lacks
-        from urllib3.exceptions import HTTPError
 
     url = f"{os.environ.get('RESEED_DOWNLOAD_URL', _RELEASES).rstrip('/')}/{name}/{name}.gz"
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        folder = tempfile.TemporaryDirectory(dir=target.parent)
+        with (
+            replacing(target) as part,
+            part.open("wb") as stream,
+            requests.get(url, headers=_AS_IT_IS, stream=True, timeout=_TIMEOUT_SECONDS) as response,
+        ):
+            response.raise_for_status()
+            for block in response.iter_content(1 << 18):
+                if not stream.tell() and not block.startswith(b"\x1f\x8b"):
+                    raise requests.RequestException("the answer is not a gzip file")
+                stream.write(block)
+                total = max(stream.tell(), int(response.headers.get("Content-Length", 0)))
+                limits.check_bytes(total, limits.MAX_BYTES, "The download")
+                if progress:
+                    progress(stream.tell(), total)
+    except requests.RequestException as error:
+        raise InputError(
+            f"Could not download {name} ({error}): try again, or fetch {url} yourself and open that file."
+        ) from error
     except OSError as error:
         raise InputError(
             f"Cannot write to {target.parent} ({error.strerror}): set RESEED_CACHE_DIR to a folder of yours."
         ) from error
-    with folder:
-        part = Path(folder.name) / target.name
-        try:
-            plain = {"Accept-Encoding": "identity"}
-            response = requests.get(url, headers=plain, stream=True, timeout=_TIMEOUT_SECONDS)
-            with response, part.open("wb") as stream:
-                response.raise_for_status()
-                _copy(response, stream, progress)
-            part.replace(target)
-        except (OSError, HTTPError) as error:
-            raise InputError(
-                f"Could not download {name} ({error}): try again, or fetch {url} yourself and open that file."
-            ) from error
     return target
-
-
-def _copy(response: Any, stream: IO[bytes], progress: Progress | None) -> None:
-    total, done = response.raw.length_remaining or 0, 0
-    response.raw.enforce_content_length = False  # checked below, in plainer words
-    while block := response.raw.read(1 << 18):
-        if not done and not block.startswith(b"\x1f\x8b"):
-            raise OSError("the answer is not a gzip file")
-        done += stream.write(block)
-        limits.check_bytes(max(done, total), limits.MAX_BYTES, "The download")
-        if progress:
-            progress(done, max(done, total))
-    if done < max(1, total):
-        raise OSError(f"the connection closed after {done:,} of {total:,} bytes")

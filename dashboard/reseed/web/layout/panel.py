@@ -7,7 +7,7 @@
 `size.place()` then goes in a page's layout. A panel returns Dash components, or htpy elements if the report
 shows it too or it is large. An `InputError` becomes its content.
 
-A callback costs the browser more than most panels cost the server, so quick panels share one more: see `alone`.
+A callback costs the browser more than most panels cost the server, so quick panels share one: see `alone`.
 """
 
 from collections.abc import Callable, Mapping, Sequence

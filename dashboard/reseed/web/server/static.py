@@ -1,15 +1,9 @@
 """Scripts and styles: let browsers keep them, and compress them for a classroom's network."""
 
 import gzip
-import hashlib
 import mimetypes
-import threading
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from cachetools import LRUCache
 from flask import Flask, Response, request
 
 from reseed._util.memo import Memo
@@ -19,15 +13,6 @@ from reseed.present.modules import modules_of, modules_script
 ENTRY = "shell/main.js"
 _STYLES, _MODULES = "_reseed/styles.css", "_reseed/modules.js"
 _KEPT_SECONDS = 3_600
-_KEPT_BYTES = 30_000_000
-_ASKED = (
-    "REQUEST_METHOD",
-    "PATH_INFO",
-    "QUERY_STRING",
-    "HTTP_ACCEPT_ENCODING",
-    "HTTP_IF_NONE_MATCH",
-    "HTTP_RANGE",
-)
 _TYPES = ("text/javascript", "application/javascript", "text/css")
 
 
@@ -48,36 +33,6 @@ def head(root: str) -> str:
     )
 
 
-class _Kept:
-    """WSGI middleware that answers from memory for the files that browsers may keep.
-
-    A class that arrives together asks for hundreds of them, and Flask takes a millisecond for each.
-    """
-
-    def __init__(self, app: WSGIApplication) -> None:
-        self._app, self._lock = app, threading.Lock()
-        self._answers: LRUCache[Any, tuple[list[tuple[str, str]], bytes]] = LRUCache(
-            _KEPT_BYTES, lambda answer: len(answer[1]) + 10_000
-        )
-
-    def keep(self, response: Response) -> None:
-        answer = [pair for pair in response.headers if pair[0] != "Date"], response.get_data()
-        with self._lock:
-            self._answers[self._key(request.environ)] = answer
-
-    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        with self._lock:
-            answer = self._answers.get(self._key(environ))
-        if answer is None:
-            return self._app(environ, start_response)
-        start_response("200 OK", list(answer[0]))
-        return [answer[1]]
-
-    @staticmethod
-    def _key(environ: WSGIEnvironment) -> bytes:
-        return hashlib.sha256(ascii([environ.get(name) for name in _ASKED]).encode()).digest()
-
-
 def _tagged(content: bytes, kind: str) -> Response:
     response = Response(content, mimetype=kind)
     response.add_etag()
@@ -88,8 +43,8 @@ def register(server: Flask, compress: bool) -> None:
     # On Windows, Python takes these from the registry, where ".js" is often plain text. No module would run.
     for kind, extension in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
         mimetypes.add_type(kind, extension)
+    # Flask-Compress would pack Plotly anew for each student who arrives before the first has it.
     packed: Memo[bytes] = Memo(200)
-    server.wsgi_app = kept = _Kept(server.wsgi_app)  # type: ignore[method-assign]
 
     @server.get(f"/{_STYLES}")
     def styles() -> Response:
@@ -113,6 +68,4 @@ def register(server: Flask, compress: bool) -> None:
             response.set_data(data)
             response.content_encoding = "gzip"
             response.vary.add("Accept-Encoding")
-            if response.cache_control.max_age:
-                kept.keep(response)
         return response
