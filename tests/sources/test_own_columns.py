@@ -328,3 +328,32 @@ def test_the_first_releases_reading_can_be_made_again(write):
 def test_a_whole_x_beside_a_y_is_no_class():
     table = pd.DataFrame({"x": RNG.integers(1, 9, N), "y": RNG.normal(size=N), "z": RNG.normal(size=N)})
     assert reseed.load(table).dimension_names == ("x", "y", "z")
+
+
+@pytest.mark.parametrize(
+    "names", [RNG.choice(500, N, replace=False), np.sort(RNG.choice(70, N, False)), 1962 + np.arange(N) / 4]
+)
+def test_row_names_are_no_dimension_whatever_their_values(write, names):
+    space = reseed.load(write(MEASURED.set_axis(names).to_csv()))
+    assert space.dimension_names == ("beak", "wing", "mass")
+
+
+def test_a_code_does_not_make_up_for_a_second_measurement(write, refusal):
+    table = MEASURED[["kind", "beak"]].assign(subject=RNG.choice([308, 330, 371], N))
+    assert "to map beak together with some categories" in refusal(write(table.to_csv(index=False)))
+    table["year"] = 1990 + np.arange(N) // 2
+    assert reseed.load(write(table.to_csv(index=False))).dimension_names == ("beak", "year")
+
+
+def test_a_header_over_row_names_is_never_taken_for_a_title(write):
+    bags = MEASURED.drop(columns="kind").assign(bag=["1 and 2", *range(N - 1)], lot=["none", *range(N - 1)])
+    space = reseed.load(write(bags[["bag", "lot", "wing"]].assign(mass=bags.mass).to_csv()))
+    assert len(space) == N and "wing" in space.dimension_names
+    texts = pd.DataFrame({"item": [f"word{row}" for row in range(N)]}, [f"V{row}" for row in range(N)])
+    with pytest.raises(reseed.InputError, match="one of item, column 1|one of column 1, item"):
+        reseed.load(write(texts.to_csv()))
+
+
+def test_two_columns_without_headings_are_both_dimensions(write):
+    table = pd.DataFrame({"income": RNG.choice(80_000, N, False) + 20_000, "age": RNG.integers(20, 70, N)})
+    assert reseed.load(write(table.to_csv(index=False, header=False))).shape == (N, 2)

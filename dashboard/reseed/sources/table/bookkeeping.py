@@ -38,7 +38,9 @@ def bookkeeping(chosen: Sequence[Column], columns: Sequence[Column]) -> dict[str
     found = {}
     for column in single:
         values = column.values[~np.isnan(column.values)]
-        if is_dates(pd.Series(values, name=column.name)):
+        if column is columns[0] and column.unnamed and not any(other.unnamed for other in columns[1:]):
+            found[column.name] = "identifier"  # row names, as R and pandas write them
+        elif is_dates(pd.Series(values, name=column.name)):
             found[column.name] = "extra"
         elif roles.is_fractional(column):
             continue
@@ -116,8 +118,6 @@ def _is_code(column: Column, values: Floats, chosen: Sequence[Column]) -> bool:
         return False
     if _NUMBER.fullmatch(column.key) or (values.min() >= 1e8 and np.ptp(values) < 0.01 * values.min()):
         return True
-    if column is chosen[0] and column.unnamed and not any(other.unnamed for other in chosen[1:]):
-        return True  # row names, as R and pandas write them
     # With no heading to go by, a first column that dwarfs the rest is the key of its table.
     others = map(_usual, chosen[1 : roles.MOST_NAMED])
     least = max(10_000, 100 * max(others, default=0))

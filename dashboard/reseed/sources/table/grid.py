@@ -135,6 +135,8 @@ def _find_header(rows: list[list[str]], width: int, header: bool | None) -> tupl
         len({cell for cell, kind in zip(row, own, strict=False) if kind != "missing"})
         for row, own in zip(rows, kinds, strict=True)
     ]
+    if header is not False and _heads_row_names(rows, kinds, width, numbered=bool(numeric)):
+        return 0, 1
     first_full = next((row for row, size in enumerate(sizes) if size >= min(width, max(2, width / 2))), 0)
     if not numeric:
         return (None, first_full) if header is False else (first_full, first_full + 1)
@@ -155,6 +157,16 @@ def _find_header(rows: list[list[str]], width: int, header: bool | None) -> tupl
         return None, start
     # Of a header and its row of units or groups, the header has more different names.
     return max(reversed(above), key=sizes.__getitem__, default=None), start
+
+
+def _heads_row_names(rows: list[list[str]], kinds: list[list[str]], width: int, *, numbered: bool) -> bool:
+    """Whether the first line is a header as R and pandas write one: a blank corner, above the rows' names.
+
+    In a table of numbers the second line must be `numbered` too, or it might hold units.
+    """
+    if len(rows) < 2 or len(rows[0]) != width or rows[0][0].strip() or set(kinds[0][1:]) != {"word"}:
+        return False
+    return all(row[0].strip() for row in rows[1:]) and (not numbered or kinds[1][0] == "number")
 
 
 def _numeric_columns(body: list[list[str]]) -> dict[int, str]:
