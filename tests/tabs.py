@@ -25,6 +25,15 @@ def call(panel, asked):
     }
 
 
+def call_together(questions):
+    """The same for the courier, whose questions are by panel."""
+    return {
+        "output": "courier.answers",
+        "outputs": {"id": "courier", "property": "answers"},
+        "inputs": [{"id": "courier", "property": "asked", "value": questions}],
+    }
+
+
 def text_of(markup):
     return html.unescape(re.sub("<[^>]*>", "", markup))
 

@@ -350,7 +350,7 @@ def test_a_header_over_row_names_is_never_taken_for_a_title(write):
     space = reseed.load(write(bags[["bag", "lot", "wing"]].assign(mass=bags.mass).to_csv()))
     assert len(space) == N and "wing" in space.dimension_names
     texts = pd.DataFrame({"item": [f"word{row}" for row in range(N)]}, [f"V{row}" for row in range(N)])
-    with pytest.raises(reseed.InputError, match="one of item, column 1|one of column 1, item"):
+    with pytest.raises(reseed.InputError, match=r"one of (item, column 1|column 1, item)"):
         reseed.load(write(texts.to_csv()))
 
 

@@ -27,7 +27,7 @@ from reseed.web.pages import find_pages
 from reseed.web.pages.compare.tabs import TABS
 from reseed.web.state.hub import Hub
 from reseed.web.state.visit import Visit
-from tabs import Tab
+from tabs import Tab, call_together, tab_on
 
 SWEEP = {"perplexities": [5, 15], "seeds": [0, 1, 2]}
 
@@ -106,3 +106,13 @@ def test_no_panel_reads_a_key_that_it_is_not_sent(hub, path):
         tab.view |= change
         for panel in placed:
             tab.ask(panel)
+
+
+def test_quick_panels_answer_together_as_they_do_alone_and_slow_ones_are_left_out(hub):
+    tab = tab_on(hub, **SWEEP).wait()
+    questions = dict.fromkeys(["showing", "grid", "pane", "clusters", "no such panel"], tab.question())
+    for sent, wanted in ((questions | {"added": 5}, {"showing", "grid", "pane"}), ([1], set())):
+        response = tab.client.post("/_dash-update-component", json=call_together(sent)).json["response"]
+        answers = response["courier"]["answers"]
+        assert set(answers) == wanted
+        assert all(answer | {"children": None} == tab.ask(name) for name, answer in answers.items())

@@ -82,6 +82,14 @@ def pair_distances(matrix: Matrix, rows: Ints, others: Ints) -> Floats:
     return np.sqrt(np.concatenate([np.empty(0), *squares]))
 
 
+def distances_to(matrix: Matrix, rows: Ints, others: Ints) -> Floats:
+    """From each of `rows` to each one in its line of `others`, in float64."""
+    if is_sparse(matrix):
+        return pair_distances(matrix, np.repeat(rows, others.shape[1]), others.ravel()).reshape(others.shape)
+    offsets = matrix[others] - matrix[rows, None]
+    return np.sqrt(np.einsum("ijk,ijk->ij", offsets, offsets, dtype=np.float64))
+
+
 def values_of(matrix: Matrix) -> Floats:
     """The values that are held, flat and not copied. Of a sparse matrix, that leaves out the zeros."""
     return matrix.data if is_sparse(matrix) else matrix.reshape(-1)
@@ -188,6 +196,11 @@ def fullest_columns(matrix: Matrix, count: int) -> Floats:
     if not is_sparse(matrix):
         return matrix
     return matrix[:, np.argsort(-np.bincount(matrix.indices, minlength=1))[:count]].toarray()
+
+
+def as_matrix(values: Any) -> Any:
+    """Any of SciPy's formats as it is, and all else as an array."""
+    return values if is_sparse(values) else np.asarray(values)
 
 
 def stacked(parts: Sequence[Matrix], like: Matrix) -> Matrix:

@@ -6,8 +6,8 @@ from reseed.explain.breakdown import Trend
 from reseed.explain.columns import MOSTLY, Explanation
 
 READING = (
-    "A column of what the rows are tells you what this group is. "
-    "One of how they were collected may be all that sets it apart."
+    "If that column says what the rows are, it tells you what this group is. "
+    "If it says how they were collected, that may be the only reason for the gap."
 )
 """It suits a class and a batch alike, and gives no examples, which would read as names of columns."""
 FAR_APART = 3

@@ -96,8 +96,8 @@ def grid_figure(
     return page.figure
 
 
-def render(figure: Figure, kind: str) -> bytes:
-    """The figure as "png", at 300 dots an inch, or as "svg", whose text stays text."""
+def render(figure: Figure, kind: str, png_dpi: int = PNG_DPI) -> bytes:
+    """The figure as "png", or as "svg", whose text stays text."""
     file, maker = io.BytesIO(), f"Reseed {__version__}"
     settings: Any = {"svg.fonttype": "none", "svg.hashsalt": "reseed"}
     canvas, dpi = figure.canvas, figure.dpi
@@ -107,7 +107,7 @@ def render(figure: Figure, kind: str) -> bytes:
             if kind == "svg":
                 FigureCanvasSVG(figure).print_svg(file, metadata={"Creator": maker, "Date": None})
             else:
-                figure.dpi = PNG_DPI
+                figure.dpi = png_dpi
                 FigureCanvasAgg(figure).print_png(file, metadata={"Software": maker})
         finally:
             figure.set_canvas(canvas)

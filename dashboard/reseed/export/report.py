@@ -24,6 +24,7 @@ from reseed.present.scenes import color_choices, run_key
 from reseed.space.reading import printable
 
 REPORT_FORMAT = 2
+_STILL_DPI = 200  # the picture is printed smaller than it is drawn
 _ENTRY = "pages/report/report.js"
 _STYLES = ("*.css", "map/*.css", "stage/*.css", "pages/explore/explore.css", "pages/report/*.css")
 # The browser itself is told to make no request.
@@ -113,7 +114,7 @@ def _opening(snapshot: Snapshot, live_map: h.Node, reading: h.Node) -> h.Element
         from reseed.export.figures import render
         from reseed.export.pictures import map_picture
 
-    picture = data_url(render(map_picture(snapshot, captioned=False), "png"), "image/png")
+    picture = data_url(render(map_picture(snapshot, captioned=False), "png", _STILL_DPI), "image/png")
     mapped, total = len(snapshot.study.space), len(snapshot.whole)
     rows = (
         plural(total, "row") if mapped == total else f"{mapped:,} of {total:,} rows ({snapshot.chosen.how})"

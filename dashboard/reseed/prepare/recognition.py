@@ -138,10 +138,13 @@ def _share_one_unit(values: Floats) -> bool:
 def _have_dummies(values: Floats) -> bool:
     """Categories spelt out as columns of 0 and 1, beside a measurement that would drown them all."""
     known = np.nan_to_num(values, posinf=0, neginf=0).astype(np.float64)
-    seldom = (known != 0).mean(axis=0) < 0.5
-    dummies = np.isin(known, (0, 1)).all(axis=0) & known.any(axis=0)
-    mostly = 2 * dummies.sum() > len(dummies) and dummies[seldom].sum() >= 0.9 * known[:, seldom].any(0).sum()
-    return bool(mostly and known[:, ~seldom].std(axis=0).max(initial=0) > _UNEVEN / 2)
+    used = np.mean(known != 0, axis=0)
+    dummies, seldom = np.all(np.isin(known, (0, 1)), axis=0) & (used > 0), (used > 0) & (used < 0.5)
+    if (
+        dummies.mean() <= 0.5 or (seldom & ~dummies).sum() > 0.1 * seldom.sum()
+    ):  # counts of words also reach 2
+        return False
+    return bool(known[:, used >= 0.5].std(axis=0).max(initial=0) > _UNEVEN * 0.5)  # a dummy's is 0.5 at most
 
 
 def _are_rounded(values: Floats) -> bool:
@@ -188,7 +191,7 @@ def _are_measurements(sample: Floats) -> bool:
     if len(spreads) >= _FEWEST_PIXELS and low.min() >= 0:
         if np.median(high) > high.max() / 2:
             return False  # pixels share one range, though those at the border hardly vary
-        rounded &= bool(low.any())  # or at least one black
+        rounded &= bool(low.any())  # if every column starts at 0, they may still be pixels
     # Activations and topics are never negative either: each is often exactly 0, and a few are large.
     rectified = low.min() >= 0 and np.quantile(used, 0.75) < 0.99 and not whole.any()
     if narrow and not rectified:

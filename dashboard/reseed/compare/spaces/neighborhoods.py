@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reseed._util.arrays import Floats, Ints
-from reseed._util.matrices import Matrix, is_sparse, pair_distances
+from reseed._util.matrices import Matrix, distances_to
 
 _TIED = 2e-6
 """Points have a length of about 1, so float32 cannot tell two distances apart that are closer than this."""
@@ -44,12 +44,7 @@ def neighborhoods(a: Matrix, b: Matrix, near_a: Ints, near_b: Ints) -> Neighborh
 
 def _distances(points: Matrix, block: slice, others: Ints) -> Floats:
     """`others` rises along each line. One that comes twice is out of reach the second time."""
-    if is_sparse(points):
-        rows = np.repeat(block.start + np.arange(len(others)), others.shape[1])
-        distances = pair_distances(points, rows, others.ravel()).reshape(others.shape)
-    else:
-        offsets = points[others] - points[block, None]
-        distances = np.sqrt(np.einsum("ijk,ijk->ij", offsets, offsets, dtype=np.float64))
+    distances = distances_to(points, block.start + np.arange(len(others)), others)
     distances[:, 1:][others[:, 1:] == others[:, :-1]] = np.inf
     return distances
 

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from reseed._util.imports import IMPORTING
-from reseed._util.matrices import in_rows, is_sparse
+from reseed._util.matrices import as_matrix, in_rows
 from reseed.errors import InputError
 from reseed.sources.arrays import Stored, check_matrix, matrix_space
 from reseed.sources.corrections import Corrections, choose
@@ -194,7 +194,7 @@ def _numbers(parts: _Parts, entry: str) -> Any:
     if hasattr(matrix, "check_format"):
         matrix.check_format()  # SciPy trusts the indices, and would write outside the matrix
     if not isinstance(matrix, pd.DataFrame):
-        return matrix if is_sparse(matrix) else np.asarray(matrix)
+        return as_matrix(matrix)
     if not all(map(pd.api.types.is_numeric_dtype, matrix.dtypes)):
         raise InputError(
             Advice(f"{entry} holds more than numbers", ": name another matrix with {}.", "entry")

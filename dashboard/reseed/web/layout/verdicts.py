@@ -133,7 +133,7 @@ def pane(visit: Visit) -> Reply:
     said = (
         _unjudged(visit, cluster)
         if unjudged
-        else [evidence.verdict(cluster, origin, overlaps), _account(visit, cluster)]
+        else [evidence.verdict(cluster, origin, overlaps), name != "about" and _account(visit, cluster)]
     )
     head = [said, remarks, evidence.tabs(titles, name)]
     own = visit.page.actions if visit.page else ()
