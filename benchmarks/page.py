@@ -90,7 +90,8 @@ def open_page(page: Page, url: str) -> dict[str, float]:
         "verdicts": "#clusters .cluster",
     }
     for name, selector in milestones.items():
-        page.wait_for_selector(selector, timeout=0)
+        # In every frame: `wait_for_selector` looks only twice a second, and would count Plotly's start too.
+        page.wait_for_function("(selector) => !!document.querySelector(selector)", arg=selector, timeout=0)
         seconds[name] = time.perf_counter() - start
     return seconds
 
