@@ -107,10 +107,8 @@ def joined(old: Space, *batches: Space) -> Space:
         parts.append(replace(new, stored=stored, unmapped=unmapped))
         left_out = f"{len(unmapped):,} of its {len(new):,} rows cannot be mapped, and have no group."
         warnings += [f"In {new.name}: {text}" for text in (*new.warnings, *[left_out] * bool(len(unmapped)))]
-    starts, stored = (
-        np.cumsum([0, *map(len, parts)]),
-        stacked([part.stored for part in parts], parts[0].stored),
-    )
+    starts = np.cumsum([0, *map(len, parts)])
+    stored = stacked([part.stored for part in parts], like=parts[0].stored)
     space = replace(
         old,
         stored=stored,
@@ -289,7 +287,7 @@ def _genes(parts: Sequence[Space], stored: Matrix) -> Genes | None:
         if part.genes is None or ((places := _places(genes.names, part.genes.names)) < 0).any():
             return None
         pieces.append(part.genes.values[:, places])
-    return replace(genes, values=stacked(pieces, pieces[0]))
+    return replace(genes, values=stacked(pieces, like=pieces[0]))
 
 
 def _pictures(parts: Sequence[Space]) -> Pictures | None:

@@ -140,9 +140,8 @@ def _have_dummies(values: Floats) -> bool:
     known = np.nan_to_num(values, posinf=0, neginf=0).astype(np.float64)
     used = np.mean(known != 0, axis=0)
     dummies, seldom = np.all(np.isin(known, (0, 1)), axis=0) & (used > 0), (used > 0) & (used < 0.5)
-    if (
-        dummies.mean() <= 0.5 or (seldom & ~dummies).sum() > 0.1 * seldom.sum()
-    ):  # counts of words also reach 2
+    like_words = (seldom & ~dummies).sum() > 0.1 * seldom.sum()  # even a rare word's count reaches 2
+    if like_words or dummies.mean() <= 0.5:
         return False
     return bool(known[:, used >= 0.5].std(axis=0).max(initial=0) > _UNEVEN * 0.5)  # a dummy's is 0.5 at most
 

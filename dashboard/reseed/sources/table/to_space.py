@@ -101,11 +101,9 @@ def _guessed_columns(
             remedy = f". {{}} can name {listing(others)}."
             warnings.append(Advice(f"Took the vectors from {best.name}", remedy, "vector_columns"))
         return [best]
-    on_a_grid = {"x", "y"} <= {column.key for column in free if column.kind == "number"}
+    has_y = any(column.key == "y" and column.kind == "number" for column in free)
     for column in free:
-        if aside.get(column.name) == "class" and (
-            are_measurements(column) or (on_a_grid and column.key == "x")
-        ):
+        if aside.get(column.name) == "class" and (are_measurements(column) or (has_y and column.key == "x")):
             del aside[column.name]
     chosen = number_columns(free, aside)
     texts = [column for column in free if column.kind == "text"]

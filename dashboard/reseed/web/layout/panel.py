@@ -129,4 +129,4 @@ def register_panels(app: Dash, visit_of: Callable[[Any], Visit]) -> None:
         asked = questions if isinstance(questions, dict) else {}
         quick = (one for one in PANELS.values() if one.id in asked and one.alone is not True)
         answers = {one.id: answer(one, asked[one.id])[0] for one in quick}
-        return {id: one for id, one in answers.items() if one is not no_update}
+        return {id: given for id, given in answers.items() if given is not no_update}
