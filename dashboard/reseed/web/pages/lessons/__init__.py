@@ -43,7 +43,7 @@ def lesson(visit: Visit) -> Reply:
     return Reply(shown, fills=fills, resources=resources)
 
 
-@panel("lesson-gallery", keys=("set",), alone=False)
+@panel("lesson-gallery", keys=("set",))
 def gallery(visit: Visit) -> h.Node:
     return controls.gallery(visit.view.get("set", FIRST_TOY))
 
