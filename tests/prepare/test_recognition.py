@@ -39,9 +39,9 @@ KINDS = {
         "two bare measurements": np.c_[RNG.uniform(1, 5, 99), RNG.uniform(40, 100, 99)],
         "signed measurements": (EMBEDDING[:, :5] + 3) * [0.01, 1, 500, 0.1, 20],
         "bare measurements of like scales": IRIS,
-        "rounded shares of oxides, and an index": (
-            RNG.normal(size=(99, 4)) * [0.003, 0.8, 1.4, 0.7] + [1.5, 13, 9, 72]
-        ).round(3),
+        "oxides of like spreads, and an index that hardly varies": RNG.normal(
+            [1.515, 13, 3, 2, 72, 3, 9, 4], [0.003, 0.8, 0.9, 0.5, 0.8, 0.6, 1.4, 0.5], (99, 8)
+        ).round(2),
         "bare scores": RNG.integers(1, 11, (99, 9)),
         "rounded signed measurements": ((EMBEDDING[:, :5] + 3) * [0.2, 1, 5, 1, 1]).round(1),
         "a count among a hundred fractions": np.c_[

@@ -338,16 +338,16 @@ def test_row_names_are_no_dimension_whatever_their_values(write, names):
     assert space.dimension_names == ("beak", "wing", "mass")
 
 
-def test_a_code_does_not_make_up_for_a_second_measurement(write, refusal):
-    table = MEASURED[["kind", "beak"]].assign(subject=RNG.choice([308, 330, 371], N))
-    assert "to map beak together with some categories" in refusal(write(table.to_csv(index=False)))
+def test_a_code_does_not_make_up_for_a_second_measurement(write):
+    table = MEASURED[["kind", "beak"]].assign(subject=300 + RNG.choice(400, N))
+    assert reseed.load(write(table.to_csv(index=False))).dimension_names == ("beak",)
     table["year"] = 1990 + np.arange(N) // 2
     assert reseed.load(write(table.to_csv(index=False))).dimension_names == ("beak", "year")
 
 
 def test_a_header_over_row_names_is_never_taken_for_a_title(write):
-    bags = MEASURED.drop(columns="kind").assign(bag=["1 and 2", *range(N - 1)], lot=["none", *range(N - 1)])
-    space = reseed.load(write(bags[["bag", "lot", "wing"]].assign(mass=bags.mass).to_csv()))
+    bags = MEASURED.assign(bag=["1 and 2", *MEASURED.mass[1:]], lot=["few", *MEASURED.beak[1:]])
+    space = reseed.load(write(bags[["bag", "lot", "wing"]].to_csv()))
     assert len(space) == N and "wing" in space.dimension_names
     texts = pd.DataFrame({"item": [f"word{row}" for row in range(N)]}, [f"V{row}" for row in range(N)])
     with pytest.raises(reseed.InputError, match=r"one of (item, column 1|column 1, item)"):

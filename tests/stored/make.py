@@ -1,4 +1,4 @@
-"""Makes `0.1/`: files, and all that Reseed 0.1 stored of them. Run it with that release on PYTHONPATH."""
+"""Makes `0.1/` and `0.1-misread/`: files, and what Reseed 0.1 stored of them. Run it with that release."""
 
 import io
 import json
@@ -134,5 +134,34 @@ cases["frame"] = {"marked": named(frame)[1]}
 (HERE / "cases.json").write_text(json.dumps(cases))
 (HERE / ".gitattributes").write_text("* -text\n")
 for lock in HERE.rglob("lock"):
+    lock.unlink()
+hub.uploads.clear()
+
+# Files that it misread, which are told apart by their rows' numbers then.
+MISREAD = HERE.with_name("0.1-misread")
+shutil.rmtree(MISREAD, ignore_errors=True)
+MISREAD.mkdir()
+os.environ["RESEED_DATA_DIR"] = str(MISREAD / "data")
+bags = pd.DataFrame(
+    {"bag": ["1 and 2", *random.integers(99, size=N - 1)], "lot": ["few", *random.integers(99, size=N - 1)]}
+)
+bags = bags.assign(count=random.integers(5, 90, N))
+rated = pd.DataFrame({"kind": ["a", "b"] * 30, "score": random.integers(-40, 40, N)})
+FILES = {
+    "codes.txt": "".join(f"A{i % 3} {i * 7 % 12} B{i % 2} {i}.25 {i % 5}.5\n" for i in range(N)).encode(),
+    "bags.csv": bags.to_csv().encode(),
+    "rated.csv": rated.set_axis(np.sort(random.choice(70, N, replace=False))).to_csv().encode(),
+}
+hub, links = Hub("noise"), {}
+for name, content in FILES.items():
+    (MISREAD / name).write_bytes(content)
+    upload = hub.uploads.get(uploaded(name))
+    data = hub.spaces.add(space := upload.read())
+    keep(hub.recent, upload, data, space, {}, "")
+    NameStore().change(space, lambda names: names.merged("", [Mark(np.array([1, 4, 9]), "Alpha")]))
+    links[name] = {"data": data, "selection": pack_rows(np.array([1, 4, 9])), "lost": N - len(space)}
+(MISREAD / "links.json").write_text(json.dumps(links))
+(MISREAD / ".gitattributes").write_text("* -text\n")
+for lock in MISREAD.rglob("lock"):
     lock.unlink()
 hub.uploads.clear()

@@ -140,3 +140,24 @@ def test_a_damaged_file_is_still_known_by_its_name(stored, data_folder):
 def test_exported_names_load_into_their_own_file_and_by_label_into_another(title):
     marks, lost = read_for((STORED / "exported.json").read_bytes(), space := read(title))
     assert (marked(marks, space), lost) == (CASES["blanks"]["marked"], 0)
+
+
+MISREAD = STORED.with_name("0.1-misread")
+
+
+@pytest.mark.parametrize(("name", "link"), json.loads((MISREAD / "links.json").read_text()).items())
+def test_what_was_stored_of_a_misread_file_is_on_the_same_lines_of_it(data_folder, name, link):
+    wanted, view = (
+        [row + link["lost"] for row in (1, 4, 9)],
+        {key: link[key] for key in ("data", "selection")},
+    )
+
+    def selected(hub):
+        now = upgraded(hub, view)[0]
+        return open_view(hub, now)[0].chosen.rows[unpack_rows(now["selection"])].tolist()
+
+    (hub := Hub("noise")).spaces.add(space := read_files({name: MISREAD / name}))
+    assert selected(hub) == wanted
+    shutil.copytree(MISREAD / "data", data_folder, dirs_exist_ok=True)
+    assert selected(Hub("noise")) == wanted
+    assert [mark.rows.tolist() for mark in NameStore().read(space).marks] == [wanted]

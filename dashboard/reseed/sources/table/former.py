@@ -1,7 +1,7 @@
 """A table as the first release read it, since the keys of stored links and names are hashes of that.
 
 That release skipped empty rows, took years and codes for dimensions, left dates as text, never transposed a
-table or embedded its text unasked, and rounded some of the other columns.
+table or embedded its text unasked, and rounded some of the other columns. It also misread two layouts.
 """
 
 import re
@@ -18,7 +18,7 @@ from reseed.sources.formats import bulk, columnar
 from reseed.sources.table import roles
 from reseed.sources.table.columns import Column, as_texts, examine, whole_if_possible
 from reseed.sources.table.grid import Top
-from reseed.sources.table.model import Table
+from reseed.sources.table.model import Table, unique_names
 from reseed.sources.table.other_columns import guess_label, metadata_of
 from reseed.sources.table.to_space import number_columns, vectors_of
 from reseed.space import Space, columns_of
@@ -45,6 +45,28 @@ def former_readings(space: Space) -> Iterator[tuple[Space, Ints]]:
     space = space if len(rows) == len(space) else replace(space.take(rows), lineage=space.lineage)
     cells, decimal = _cells(space), space.reading.decimal or "."
     columns = {name: examine(name, own, decimal) for name, own in cells.items()}
+    yield from _as_table(space, columns, rows)
+    if space.reading.separator == " " and not space.reading.header:
+        yield from ((one, rows) for one in _as_words(space, list(columns.values())))
+    if space.reading.header and len(rows) > 1 and any(one.unnamed for one in list(columns.values())[:1]):
+        # The first row under a blank corner could be taken for the header.
+        names = unique_names(as_texts(own[:1])[0] for own in cells.values())
+        below = (own[1:].reset_index(drop=True) for own in cells.values())
+        columns = {name: examine(name, own, decimal) for name, own in zip(names, below, strict=True)}
+        rest = replace(space.take(np.arange(1, len(space))), lineage=space.lineage)
+        yield from _as_table(rest, columns, rows[1:])
+
+
+def _as_words(space: Space, columns: list[Column]) -> Iterator[Space]:
+    """A table with spaces between its cells was words with vectors: the numbers that end each line."""
+    texts = [place for place, column in enumerate(columns) if column.kind != "number"]
+    if texts and (numbers := columns[(last := texts[-1]) + 1 :]):
+        words = list(map(" ".join, zip(*(column.texts() for column in columns[: last + 1]), strict=True)))
+        vectors = np.column_stack([column.values for column in numbers]).astype(np.float32)
+        yield Space(vectors, words, name=space.name, reading=replace(space.reading, format="word-text"))
+
+
+def _as_table(space: Space, columns: dict[str, Column], rows: Ints) -> Iterator[tuple[Space, Ints]]:
     for one in (space, *_as_guessed(space, columns)):
         exact = {name: _unrounded(held, columns.get(name)) for name, held in columns_of(one).items()}
         for metadata in filter(None, (exact, _rounded(exact, columns, space))) if exact else [exact]:

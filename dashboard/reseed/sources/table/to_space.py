@@ -113,13 +113,13 @@ def _guessed_columns(
     fewest = 1 if corrections.category_columns else 2
     if fewest > 1 and (text := _text_to_embed(list(columns.values()), measured, warnings)):
         return [text]
+    if not chosen or (len(chosen) < fewest and texts):
+        raise _no_vectors(texts, chosen)
     if len(measured) < fewest:  # a year and one value are still a plot, but a code and one value are not
         headed = any(not column.unnamed for column in measured)  # or the code may be a large measurement
         notes = {name: role for name, role in notes.items() if role == "identifier" and headed}
     chosen = [column for column in chosen if column.name not in notes]
     aside |= notes
-    if not chosen or (len(chosen) < fewest and texts):
-        raise _no_vectors(texts, chosen)
     if axes := [name for name, role in aside.items() if role == "map"]:
         warnings.append(
             f"Not used as dimensions, as they are a map of the data: {listing(axes)}. To judge that map, "
