@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import reseed
+from browser.conftest import VIEWPORT
 from browser.waiting import expect
 from reseed.maps import sweep as sweep_module
 from reseed.maps.settings import SEEDS
@@ -94,19 +95,23 @@ def test_a_click_on_a_word_lights_its_cluster_in_all_25_maps_and_the_list_stays_
     )
 
     rows = f"[...document.querySelectorAll('{DRAWN}')].map((row) => row.dataset.rows).sort().join()"
+    agree = f"{rows} === probe.map().picture.clusters?.map(({{ rows }}) => rows).sort().join()"
     listed = page.evaluate(rows)
     expect(page.locator(".entry > .cluster").nth(5)).to_be_in_viewport(ratio=1)
     page.click("[data-run='5/2']")
-    settled(page, "t-SNE, perplexity 5, seed 2")
-    page.wait_for_function(
-        f"{rows} === probe.map().picture.clusters?.map(({{ rows }}) => rows).sort().join()"
-    )
+    settled(page, "t-SNE, perplexity 5, seed 2").wait_for_function(agree)
     assert page.evaluate(rows) == listed
+    expect(page.locator("#evidence .origin")).to_have_text("Picked from all the t-SNE maps.")
+    page.set_viewport_size(VIEWPORT)
+    page.click("#clusters .fold")
+    expect(page.locator(".rows:not(.consensus) .unsupported").first).to_be_in_viewport()
+    page.wait_for_function(agree)
+    page.reload()
     expect(page.locator("#evidence .origin")).to_have_text("Picked from all the t-SNE maps.")
 
 
 def test_a_lasso_is_judged_and_survives_reload_and_back(revisit):
-    page = settled(revisit(f'{SMALL}&subset={{"count":400}}'))
+    page = settled(revisit(SMALL))
     box = page.locator("#map").bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     page.mouse.move(x - 150, y - 15)
@@ -116,7 +121,7 @@ def test_a_lasso_is_judged_and_survives_reload_and_back(revisit):
     page.mouse.up()
     expect(page.locator("#evidence .verdict")).to_contain_text("Unsupported")
     selection = page.evaluate("probe.view.get().selection")
-    assert len(selection) > 5
+    assert len(selection) > 10
     assert all(abs(down - y) < 16 for _, down in page.evaluate(SPOTS, selection))
     page.reload()
     expect(page.locator("[data-tab=members]")).to_have_text(f"{len(selection)} members")
@@ -126,14 +131,24 @@ def test_a_lasso_is_judged_and_survives_reload_and_back(revisit):
 
 
 def test_the_menu_opens_noise_whose_clumps_are_all_flagged(revisit):
-    page = settled(revisit(f'{SMALL}&subset={{"count":400}}'))
+    page = settled(revisit(SMALL))
     choose(page, "#data-set", "noise")
     expect(page.locator("#showing")).to_contain_text("500 of 500")
-    page.evaluate("probe.view.set({ subset: { count: 200 }, perplexities: [5, 10], perplexity: 5 })")
+    page.evaluate("probe.view.set({ perplexities: [5, 10], perplexity: 5 })")
     settled(page, "t-SNE, perplexity 5, seed 0")
     expect(page.locator("#clusters h1")).to_contain_text("No gaps found")
-    expect(page.locator("#clusters .own")).to_contain_text(re.compile(r"^0 of \d+ clumps"))
+    expect(page.locator("#clusters .own")).to_contain_text(re.compile(r"^0 of [2-9]\d clumps"))
     assert page.locator(".cluster").count() == page.locator(".cluster.flagged").count()
+
+
+def test_search_selects_a_mapped_word_and_maps_the_neighbourhood_of_another(revisit):
+    page = settled(revisit(SMALL))
+    page.get_by_label("Find a label").fill("March")
+    page.keyboard.press("Enter")
+    expect(page.locator(".row-card .verdict").first).to_contain_text("Distinct")
+    page.get_by_label("Find a label").fill("violin")
+    page.get_by_role("option", name="not mapped").first.click()
+    expect(page.locator("#showing")).to_contain_text("nearest to “violin”")
 
 
 def test_a_version_1_link_opens_whole(revisit, monkeypatch):

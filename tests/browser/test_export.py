@@ -81,7 +81,7 @@ def test_a_report_holds_a_column_only_once_it_is_ticked(revisit, own):
     page = settled(revisit(SWEEP, at=own[1]))
     page.click("#export-button")
     expect(page.locator("#report-contents")).to_contain_text("the groups' names and every mapped row's label")
-    expect(page.locator("#report-contents").get_by_label("group", exact=True)).not_to_be_checked()
+    assert data_of(download(page, "Report as HTML").decode())["columns"] == {}
     page.locator("#report-contents").get_by_label("group", exact=True).check()
     assert list(data_of(download(page, "Report as HTML").decode())["columns"]) == ["group"]
 
@@ -151,6 +151,12 @@ def test_a_report_links_its_maps_without_a_network(offline, view):
     page.fill("#search input", "日本語 95")
     page.keyboard.press("Enter")
     expect(page.locator(".members tr")).to_have_count(30)
+
+
+def test_a_report_takes_a_selection_without_an_origin_for_one_of_its_own_map(offline, view):
+    page = offline(report(replace(view, selection=np.arange(30, 70))))
+    expect(page.locator("#verdict .origin")).to_contain_text("Picked in t-SNE, perplexity 20, seed 0")
+    expect(page.locator("#verdict .verdict")).to_contain_text("Unsupported")
 
 
 def test_a_report_names_the_map_of_a_selection_made_before_the_export_or_in_it(offline, view):

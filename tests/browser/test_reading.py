@@ -13,6 +13,7 @@ from browser.waiting import expect
 from reseed.present.contract.keys import fragment
 from reseed.web.layout import export_dialog
 from reseed.web.state.hub import Hub
+from tabs import tab_on, view_of
 
 SMALL = reseed.Space(VECTORS[:12])
 MENU = "JSON.parse(localStorage['reseed-recent']).map(({ label }) => label)"
@@ -59,10 +60,12 @@ def test_a_link_opens_after_a_restart_with_its_corrections_until_the_file_is_rem
     untick(opened, "v4")
     read_again(opened)
     assert opened.evaluate("probe.view.get()").items() >= (chosen | SWEEP).items()
-    later = visit("#" + opened.url.partition("#")[2], at=start_server(Hub(SMALL)), refusals=True)
+    link = "#" + opened.url.partition("#")[2]
+    later = visit(link, at=start_server(Hub(SMALL)), refusals=True)
     expect(later.locator("#showing")).to_contain_text("4-d")
     untick(later, "v3")
     read_again(later)
+    expect(later.locator("#showing")).to_contain_text("3-d")
     later.keyboard.press("Escape")
     later.get_by_role("button", name="Open file").click()
     expect(later.locator("#recent-files li")).to_have_count(1)
@@ -72,6 +75,7 @@ def test_a_link_opens_after_a_restart_with_its_corrections_until_the_file_is_rem
     later.get_by_role("button", name="Remove items.csv").click()
     expect(later.locator("#recent-files")).to_be_empty()
     assert later.evaluate(MENU) == []
+    assert "no longer has the data" in tab_on(Hub(SMALL), **view_of(link)).text("showing", "notes")
 
 
 def test_the_form_sends_what_it_shows_through_an_escape_a_refusal_and_a_lost_choice(page, tmp_path):
@@ -104,6 +108,7 @@ def test_the_form_sends_what_it_shows_through_an_escape_a_refusal_and_a_lost_cho
         page.get_by_label(column, exact=True).uncheck()
     page.get_by_role("button", name="Read again").click()
     expect(page.locator("#reading-refusal")).to_contain_text("at least one of the “Vector columns”")
+    expect(page.locator("#reading .done")).to_have_count(0)
     for column in ("v0", "v1", "v2", "v3"):
         page.get_by_label(column, exact=True).check()
     page.get_by_label("First row").select_option("false")

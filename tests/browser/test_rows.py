@@ -181,7 +181,7 @@ def test_enter_after_back_finds_the_text_and_not_an_old_row_number(revisit, own,
     page.go_back()
     page.go_back()
     page.get_by_label("Find a label").press("Enter")
-    expect(page.locator("#showing")).to_contain_text("nearest to")
+    expect(page.locator("#showing")).to_contain_text(f"nearest to “{nearest[:20]}")
     expect(page.locator(".row-card h2")).to_have_text(nearest)
 
 

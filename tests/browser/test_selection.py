@@ -58,6 +58,9 @@ def test_a_verdict_is_the_same_on_compare_and_explore(visit):
     picked = evidence(page)
     follow(page, "Explore")
     assert evidence(settled(page, "t-SNE, perplexity 30, seed 0")) == picked
+    follow(page, "Compare")
+    page.get_by_role("button", name="Evidence").click()
+    assert evidence(page) == picked
 
 
 @pytest.mark.parametrize(

@@ -61,7 +61,8 @@ def test_a_noise_twin_outlives_a_restart(tab):
 
 def test_a_lessons_data_outlive_a_restart(tab):
     link = Tab(tab.client, "/lessons/sizes").find("lesson-focus", "[href]", "Open in Explore")[0]["href"]
-    assert "Showing" in tab_on(started(), **view_of(link)).text("showing")
+    before = Tab(tab.client, **view_of(link)).text("showing")
+    assert "Showing" in before and tab_on(started(), **view_of(link)).text("showing") == before
 
 
 def test_messages_name_the_controls(tab):
