@@ -111,9 +111,9 @@ class Servers:
             environ.get("HTTP_X_APP"), usual
         )(environ, respond)
 
-    def start(self, hub, *, access=None, own_port=False, **options):
+    def start(self, hub, *, access=None, own_port=False):
         if own_port:
-            server = Server(hub, listen("127.0.0.1", 0), access=access, **options)
+            server = Server(hub, listen("127.0.0.1", 0), access=access)
             threading.Thread(target=server.run, daemon=True).start()
             self._stops.append(server.stop)
             return server

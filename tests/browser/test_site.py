@@ -42,7 +42,12 @@ def folder(tmp_path_factory):
 @pytest.fixture
 def student(from_disk, folder):
     pages = []
-    yield lambda path, **device: pages.append(from_disk(folder / path, **device)) or pages[-1]
+
+    def open_page(path, **device):
+        pages.append(from_disk(folder / path, **device))
+        return pages[-1]
+
+    yield open_page
     assert [url for page in pages for url in page.files if not url.startswith(folder.as_uri())] == []
 
 

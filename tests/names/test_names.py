@@ -65,12 +65,6 @@ def give(tab, shown=None, **given):
     return change(tab, given=(shown or {}) | given, shown=shown or {})
 
 
-def export(tab, file):
-    response = tab.client.post(f"/_reseed/export/{file}", json=tab.question())
-    assert response.status_code == 200, response.text
-    return response.data
-
-
 def saved(space=SPACE):
     return [(mark.title, mark.rows.tolist()) for mark in NameStore().read(space).marks]
 
@@ -107,16 +101,16 @@ def test_a_name_a_note_and_tags_are_shown_and_undone_step_by_step(tab):
 def test_a_name_finds_its_cluster_in_another_map_and_back(tab, client, other):
     give(tab, name="Alpha")
     there = Tab(client, **SWEEP | other).wait()
-    rows = table(export(there, "table.json"), "json").dropna(subset="map_x")
+    rows = table(there.export("table.json").data, "json").dropna(subset="map_x")
     assert set(rows.group[rows.cluster_name == "Alpha"]) == {0}
     give(there.select(np.flatnonzero(rows.group == 1), all=True), name="Beta")
-    rows = table(export(tab, "table.json"), "json")
+    rows = table(tab.export("table.json").data, "json")
     assert rows.index[rows.cluster_name == "Beta"].tolist() == list(range(60, 110))
 
 
 def test_a_name_does_not_spread_to_a_cluster_that_is_mostly_other_rows(tab):
     give(tab.select(FIRST[:20]), name="A third")
-    rows = table(export(tab, "table.json"), "json")
+    rows = table(tab.export("table.json").data, "json")
     assert "A third" not in set(rows.cluster_name)
     assert rows.my_name.dropna().index.tolist() == FIRST[:20]
 
@@ -124,7 +118,7 @@ def test_a_name_does_not_spread_to_a_cluster_that_is_mostly_other_rows(tab):
 def test_a_verdict_calls_its_neighbour_by_the_users_name(tab):
     for group, name in enumerate(names := ("Alpha", "Beta", "Gamma")):
         give(tab.select(np.flatnonzero(group == GROUPS), all=True), name=name)
-    listed = json.loads(export(tab, "verdicts.json"))["consensus"]
+    listed = json.loads(tab.export("verdicts.json").data)["consensus"]
     told = [
         (one["name"], text)
         for one in listed
@@ -185,7 +179,7 @@ def test_each_visitor_of_a_class_has_their_own(tab):
     ann, bob = (Tab(client, visitor=who, **SWEEP).wait().select(FIRST, all=True) for who in ("ann", "bob"))
     give(ann, name="Ann's")
     assert "Ann's" in ann.text("clusters")
-    seen = bob.text("clusters") + bob.text("names-body") + export(bob, "table.csv").decode()
+    seen = bob.text("clusters") + bob.text("names-body") + bob.export("table.csv").data.decode()
     seen += bob.get("clusters?run=pca").text
     assert "Ann's" not in seen
     assert "Teacher's" not in seen
@@ -237,9 +231,8 @@ def test_loading_an_older_file_keeps_a_newer_name_and_says_so(tab, rows):
     older = Names((Mark(np.array(rows), "Old", "Lost note"), Mark(np.arange(60, 110), "Beta")))
     give(tab, name="New")
     content = exported_form(older, SPACE)
-    source = tab.client.post("/_reseed/uploads", json={"files": [{"name": "n.json", "size": len(content)}]})
-    tab.client.put(f"/_reseed/uploads/{source.json['source']}/0/0", data=content)
-    assert "Kept your “New” where the file has “Old”" in change(tab, load=source.json)["said"]
+    source = tab.upload({"n.json": content})
+    assert "Kept your “New” where the file has “Old”" in change(tab, load={"source": source})["said"]
     assert [(one.name, one.note) for one in NameStore().read(SPACE).marks] == [
         ("New", "Lost note"),
         ("Beta", ""),
@@ -259,7 +252,7 @@ def test_a_class_cannot_fill_the_disk(monkeypatch):
 @pytest.mark.parametrize("what", ["table", "coordinates", "selection"])
 def test_they_reach_the_tables(tab, what, kind):
     give(tab, name="Alpha", note="Two\nlines", tags="b, a")
-    row = table(export(tab, f"{what}.{kind}"), kind).iloc[0]
+    row = table(tab.export(f"{what}.{kind}").data, kind).iloc[0]
     assert list(row[["cluster_name", "my_name", "my_tags", "my_note"]]) == [
         "Alpha",
         "Alpha",
@@ -279,10 +272,10 @@ def test_they_stay_text(tab):
     markup = "</script><img src=x onerror=alert(1)>"
     give(tab, name=markup, note=markup, tags=FORMULAS[0])
     shown = [tab.markup("clusters"), tab.markup("pane", "verdict"), tab.markup("names-body")]
-    for page in (*shown, export(tab, "report.html").decode(), export(tab, "map.svg").decode()):
+    for page in (*shown, tab.export("report.html").data.decode(), tab.export("map.svg").data.decode()):
         assert "<img src=x" not in page
         assert "</script><img" in html.unescape(page)
-    heads, first, *_ = cells(export(tab, "table.csv"))
+    heads, first, *_ = cells(tab.export("table.csv").data)
     assert first[heads.index("my_tags")] == "'=1+1"
 
 

@@ -176,7 +176,8 @@ def _are_measurements(sample: Floats) -> bool:
     busy = used > 0.5  # a dimension that is seldom in use is not one with a small unit
     uneven = spreads / np.quantile(spreads[busy] if busy.any() else spreads.max(), 0.25, method="lower")
     narrow, whole = len(spreads) <= NARROW, (values.filled(0) % 1 == 0).all(axis=0)
-    rounded = _MOST_COORDINATES < len(spreads) <= _WIDEST_NAMED and _are_rounded(values.filled(0))
+    digits_tell = (narrow or whole[widest]) and _MOST_COORDINATES < len(spreads) <= _WIDEST_NAMED
+    rounded = bool(digits_tell) and _are_rounded(values.filled(0))
     if rounded and whole[widest] and not whole.all() and uneven[widest] > _UNEVEN:
         return True  # a count among fractions
     if one_sided.mean() < 0.5:
